@@ -1,0 +1,93 @@
+# shellcheck shell=bash
+# Drives and observes the shipped units.
+
+property() { systemctl show --value --property="$2" "$1"; }
+unit_is() { prints "$2" property "$1" ActiveState; }
+
+# configure LINE...: the settings for this test.
+configure() {
+  mkdir -p /etc/ib-ready.conf.d
+  printf '%s\n' "$@" >/etc/ib-ready.conf.d/test.conf
+}
+
+start_gate() { systemctl start --no-block ib-ready; }
+gate_opens() { eventually unit_is ib-ready active; }
+
+# Waits until STATUS= has the text. The gate must then still be shut.
+gate_awaits() {
+  eventually prints "*$1*" property ib-ready StatusText
+  unit_is ib-ready activating
+}
+
+# gate_fails TEXT: it gives up by itself, with that in its last STATUS=.
+gate_fails() {
+  eventually unit_is ib-ready failed
+  prints 1 property ib-ready ExecMainStatus
+  prints "*$1*" property ib-ready StatusText
+}
+
+# Milliseconds from the start of the gate until it opened or failed.
+gate_took() {
+  echo $((($(property ib-ready StateChangeTimestampMonotonic) - $(property ib-ready ExecMainStartTimestampMonotonic)) / 1000))
+}
+
+# unit_holds UNIT PATTERN: one of its processes has a descriptor whose target matches the glob.
+unit_holds() {
+  local pid
+  while read -r pid; do
+    [[ -z $(find "/proc/$pid/fd" -lname "$2" 2>/dev/null) ]] || return 0
+  done <"/sys/fs/cgroup/system.slice/$1.service/cgroup.procs"
+  return 1
+}
+
+subscribed() { unit_holds "$1" 'anon_inode:*infinibandevent*'; }
+
+# journal ARGUMENT...: journalctl on what this test has logged.
+journal() {
+  local since=()
+  [[ ! -s /run/lab-cursor ]] || since=(--after-cursor="$(</run/lab-cursor)")
+  journalctl --quiet "${since[@]}" "$@"
+}
+
+# logged PATTERN FIELD=VALUE...: waits for messages with those fields that match the glob.
+logged() { eventually prints "$1" journal --output=cat "${@:2}"; }
+
+# started_after UNIT OTHER: UNIT began to start only once OTHER was up.
+started_after() {
+  local begun up
+  begun=$(property "$1" InactiveExitTimestampMonotonic)
+  up=$(property "$2" ActiveEnterTimestampMonotonic)
+  between 1 "$up" "$begun"
+}
+
+# What an fstab with a network mount does: pulls network-online.target into the boot.
+want_network_online() {
+  systemctl --quiet add-wants multi-user.target network-online.target
+  systemctl --quiet enable ib-ready
+}
+
+# enable_slurm wait|strict: a one-node cluster behind the gate, with that shipped drop-in.
+enable_slurm() {
+  install -D -m 644 -t /etc/systemd/system/slurmd.service.d "/usr/share/ib-ready/slurmd-$1.conf"
+  systemctl --quiet enable munge slurmctld slurmd
+}
+
+node_is() { prints "$1" sinfo --noheader --format=%T; }
+
+job_runs() {
+  within 120 node_is idle
+  exits 0 node1 timeout 120 srun hostname
+}
+
+# enable_sm ORDERING...: a stand-in for OpenSM with those [Unit] lines, which does nothing but run.
+enable_sm() {
+  printf '%s\n' '[Unit]' "$@" '[Service]' 'ExecStart=sleep infinity' '[Install]' WantedBy=multi-user.target \
+    >/etc/systemd/system/opensm.service
+  systemctl --quiet enable opensm
+}
+
+# systemd breaks a cycle by dropping a job, and only says so.
+boot_had_no_cycle() {
+  eventually unit_is multi-user.target active
+  prints '' journal --output=cat --grep='ordering cycle'
+}
