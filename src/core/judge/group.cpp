@@ -1,0 +1,198 @@
+#include "core/judge/group.hpp"
+
+#include "core/text.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <set>
+
+namespace ibready {
+namespace {
+
+constexpr size_t list_width = 60;
+
+Member pending_member(const PendingAdapter& adapter) {
+    return {adapter.name, {Reason::no_driver, "adapter " + adapter.name + " has no RDMA port yet"}};
+}
+
+Member lost_member(const Port& port, Reason reason) {
+    return {port.name(),
+            {reason,
+             port.name() + (port.pci.empty() ? "" : " at " + port.pci) + " was here earlier in this boot and is gone"}};
+}
+
+Member unmatched_member(const Selector& selector, const Snapshot& snapshot) {
+    const std::string uncounted = describe_uncounted(snapshot, &selector);
+    return {selector.text,
+            {Reason::no_adapter,
+             "no InfiniBand port matches " + selector.text + (uncounted.empty() ? "" : ": " + uncounted)}};
+}
+
+bool matches_counted(const Selector& selector, const Snapshot& snapshot) {
+    return std::any_of(snapshot.ports.begin(), snapshot.ports.end(),
+                       [&](const Port& port) { return port.counted() && selector.matches(port); });
+}
+
+// An adapter without a driver has no name or GUID yet, so it could get any that is not taken.
+bool could_supply(const Selector& selector, const PendingAdapter& adapter, const Snapshot& snapshot) {
+    if (selector.kind == Selector::Kind::pci)
+        return selector.matches_pci(adapter.pci);
+    return selector.is_wildcard() || std::none_of(snapshot.ports.begin(), snapshot.ports.end(),
+                                                  [&](const Port& port) { return selector.matches_device(port); });
+}
+
+// What a group lacks.
+struct Absentees {
+    std::vector<Member> pending;
+    std::vector<Member> unmatched;
+};
+
+Absentees find_absentees(const Group& group, const Snapshot& snapshot) {
+    Absentees absent;
+    if (group.ports.empty())
+        for (const PendingAdapter& adapter : snapshot.pending)
+            absent.pending.push_back(pending_member(adapter));
+
+    // Each adapter stands for one port: first for the selector that names it most exactly.
+    std::vector<Selector> selectors = group.ports;
+    std::stable_sort(selectors.begin(), selectors.end(), [](const Selector& a, const Selector& b) {
+        return std::pair(a.is_wildcard(), a.kind != Selector::Kind::pci) <
+               std::pair(b.is_wildcard(), b.kind != Selector::Kind::pci);
+    });
+    std::set<std::string> claimed;
+    std::set<std::string> done;
+    for (const Selector& selector : selectors) {
+        if (!done.insert(selector.text).second)
+            continue;
+        std::vector<const PendingAdapter*> suppliers;
+        for (const PendingAdapter& adapter : snapshot.pending)
+            if (could_supply(selector, adapter, snapshot))
+                suppliers.push_back(&adapter);
+        const bool matched = matches_counted(selector, snapshot);
+        if (!matched && suppliers.empty()) {
+            absent.unmatched.push_back(unmatched_member(selector, snapshot));
+        } else if (selector.is_wildcard()) {
+            for (const PendingAdapter* adapter : suppliers)
+                if (claimed.insert(adapter->name).second)
+                    absent.pending.push_back(pending_member(*adapter));
+        } else if (!matched) {
+            const auto free = std::find_if(suppliers.begin(), suppliers.end(),
+                                           [&](const auto* adapter) { return !claimed.contains(adapter->name); });
+            const PendingAdapter& adapter = free == suppliers.end() ? *suppliers.front() : **free;
+            claimed.insert(adapter.name);
+            Member member = pending_member(adapter);
+            member.name = selector.text;
+            if (selector.kind != Selector::Kind::pci)
+                member.fault.detail = selector.text + " is missing, and " + member.fault.detail;
+            absent.pending.push_back(member);
+        }
+    }
+    return absent;
+}
+
+// So that "all" of eight rails does not become seven of seven when an adapter falls off the bus.
+// An exact selector misses its port anyway, and devices without a PCI address come and go by design.
+std::vector<Member> lost_members(const Group& group, const Snapshot& snapshot) {
+    std::vector<Member> lost;
+    for (const Port& port : snapshot.lost) {
+        const auto covers = [&](const Selector& selector) {
+            return selector.is_wildcard() && selector.matches(port) && matches_counted(selector, snapshot);
+        };
+        if (!port.pci.empty() && (group.ports.empty() || std::any_of(group.ports.begin(), group.ports.end(), covers)))
+            lost.push_back(lost_member(port, Reason::too_few_ports));
+    }
+    return lost;
+}
+
+Fault empty_group_fault(const Absentees& absent, const Snapshot& snapshot) {
+    if (!absent.unmatched.empty())
+        return absent.unmatched.front().fault;
+    if (!snapshot.lost.empty())
+        return lost_member(snapshot.lost.front(), Reason::no_adapter).fault;
+    const std::string uncounted = describe_uncounted(snapshot);
+    return {Reason::no_adapter, "this host has no InfiniBand port" + (uncounted.empty() ? "" : ": " + uncounted)};
+}
+
+Fault too_few_fault(const std::vector<Member>& members, unsigned wanted) {
+    std::vector<std::string> names;
+    names.reserve(members.size());
+    for (const Member& member : members)
+        names.push_back(member.name);
+    return {Reason::too_few_ports,
+            fmt::format("{} of {} ports are present: {}", names.size(), wanted, enumerate(names, list_width))};
+}
+
+// The reason is that of the wanted-th nearest member; the first member to have it is named.
+Fault deciding_fault(const std::vector<Member>& members, unsigned wanted) {
+    std::vector<Reason> reasons;
+    reasons.reserve(members.size());
+    for (const Member& member : members)
+        reasons.push_back(member.fault.reason);
+    // A pending adapter may bring more than one port.
+    reasons.resize(std::max<size_t>(reasons.size(), wanted), Reason::no_driver);
+    std::sort(reasons.begin(), reasons.end(), std::greater());
+    const auto has_reason = [&](const Member& member) { return member.fault.reason == reasons[wanted - 1]; };
+    return std::find_if(members.begin(), members.end(), has_reason)->fault;
+}
+
+void append(std::vector<Member>& members, const std::vector<Member>& more) {
+    members.insert(members.end(), more.begin(), more.end());
+}
+
+} // namespace
+
+GroupResult judge_group(const Group& group, std::vector<Member> members, const Snapshot& snapshot) {
+    GroupResult result;
+    result.name = group.name;
+    result.ready_ports = static_cast<unsigned>(
+        std::count_if(members.begin(), members.end(), [](const Member& member) { return !member.fault; }));
+
+    const Absentees absent = find_absentees(group, snapshot);
+    const bool empty = members.empty() && absent.pending.empty();
+    std::vector<Member> gone = absent.unmatched;
+    append(gone, lost_members(group, snapshot));
+    append(members, absent.pending);
+    result.wanted_ports = group.min_ports.value_or(std::max(static_cast<unsigned>(members.size() + gone.size()), 1U));
+    if (result.ready_ports >= result.wanted_ports)
+        return result;
+
+    std::vector<Member> everyone = members;
+    append(everyone, gone);
+    if (empty)
+        result.fault = empty_group_fault(absent, snapshot);
+    else if (!group.min_ports)
+        result.fault = deciding_fault(everyone, result.wanted_ports);
+    else if (absent.pending.empty() && members.size() < result.wanted_ports)
+        result.fault = too_few_fault(members, result.wanted_ports);
+    else
+        result.fault = deciding_fault(members, result.wanted_ports);
+
+    for (const Member& member : everyone)
+        if (member.fault && member.fault.detail != result.fault.detail)
+            result.also_missing.push_back(member.name);
+    return result;
+}
+
+std::string describe_uncounted(const Snapshot& snapshot, const Selector* only) {
+    std::map<std::string, std::vector<std::string>> devices;
+    for (const Port& port : snapshot.ports) {
+        if (port.counted() || (only != nullptr && !only->matches(port)))
+            continue;
+        const std::map<Role, std::string> kinds{
+            {Role::ethernet, port.link_layer == "Ethernet" ? "Ethernet" : "not InfiniBand"},
+            {Role::management, "for management only"},
+            {Role::virtual_function, "virtual"},
+            {Role::ignored, "ignored"},
+        };
+        std::vector<std::string>& names = devices[kinds.at(port.role)];
+        if (names.empty() || names.back() != port.device)
+            names.push_back(port.device);
+    }
+    std::vector<std::string> phrases;
+    phrases.reserve(devices.size());
+    for (const auto& [kind, names] : devices)
+        phrases.push_back(enumerate(names, list_width) + (names.size() == 1 ? " is " : " are ") + kind);
+    return join(phrases, "; ");
+}
+
+} // namespace ibready

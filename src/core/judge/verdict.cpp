@@ -1,0 +1,98 @@
+#include "core/judge/verdict.hpp"
+
+#include "core/judge/rules.hpp"
+#include "core/text.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace ibready {
+namespace {
+
+constexpr size_t line_limit = 200;
+
+void judge_ports(Assessment& result, const Snapshot& snapshot, const Settings& settings,
+                 const std::map<std::string, Fault>& disturbances) {
+    std::vector<std::vector<Member>> members(settings.groups.size());
+    for (const Port& port : snapshot.ports) {
+        Fault& overall = result.port_faults.emplace_back();
+        if (!port.counted())
+            continue;
+        overall = link_fault(port);
+        for (size_t i = 0; i < settings.groups.size(); ++i) {
+            if (!settings.groups[i].holds(port))
+                continue;
+            Fault fault = port_fault(port, settings.groups[i], snapshot, settings.host);
+            if (const auto found = disturbances.find(port.id()); found != disturbances.end())
+                keep_farthest(fault, found->second);
+            members[i].push_back({port.name(), fault});
+            keep_farthest(overall, fault);
+        }
+        result.ready_ports += overall ? 0 : 1;
+    }
+    for (size_t i = 0; i < settings.groups.size(); ++i)
+        result.groups.push_back(judge_group(settings.groups[i], std::move(members[i]), snapshot));
+}
+
+bool lacks_infiniband(const Snapshot& snapshot) {
+    return !snapshot.scan_fault && snapshot.pending.empty() && snapshot.lost.empty() &&
+           std::none_of(snapshot.ports.begin(), snapshot.ports.end(), [](const Port& port) { return port.counted(); });
+}
+
+void pass_without_infiniband(Assessment& result, const std::string& why) {
+    result.verdict = Verdict::no_infiniband;
+    result.cause = {};
+    result.cause.fault.detail = why.empty() ? "this host has no InfiniBand adapter" : why;
+    for (GroupResult& group : result.groups)
+        group.fault = {};
+}
+
+} // namespace
+
+Assessment assess(const Snapshot& snapshot, const Settings& settings,
+                  const std::map<std::string, Fault>& disturbances) {
+    Assessment result;
+    judge_ports(result, snapshot, settings, disturbances);
+    for (const GroupResult& group : result.groups) {
+        result.wanted_ports += group.wanted_ports;
+        if (group.fault.reason < result.reason())
+            result.cause = group;
+    }
+    if (snapshot.scan_fault) {
+        result.cause = {};
+        result.cause.fault = snapshot.scan_fault;
+    }
+    result.verdict = result.cause.fault ? Verdict::not_ready : Verdict::ready;
+
+    if (settings.infiniband == Expectation::off)
+        pass_without_infiniband(result, "turned off by InfiniBand=off");
+    else if (settings.infiniband == Expectation::automatic && lacks_infiniband(snapshot))
+        pass_without_infiniband(result, describe_uncounted(snapshot));
+    return result;
+}
+
+std::string Assessment::line() const {
+    if (verdict == Verdict::ready)
+        return fmt::format("ready: {}/{} ports", ready_ports, wanted_ports);
+    if (verdict == Verdict::no_infiniband)
+        return clip("no-infiniband: " + printable(cause.fault.detail), line_limit);
+
+    const std::string tail = fmt::format(" ({}/{} ports ready)", ready_ports, wanted_ports);
+    std::string head = fmt::format("{}: {}", code(reason()), cause.fault.detail);
+    if (!cause.name.empty())
+        head += "; group " + cause.name;
+    head = printable(head);
+    constexpr size_t list_overhead = std::string_view("; also not ready:  and 999 more").size();
+    const size_t used = head.size() + tail.size() + list_overhead;
+    if (!cause.also_missing.empty() && used < line_limit)
+        head += "; also not ready: " + printable(enumerate(cause.also_missing, line_limit - used));
+    return clip(head, line_limit - tail.size()) + tail;
+}
+
+std::string_view verdict_name(Verdict verdict) {
+    if (verdict == Verdict::ready)
+        return "ready";
+    return verdict == Verdict::not_ready ? "not-ready" : "no-infiniband";
+}
+
+} // namespace ibready

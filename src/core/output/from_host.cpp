@@ -1,0 +1,101 @@
+#include "core/output/from_host.hpp"
+
+#include "core/judge/rules.hpp"
+#include "core/text.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace ibready {
+namespace {
+
+// A glob for the text that any settings file can hold, whatever the firmware put into it.
+std::string literal_glob(const std::string& text) {
+    std::string glob = glob_escape(text);
+    std::replace_if(
+        glob.begin(), glob.end(),
+        [](char letter) {
+            return letter < ' ' || letter > '~' || std::string_view("\"'#;").find(letter) != std::string_view::npos;
+        },
+        '?');
+    return glob;
+}
+
+std::string port_selector(const Port& port, const Snapshot& snapshot) {
+    if (port.pci.empty())
+        return printable(port.name());
+    const auto shares_function = [&](const Port& other) {
+        return other.device == port.device && other.number != port.number;
+    };
+    const bool several = std::any_of(snapshot.ports.begin(), snapshot.ports.end(), shares_function);
+    return "pci:" + port.pci + (several ? fmt::format(":{}", port.number) : "");
+}
+
+std::string preamble(const Snapshot& snapshot, const HostIdentity& host) {
+    std::string text = fmt::format("# The InfiniBand ports of {}. Save as /etc/ib-ready.conf.d/NAME.conf.\n",
+                                   printable(host.short_name));
+    for (const Port& port : snapshot.ports)
+        if (const Fault fault = link_fault(port); port.counted() && fault)
+            text += fmt::format("# Left out: {}\n", printable(fault.detail));
+    for (const PendingAdapter& adapter : snapshot.pending)
+        text += fmt::format("# Left out: adapter {} has no RDMA port\n", printable(adapter.name));
+    return text;
+}
+
+std::string name_part(const std::string& text) {
+    std::string name = lower(text.substr(0, 40));
+    std::replace_if(
+        name.begin(), name.end(),
+        [](char letter) { return (letter < 'a' || letter > 'z') && (letter < '0' || letter > '9'); }, '-');
+    return name;
+}
+
+std::string rate_line(uint32_t mbps) {
+    return mbps == 0 ? "" : fmt::format("MinRate={}\n", format_gbps(mbps));
+}
+
+uint32_t rate_of(const Port& port) {
+    return port.reading.rate ? port.reading.rate->mbps : 0;
+}
+
+} // namespace
+
+bool can_pin(const Port& port) {
+    return port.counted() && !link_fault(port);
+}
+
+std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host) {
+    std::map<uint32_t, std::vector<std::string>, std::greater<>> by_rate;
+    for (const Port& port : snapshot.ports)
+        if (can_pin(port))
+            by_rate[rate_of(port)].push_back(port_selector(port, snapshot));
+
+    const std::string limit = host.product.empty()
+                                  ? "# This host has no DMI product name.\nHost=" + literal_glob(host.short_name)
+                                  : "Product=" + literal_glob(host.product);
+    std::string text = preamble(snapshot, host);
+    for (const auto& [mbps, selectors] : by_rate) {
+        text += fmt::format("\n[Require ports-{}g]\n{}\n", format_gbps(mbps), limit);
+        for (const std::string& selector : selectors)
+            text += "Ports=" + selector + "\n";
+        text += fmt::format("MinPorts={}\n{}", selectors.size(), rate_line(mbps));
+    }
+    return text;
+}
+
+std::string pinned_cabling(const Snapshot& snapshot, const HostIdentity& host) {
+    std::string text = preamble(snapshot, host);
+    for (const Port& port : snapshot.ports) {
+        const auto& neighbor = port.fabric.neighbor;
+        if (!can_pin(port) || !neighbor)
+            continue;
+        // By GUID, since unmanaged switches all have the same description.
+        text += fmt::format("\n[Require cable-{}]\nHost={}\nPorts={}\nMinPorts=1\n{}# {}[{}]\nNeighbor={}[{}]\n",
+                            name_part(port.name()), literal_glob(host.short_name), port_selector(port, snapshot),
+                            rate_line(rate_of(port)), printable(neighbor->description.value_or("")), neighbor->port,
+                            format_guid(neighbor->node_guid), neighbor->port);
+    }
+    return text;
+}
+
+} // namespace ibready

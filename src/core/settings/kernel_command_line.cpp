@@ -1,0 +1,57 @@
+#include "core/settings/kernel_command_line.hpp"
+
+#include "core/settings/error.hpp"
+#include "core/text.hpp"
+
+#include <algorithm>
+
+namespace ibready {
+namespace {
+
+// As the kernel splits them: only double quotes protect spaces.
+std::vector<std::string> kernel_words(std::string_view text) {
+    std::vector<std::string> words(1);
+    bool quoted = false;
+    for (const char letter : text) {
+        if (letter == '"')
+            quoted = !quoted;
+        else if (!quoted && whitespace.find(letter) != std::string_view::npos)
+            words.emplace_back();
+        else
+            words.back() += letter;
+    }
+    return words;
+}
+
+} // namespace
+
+std::vector<Assignment> parse_kernel_command_line(std::string_view text) {
+    const std::string origin = "kernel command line";
+    constexpr std::string_view prefix = "ib-ready.";
+    std::vector<Assignment> assignments;
+    for (const std::string& word : kernel_words(text)) {
+        const size_t equals = word.find('=');
+        // The kernel and systemd both take '_' and '-' for the same in names.
+        std::string name = lower(word.substr(0, equals));
+        std::replace(name.begin(), name.end(), '_', '-');
+        if (!name.starts_with(prefix))
+            continue;
+        name.erase(0, prefix.size());
+
+        const std::string label = origin + ": " + excerpt(word.substr(0, equals));
+        const Setting* setting = setting_with_flag(name);
+        if (setting == nullptr) {
+            std::vector<std::string> flags;
+            for (const Setting& known : settings_table())
+                flags.emplace_back(known.flag);
+            throw UsageError(label + " is unknown; did you mean ib_ready." + nearest(name, flags) + "?");
+        }
+        if (equals == std::string::npos && setting->shape != Setting::Shape::boolean)
+            throw UsageError(label + " needs a value: expected =" + std::string(setting->placeholder));
+        assignments.push_back(
+            make_assignment(*setting, equals == std::string::npos ? "yes" : word.substr(equals + 1), origin, label));
+    }
+    return assignments;
+}
+
+} // namespace ibready
