@@ -1,0 +1,93 @@
+#include "sys/base/files.hpp"
+
+#include "core/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <dirent.h>
+#include <poll.h>
+#include <sys/stat.h>
+
+namespace ibready {
+
+namespace {
+
+// `wait_readable` returns an errno.
+template <typename Wait> FileText read_to_end(const Fd& file, size_t limit, Wait wait_readable) {
+    if (!file)
+        return {"", errno};
+    FileText result;
+    std::array<char, 4096> buffer; // NOLINT(*-member-init): read() fills it
+    while ((result.error = result.text.size() > limit ? EFBIG : wait_readable()) == 0) {
+        const ssize_t count = ::read(file.get(), buffer.data(), buffer.size());
+        if (count <= 0) {
+            result.error = count < 0 ? errno : 0;
+            break;
+        }
+        result.text.append(buffer.data(), static_cast<size_t>(count));
+    }
+    return result;
+}
+
+} // namespace
+
+FileText read_file(const std::string& path, size_t limit, int folder, int flags) {
+    return read_to_end(Fd(openat(folder, path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY | flags)), limit,
+                       [] { return 0; });
+}
+
+FileText read_file_or_pipe(const std::string& path, size_t limit) {
+    constexpr int patience_ms = 2000;
+    const Fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK));
+    return read_to_end(file, limit, [&] {
+        pollfd readable{file.get(), POLLIN, 0};
+        return poll(&readable, 1, patience_ms) > 0 ? 0 : ETIMEDOUT;
+    });
+}
+
+Listing list_folder(const std::string& path, int folder) {
+    Fd opened(openat(folder, path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    const Handle<DIR, closedir> stream(opened ? fdopendir(opened.get()) : nullptr);
+    if (!stream)
+        return {{}, errno};
+    opened.release();
+    Listing listing;
+    errno = 0;
+    while (const dirent* entry = readdir(stream.get())) {
+        if (const std::string_view name = entry->d_name; name != "." && name != "..")
+            listing.names.emplace_back(name);
+        errno = 0;
+    }
+    listing.error = errno;
+    std::sort(listing.names.begin(), listing.names.end(), natural_less);
+    return listing;
+}
+
+int write_all(int descriptor, std::string_view text) {
+    while (!text.empty()) {
+        const ssize_t count = ::write(descriptor, text.data(), text.size());
+        if (count < 0)
+            return errno;
+        text.remove_prefix(static_cast<size_t>(count));
+    }
+    return 0;
+}
+
+int replace_file(const std::string& path, std::string_view text) {
+    // The suffix keeps node_exporter, which reads *.prom, away from the unfinished file.
+    std::string temporary = path + ".XXXXXX";
+    Fd file(mkostemp(temporary.data(), O_CLOEXEC));
+    if (!file)
+        return errno;
+    int error = write_all(file.get(), text);
+    if (error == 0 && (fchmod(file.get(), 0644) < 0 || ::close(file.release()) < 0 ||
+                       std::rename(temporary.c_str(), path.c_str()) < 0))
+        error = errno;
+    if (error != 0)
+        unlink(temporary.c_str());
+    return error;
+}
+
+} // namespace ibready

@@ -1,0 +1,34 @@
+// The workers' latest answers, and which of them may still be believed.
+#pragma once
+
+#include "sys/observe/worker_pool.hpp"
+
+namespace ibready {
+
+class Readings {
+public:
+    void store(const Job& job, Answer answer, Duration took);
+    // An event has overtaken the reading. Port 0 stands for all of the device's.
+    void note_link_lost(const Snapshot& inventory, const std::string& device, int port);
+    // Drops what belongs to adapters that have gone.
+    void keep_only(const Snapshot& inventory);
+
+    // Fills in readings and interfaces, and says whether the snapshot is complete.
+    void apply(Snapshot& snapshot, const WorkerPool& pool) const;
+
+private:
+    using Key = std::pair<Job::Kind, std::string>;
+
+    struct Stored {
+        Answer answer;
+        // Until then it stands even while the next read runs.
+        Time stands_until{};
+    };
+
+    [[nodiscard]] const Answer* believable(const Key& key, const WorkerPool& pool) const;
+
+    std::map<Key, Stored> answers_;
+    std::map<std::string, std::map<int, unsigned>> drops_;
+};
+
+} // namespace ibready

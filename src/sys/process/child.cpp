@@ -1,0 +1,112 @@
+#include "sys/process/child.hpp"
+
+#include <array>
+#include <csignal>
+#include <cstdlib>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+
+namespace ibready {
+namespace {
+
+constexpr int child_socket = 3;
+
+void close_from(int first) {
+#ifdef SYS_close_range
+    if (syscall(SYS_close_range, first, ~0U, 0) == 0)
+        return;
+#endif
+    constexpr int usual_limit = 1024;
+    for (int descriptor = first; descriptor < usual_limit; ++descriptor)
+        ::close(descriptor);
+}
+
+[[noreturn]] void run_child(const Child::Body& body, int socket, pid_t parent) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent || dup2(socket, child_socket) < 0)
+        _exit(EXIT_FAILURE);
+    close_from(child_socket + 1);
+    // Closed first, so that the caller's pipes are let go even where there is no /dev/null.
+    for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        ::close(standard);
+    for (int i = 0; i < child_socket; ++i)
+        if (open("/dev/null", O_RDWR) < 0)
+            open("/", O_RDONLY);
+    const Channel channel{Fd(child_socket)};
+    try {
+        body(channel);
+    } catch (...) {
+        _exit(EXIT_FAILURE);
+    }
+    // With exit handlers, by which a preloaded library such as ibsim's signs off.
+    std::exit(EXIT_SUCCESS);
+}
+
+} // namespace
+
+bool Channel::send(const std::string& message) const {
+    return ::send(socket_.get(), message.data(), message.size(), MSG_NOSIGNAL) >= 0;
+}
+
+std::optional<std::string> Channel::receive() const {
+    const ssize_t size = recv(socket_.get(), nullptr, 0, MSG_PEEK | MSG_TRUNC);
+    if (size <= 0)
+        return std::nullopt;
+    std::string message(static_cast<size_t>(size), '\0');
+    if (recv(socket_.get(), message.data(), message.size(), 0) != size)
+        return std::nullopt;
+    return message;
+}
+
+Child::Child(Loop& loop, const Body& body, OnMessage on_message) : on_message_(std::move(on_message)) {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) < 0)
+        throw std::system_error(errno, std::generic_category(), "cannot create a socket for a child process");
+    channel_.emplace(Fd(ends[0]));
+    const Fd theirs(ends[1]);
+    fcntl(ends[0], F_SETFL, O_NONBLOCK);
+
+    // The kernel reaps, since a stuck child must never be waited for.
+    std::signal(SIGCHLD, SIG_IGN); // NOLINT(cert-err33-c): cannot fail for this signal
+    const pid_t parent = getpid();
+    pid_ = fork();
+    if (pid_ == 0)
+        run_child(body, theirs.get(), parent);
+
+    readable_.emplace(loop, ends[0], [this] {
+        const std::optional<std::string> message = channel_->receive();
+        const OnMessage callback = on_message_;
+        if (!message) {
+            pid_ = -1;
+            readable_.reset();
+        }
+        callback(message);
+    });
+}
+
+Child::~Child() {
+    // While the socket is open the child lives, so its number is not yet another process's.
+    pollfd hangup{channel_->descriptor(), 0, 0};
+    if (pid_ > 0 && poll(&hangup, 1, 0) == 0)
+        kill(pid_, SIGKILL);
+}
+
+std::optional<std::string> run_within(Duration limit, const std::function<std::string()>& work) {
+    Loop loop;
+    std::optional<std::string> result;
+    Timer timer(loop, [&] { loop.stop(); });
+    timer.set(after(now(), limit));
+    const Child child(
+        loop, [&](const Channel& channel) { channel.send(work()); },
+        [&](const std::optional<std::string>& message) {
+            result = message;
+            loop.stop();
+        });
+    loop.run();
+    return result;
+}
+
+} // namespace ibready

@@ -1,0 +1,72 @@
+#include "sys/read/rdma_netlink.hpp"
+
+#include <cstring>
+#include <netlink/attr.h>
+#include <rdma/rdma_netlink.h>
+
+namespace ibready {
+namespace {
+
+NetlinkMessage nldev_request(int command, int flags) {
+    return netlink_request(RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, command), flags);
+}
+
+template <typename Number> std::optional<Number> number_attribute(nlmsghdr* reply, int type) {
+    const nlattr* attribute = nlmsg_find_attr(reply, 0, type);
+    if (attribute == nullptr || nla_len(attribute) != sizeof(Number))
+        return std::nullopt;
+    Number number{};
+    std::memcpy(&number, nla_data(attribute), sizeof number);
+    return number;
+}
+
+} // namespace
+
+RdmaReply parse_rdma_reply(nlmsghdr* reply) {
+    RdmaReply parsed;
+    parsed.index = number_attribute<uint32_t>(reply, RDMA_NLDEV_ATTR_DEV_INDEX);
+    if (const nlattr* name = nlmsg_find_attr(reply, 0, RDMA_NLDEV_ATTR_DEV_NAME)) {
+        const auto* text = static_cast<const char*>(nla_data(name));
+        parsed.device.assign(text, strnlen(text, static_cast<size_t>(nla_len(name))));
+    }
+    // Signed, as sysfs prints it.
+    parsed.link.state = number_attribute<int8_t>(reply, RDMA_NLDEV_ATTR_PORT_STATE);
+    parsed.link.phys_state = number_attribute<uint8_t>(reply, RDMA_NLDEV_ATTR_PORT_PHYS_STATE);
+    parsed.link.lid = number_attribute<uint32_t>(reply, RDMA_NLDEV_ATTR_LID);
+    parsed.link.sm_lid = number_attribute<uint32_t>(reply, RDMA_NLDEV_ATTR_SM_LID);
+    return parsed;
+}
+
+void RdmaNetlink::list_devices() {
+    indexes_.clear();
+    netlink_exchange(socket_.get(), nldev_request(RDMA_NLDEV_CMD_GET, NLM_F_DUMP).get(), [&](nlmsghdr* reply) {
+        if (const RdmaReply parsed = parse_rdma_reply(reply); parsed.index)
+            indexes_[parsed.device] = *parsed.index;
+    });
+}
+
+std::optional<Link> RdmaNetlink::query(const std::string& device, int port) {
+    const auto index = indexes_.find(device);
+    if (index == indexes_.end())
+        return std::nullopt;
+    const NetlinkMessage request = nldev_request(RDMA_NLDEV_CMD_PORT_GET, 0);
+    nla_put_u32(request.get(), RDMA_NLDEV_ATTR_DEV_INDEX, index->second);
+    nla_put_u32(request.get(), RDMA_NLDEV_ATTR_PORT_INDEX, static_cast<uint32_t>(port));
+    RdmaReply parsed;
+    netlink_exchange(socket_.get(), request.get(), [&](nlmsghdr* reply) { parsed = parse_rdma_reply(reply); });
+    if (parsed.device == device && parsed.link.state && parsed.link.sm_lid)
+        return parsed.link;
+    // The device may have been renamed or replaced.
+    indexes_.erase(index);
+    return std::nullopt;
+}
+
+std::optional<Link> RdmaNetlink::read_link(const std::string& device, int port) {
+    if (!socket_)
+        socket_ = open_netlink(NETLINK_RDMA);
+    if (socket_ && !indexes_.contains(device))
+        list_devices();
+    return query(device, port);
+}
+
+} // namespace ibready
