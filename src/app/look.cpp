@@ -1,0 +1,86 @@
+#include "app/look.hpp"
+
+#include "app/fabric_access.hpp"
+#include "core/wait/gate.hpp"
+#include "sys/observe/observer.hpp"
+
+#include <algorithm>
+
+namespace ibready {
+namespace {
+
+bool has_late_read(const Look& look) {
+    return !look.snapshot.complete ||
+           std::any_of(look.assessment.port_faults.begin(), look.assessment.port_faults.end(),
+                       [](const Fault& fault) { return fault.reason == Reason::stalled; });
+}
+
+} // namespace
+
+Time deadline_of(const Context& context, const Settings& settings, Time usual) {
+    if (!context.options.sets("Timeout"))
+        return usual;
+    return settings.timeout == 0s ? std::min(usual, single_look_limit) : settings.timeout;
+}
+
+Look look_once(Context& context, const Settings& settings, const Extras& extras, Time deadline, bool needs_every_port) {
+    ObserverOptions options;
+    options.extras = extras;
+    options.guids = extras.status || context.options.format == Format::json;
+    // One lost packet must not drain a node.
+    if (has_fabric_rules(settings))
+        options.fabric = fabric_options(context.tree, settings, 2, deadline);
+    const bool impatient = context.options.sets("Timeout") && settings.timeout == 0s;
+
+    Loop loop;
+    Look look;
+    const auto take = [&](const Snapshot& snapshot) { look = {snapshot, assess(snapshot, settings)}; };
+    std::optional<Observer> observer;
+    Timer timer(loop, [&] {
+        take(observer->snapshot());
+        loop.stop();
+    });
+    timer.set(deadline);
+    observer.emplace(loop, context.tree, settings, context.record, options, [&](const Snapshot& snapshot) {
+        take(snapshot);
+        const bool enough = (look.assessment.passes() && !needs_every_port && !extras.status) ||
+                            (snapshot.complete && (impatient || (look.assessment.passes() && !needs_every_port)));
+        if (!snapshot.asking && (enough || !has_late_read(look)))
+            loop.stop();
+        else if (deadline == forever && !context.options.sets("Timeout"))
+            timer.set(now() + single_look_limit); // no limit but for progress
+    });
+    loop.run();
+    return look;
+}
+
+Settings without_rules(Settings settings) {
+    if (settings.infiniband == Expectation::off)
+        settings.infiniband = Expectation::automatic;
+    for (Group& group : settings.groups) {
+        Group bare;
+        bare.name = group.name;
+        bare.ports = group.ports;
+        group = bare;
+    }
+    return settings;
+}
+
+std::vector<Port> listed_ports(const Context& context, const Settings& settings, const Snapshot& snapshot) {
+    // Flags set the unnamed group, which comes first.
+    const Group everything;
+    const Group& group =
+        context.options.sets("Ports") && settings.groups.front().name.empty() ? settings.groups.front() : everything;
+    std::vector<Port> ports;
+    std::copy_if(snapshot.ports.begin(), snapshot.ports.end(), std::back_inserter(ports),
+                 [&](const Port& port) { return group.holds(port); });
+    return ports;
+}
+
+Extras extras_for(Format format) {
+    Extras extras;
+    extras.rate = format == Format::json;
+    return extras;
+}
+
+} // namespace ibready

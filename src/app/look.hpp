@@ -1,0 +1,30 @@
+// One look at the host, for the modes that do not stay.
+#pragma once
+
+#include "app/context.hpp"
+#include "core/judge/needs.hpp"
+
+namespace ibready {
+
+struct Look {
+    Snapshot snapshot;
+    Assessment assessment;
+};
+
+// When the run must end: as --timeout says, or else at `usual`. The files' Timeout= is for waits.
+Time deadline_of(const Context& context, const Settings& settings, Time usual);
+
+// With `needs_every_port`, a late read is waited for even if the host is ready without it.
+Look look_once(Context& context, const Settings& settings, const Extras& extras, Time deadline,
+               bool needs_every_port = false);
+
+// For --links, --counters and --from-host: the same ports count, but no rule is judged.
+Settings without_rules(Settings settings);
+
+// The counted ports, narrowed by --ports if that flag is given.
+std::vector<Port> listed_ports(const Context& context, const Settings& settings, const Snapshot& snapshot);
+
+// What a format shows beyond the line.
+Extras extras_for(Format format);
+
+} // namespace ibready

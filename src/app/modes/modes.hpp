@@ -1,0 +1,16 @@
+// One function for each mode. Each returns the exit status.
+#pragma once
+
+#include "app/context.hpp"
+
+namespace ibready {
+
+int run_wait(Context& context);
+// --check and --status.
+int run_check(Context& context);
+int run_monitor(Context& context);
+int run_links(Context& context);
+int run_counters(Context& context);
+int run_print_config(Context& context);
+
+} // namespace ibready

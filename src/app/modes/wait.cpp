@@ -1,0 +1,190 @@
+#include "app/fabric_access.hpp"
+#include "app/look.hpp"
+#include "app/modes/modes.hpp"
+#include "app/narrator.hpp"
+#include "app/sources.hpp"
+#include "core/story/story.hpp"
+#include "core/wait/gate.hpp"
+#include "sys/observe/observer.hpp"
+#include "sys/report/journal.hpp"
+#include "sys/report/notifier.hpp"
+
+#include <csignal>
+#include <cstdlib>
+#include <fmt/core.h>
+
+namespace ibready {
+namespace {
+
+ObserverOptions wait_observer_options(const Context& context, const Settings& settings, const Gate& gate) {
+    ObserverOptions options;
+    options.extras = extras_for(context.options.format);
+    options.extras.link_errors = settings.settle > 0s;
+    options.guids = context.options.format == Format::json;
+    options.events = true;
+    // With room for the look itself, a change that raises no event is seen within 100 ms, or 1 s.
+    options.period = 75ms;
+    options.period_with_events = 900ms;
+    if (has_fabric_rules(settings)) {
+        options.fabric = fabric_options(context.tree, settings, gate.looks_once() ? 2 : 1, gate.deadline());
+        // An SM's sweep activates all nodes at one stroke.
+        options.fabric_spread = std::min<Duration>(1s, gate.deadline() / 20);
+    }
+    return options;
+}
+
+class Wait {
+public:
+    explicit Wait(Context& context)
+        : context_(context), settings_(load_settings(context.options, context.host)), narrator_(context),
+          gate_(settings_, [this](Time since) { return observer_.confirm_fabric(since); }),
+          observer_(loop_, context.tree, settings_, context.record, wait_observer_options(context, settings_, gate_),
+                    [this](const Snapshot& snapshot) { step(snapshot); }),
+          deadline_(loop_, [this] { step(observer_.snapshot()); }), ticker_(loop_, [this] { show_awaited(); }),
+          terminate_(loop_, SIGTERM, [this] { interrupt(SIGTERM); }),
+          interrupt_(loop_, SIGINT, [this] { interrupt(SIGINT); }) {}
+
+    int run() {
+        deadline_.set(gate_.deadline());
+        loop_.run();
+        narrator_.show_live("");
+        if (signal_ != 0)
+            return exit_status::not_ready;
+        narrator_.tell_trouble(context_.write_metrics(settings_, snapshot_, gate_.assessment(), 500ms));
+        // The story has already ended with the line.
+        const bool told = leads_to_journal(STDOUT_FILENO) || (isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0);
+        if (context_.options.format != Format::text || !told)
+            Sink().attempt([&] {
+                context_.print_verdict(snapshot_, gate_.assessment());
+                return 0;
+            });
+        return status_;
+    }
+
+    [[nodiscard]] int signal() const { return signal_; }
+
+private:
+    void step(const Snapshot& snapshot) {
+        const Time moment = now();
+        const Gate::Decision decision = gate_.step(snapshot, moment);
+        const bool lets_go = decision == Gate::Decision::open || decision == Gate::Decision::release;
+        // Before all else: the boot is waiting.
+        const int notify_error = lets_go ? notifier_.ready(gate_.assessment().line()) : 0;
+        if (gate_.accepted()) {
+            snapshot_ = snapshot;
+            for (const Entry& entry : story_.changes(snapshot, now()))
+                narrator_.tell(entry);
+        }
+        if (notify_error != 0)
+            narrator_.tell_trouble("cannot send READY=1: " +
+                                   (notify_error == EINTR ? "the notify socket is full" : error_text(notify_error)));
+
+        // A full socket is tried again after the next look, when the verdict may be another.
+        if (lets_go && notify_error != EINTR)
+            let_go(decision);
+        else if (decision == Gate::Decision::give_up || moment >= gate_.deadline())
+            give_up();
+        else if (gate_.accepted())
+            keep_waiting();
+        else
+            show_awaited();
+    }
+
+    void let_go(Gate::Decision decision) {
+        Entry entry = verdict_entry(gate_.assessment());
+        if (decision == Gate::Decision::release) {
+            entry.severity = Severity::warning;
+            entry.message += "; going on, since Wait=no";
+        }
+        if (gate_.assessment().verdict == Verdict::ready &&
+            (std::getenv("NOTIFY_SOCKET") != nullptr || !context_.tree.is_live()))
+            context_.record.add_boot_wait(now());
+        narrator_.tell(entry);
+        status_ = exit_status::ok;
+        loop_.stop();
+    }
+
+    void give_up() {
+        const Assessment& assessment = gate_.assessment();
+        Entry entry = verdict_entry(assessment);
+        entry.event = Event::timeout;
+        entry.severity = Severity::error;
+        entry.message += fmt::format("; timed out after {}. Try: {}", format_timespan(settings_.timeout),
+                                     assessment.passes() ? "find out why the notify socket is not read"
+                                                         : advice(assessment.reason()));
+        notifier_.status(entry.message);
+        narrator_.tell(entry);
+        status_ = std::max(assessment.status(), exit_status::not_ready);
+        loop_.stop();
+    }
+
+    void keep_waiting() {
+        const Assessment& assessment = gate_.assessment();
+        if (gate_.settled_at() > now())
+            observer_.look_at(gate_.settled_at());
+        awaited_ = assessment.line();
+        show_awaited();
+        if (const auto entry = assessment.passes() ? std::nullopt : story_.verdict(assessment, now())) {
+            narrator_.tell(*entry);
+            // Or the file would go on saying what was true before the reboot.
+            narrator_.tell_trouble(context_.write_metrics(settings_, snapshot_, assessment,
+                                                          std::min<Duration>(500ms, gate_.deadline() - now())));
+        }
+    }
+
+    void show_awaited() {
+        notifier_.status(awaited_);
+        if (!narrator_.has_live_line())
+            return;
+        const Duration left =
+            std::chrono::ceil<std::chrono::seconds>(std::clamp<Duration>(gate_.deadline() - now(), 0s, 876000h));
+        narrator_.show_live((gate_.deadline() == forever ? "waiting" : format_timespan(left) + " left") + ": " +
+                            awaited_);
+        ticker_.set(now() + 500ms);
+    }
+
+    void interrupt(int number) {
+        narrator_.tell(Severity::warning, "stopped by a signal while waiting: " + awaited_);
+        signal_ = number;
+        loop_.stop();
+    }
+
+    Context& context_;
+    Settings settings_;
+    Loop loop_;
+    Narrator narrator_;
+    Notifier notifier_;
+    Story story_;
+    Gate gate_;
+    Observer observer_;
+    Timer deadline_;
+    Timer ticker_;
+    Signal terminate_;
+    Signal interrupt_;
+    // The one that the gate's assessment is of.
+    Snapshot snapshot_;
+    std::string awaited_ = "the first look at the ports";
+    int status_ = exit_status::not_ready;
+    int signal_ = 0;
+};
+
+// So that a shell's loop ends on Ctrl-C, and systemd sees a stop rather than a failure.
+void die_of(int number) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, number);
+    sigprocmask(SIG_UNBLOCK, &signals, nullptr);
+    kill(getpid(), number);
+}
+
+} // namespace
+
+int run_wait(Context& context) {
+    Wait wait(context);
+    const int status = wait.run();
+    if (wait.signal() != 0)
+        die_of(wait.signal());
+    return status;
+}
+
+} // namespace ibready
