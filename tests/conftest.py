@@ -1,0 +1,48 @@
+"""Fixtures for every test that runs the real binary."""
+import os
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support.notify import NotifySocket  # noqa: E402
+from support.sysfs import Tree  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def binary():
+    path = Path(os.environ.get("IB_READY", Path(__file__).parents[1] / "build/main/src/ib-ready")).absolute()
+    assert os.access(path, os.X_OK), f"{path} is missing: build it, or set IB_READY"
+    return path
+
+
+@pytest.fixture(autouse=True)
+def clean_environment(monkeypatch):
+    """Keeps the binary from talking to a systemd that runs the tests themselves."""
+    for name in ("NOTIFY_SOCKET", "WATCHDOG_USEC", "WATCHDOG_PID", "JOURNAL_STREAM", "NO_COLOR", "COLUMNS"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("SYSTEMD_PROC_CMDLINE", "")
+
+
+@pytest.fixture(autouse=True)
+def no_sanitizer_report(monkeypatch, tmp_path_factory):
+    """Fails a test on a report from any process: a child's exit status never reaches the test."""
+    folder = tmp_path_factory.mktemp("sanitizer")
+    for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
+        monkeypatch.setenv(name, f"{os.environ.get(name, '')}:log_path={folder}/report")
+    yield
+    reports = [path.read_text(errors="replace") for path in folder.iterdir()]
+    assert not reports, "\n".join(reports)
+
+
+@pytest.fixture
+def tree(tmp_path):
+    return Tree(tmp_path / "sys")
+
+
+@pytest.fixture
+def notify():
+    socket = NotifySocket()
+    yield socket
+    socket.close()

@@ -1,0 +1,1 @@
+"""What the black-box tests share: fake sysfs trees, a notify socket and ways to run the binary."""

@@ -1,0 +1,17 @@
+"""Waiting on conditions, so that a loaded machine makes tests slow and not flaky."""
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+PATIENCE = 30.0
+
+
+def until(condition: Callable[[], T], describe: Callable[[], object] = lambda: "") -> T:
+    """Returns the first true value of `condition`."""
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up after {PATIENCE:.0f} s: {describe()}"
+        time.sleep(0.005)
+    return value
