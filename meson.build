@@ -15,3 +15,5 @@ paths = {'bindir': prefix / get_option('bindir'), 'pkgdatadir': prefix / pkgdata
 subdir('src')
 subdir('units')
 subdir('conf')
+subdir('man')
+subdir('tests')

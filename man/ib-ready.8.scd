@@ -1,0 +1,219 @@
+ib-ready(8)
+
+# NAME
+
+ib-ready - wait until InfiniBand is usable, or say why it is not
+
+# SYNOPSIS
+
+*ib-ready* [_MODE_] [_OPTION_...]
+
+# DESCRIPTION
+
+Without a mode, *ib-ready* waits until the host is ready, sends *READY=1* if there is a notify
+socket, and exits. *ib-ready.service* runs it before *network-online.target*. At the deadline the
+unit fails with the cause and what to try, and the boot goes on.
+
+By default a host is ready when one InfiniBand or Omni-Path port is ACTIVE and knows a subnet
+manager (SM). A host without InfiniBand passes at once; one whose adapter is on the PCI bus waits,
+however late the driver is. *ib-ready.conf*(5) adds stricter rules. Nothing is sent to the fabric
+unless a rule or *--links* asks for it, and no kernel module is ever loaded.
+
+# MODES
+
+*--check*
+	Look once and print one line. It needs neither the service nor root, and never notifies.
+
+*--status*
+	Look once and print a row for every RDMA port, then why a port is not counted or not ready
+	and what to try. It points out a port that is slower than the host's fastest, and an IPoIB
+	MTU that the port cannot carry in datagram mode. _ib0+2_ is an interface and two more.
+
+*--monitor*
+	Stay, log every change and keep the metrics file current. SIGHUP reloads the settings; bad
+	ones are logged and the old ones kept. With *--json* each new verdict is printed as well.
+
+*--links* [*--hops*=_N_|*all*]
+	List the cables from this host outward: 1 hop, the default, is its own cables, and 2 adds the
+	other cables of their switches. It needs root but no SM. A scan with gaps names them and exits 1.
+
+*--counters* [*--window*=_SPAN_]
+	Print the counters that each counted port turns out to have: totals, or their change over
+	_SPAN_. Data is in bytes. A counter stuck at its maximum shows as _saturated_, and one that
+	went down within the window as _reset_.
+
+*--print-config* [*--from-host*] [*--cabling*]
+	Print the settings in force, each below a comment that says where it came from.
+
+	*--from-host* prints a drop-in instead, which pins the ports that are ready now by PCI
+	address, with their counts and rates, for all hosts of this product. *--cabling* also pins
+	the GUID and port at the far end of each cable, for this host alone; it needs root.
+
+*--help*, *--version*
+	Print a summary or the version.
+
+# OPTIONS
+
+*--format*=*text*|*json*|*nagios*|*prometheus*
+	The last two are for a wait, *--check* and *--status*.
+
+*--json*
+	Short for *--format=json*.
+
+*--quiet*
+	Print nothing but usage errors. The journal is still written.
+
+*--config*=_FILE_
+	Take settings from _FILE_ and flags alone.
+
+*--sysfs-root*=_DIR_
+	Take local state from _DIR_ in place of _/sys_, without netlink, verbs or _/run/ib-ready_.
+	*MinMTU=* and interface addresses are then *unsupported*. Fabric queries still go through
+	libibumad.
+
+Each setting of *ib-ready.conf*(5) is a flag as well. With *--links* and *--counters*, *--ports*
+narrows the list. *--check* and *--status* end within 5 s, and *--links* and *--counters* run as long
+as they make progress; only *--timeout* changes that, not the files. Flags cannot be abbreviated.
+
+# VERDICT
+
+A port is _counted_ if its link layer is InfiniBand and it leads to the cluster. The others are:
+
+*ethernet*
+	Any other link layer: RoCE, iWARP, EFA.
+
+*management*
+	NVSwitch management functions, which carry SMDL=SW\_MNG in the VPD of their PCI slot, and SMI
+	sub-devices.
+
+*virtual-function*
+	A VF whose parent has an RDMA device here too, unless *Ports=* names it without a wildcard.
+
+*ignored*
+	Matched by *Ignore=*.
+
+An adapter is _pending_ while it is on the PCI bus without an RDMA port, unless it is bound to
+vfio-pci or pci-stub, is a VF of a present parent, or matches *Ignore=pci:*.
+
+A counted port is _ready_ when it is ACTIVE, has a unicast SM LID, and meets its groups' rules. The
+verdict is *ready*, *not-ready*, or *no-infiniband*: no counted port and no pending adapter. A host
+that had a counted port earlier in this boot and has lost its adapter is *not-ready*.
+
+The line starts with the reason, or with the verdict if there is none. It is at most 200 bytes of
+printable ASCII without quotes, times or the host's LIDs; other bytes show as \\xNN. The figures are
+the ready ports and the ports wanted, so eight rails under the default rule give 8/1.
+
+```
+ready: 8/8 ports
+no-sm: mlx5_3:1 is INIT, no subnet manager has activated it (7/8 ports ready)
+no-infiniband: irdma0, irdma1 are Ethernet
+```
+
+# REASONS
+
+From farthest to nearest to ready. A group's reason is that of its *MinPorts=*-th nearest port, and
+the host's is that of the farthest group. A wait goes on through all of them until its deadline.
+
+*no-adapter*
+	A group has no port, or under *all* one of its selectors matches none.
+
+*too-few-ports*
+	There are fewer counted ports than wanted, and no adapter is pending.
+
+*disabled*, *no-link*
+	The port is physically Disabled, or has no trained link.
+
+*no-driver*
+	The adapter is on the PCI bus but has no RDMA port yet.
+
+*unreadable*, *stalled*
+	Reading the port fails, or has not returned for a second.
+
+*port-down*
+	LinkUp, yet DOWN: VF or DPU policy, or an SM without virtualisation.
+
+*no-sm*, *not-active*
+	INIT, or ACTIVE without a valid SM LID; ARMED or ACTIVE\_DEFER.
+
+*slow-link*, *slow-pcie*, *small-mtu*, *no-pkey*
+	*MinRate=*, *FullPCIe=*, *MinMTU=* or an interface's *:mtu=*, or *PKey=* is not met.
+
+*no-interface*, *no-carrier*, *no-address*
+	*Interface=* is not met.
+
+*sm-silent*, *unreachable*, *wrong-neighbor*
+	*LiveSM=*, *Reach=* or *Neighbor=* is not met.
+
+*link-errors*, *settling*
+	Error counters rose during *Settle=*, or it has not yet passed.
+
+*no-access*
+	A rule needs a privilege that the caller lacks.
+
+*unsupported*
+	A rule cannot be judged here. This is never a pass.
+
+# EXIT STATUS
+
+*0*
+	Ready, or no InfiniBand and none required; or a wait under *Wait=no*.
+
+*1*
+	Not ready, timed out, or a partial listing.
+
+*2*
+	Bad usage or settings.
+
+*3*
+	Cannot tell: *no-access*, *unsupported*, or the program could not set itself up.
+
+*--format=nagios* uses 0, 2 (CRITICAL), and 3 (UNKNOWN) for both 2 and 3. A signal never yields 0
+from a wait.
+
+# JOURNAL
+
+The gate and the monitor log changes only: adapters seen, renamed and gone; link up; each port state;
+a lost link and its return, with the length of the outage; LID, SM and rate changes; rising errors;
+flaps between two looks; and each new verdict. After 15 entries in quick succession a device gets one
+summary every 30 s. *journalctl -x* explains each entry.
+
+The fields are IB\_EVENT and IB\_ELAPSED\_USEC (since the start), and where they apply IB\_DEVICE,
+IB\_PORT, IB\_STATE, IB\_PHYS\_STATE, IB\_LID, IB\_SM\_LID, IB\_RATE\_GBPS, IB\_OUTAGE\_USEC,
+IB\_VERDICT, IB\_REASON, IB\_READY\_PORTS and IB\_WANTED\_PORTS.
+
+Outside a unit the same story goes to standard error, at a terminal with a live line.
+
+# FILES
+
+_/run/ib-ready/vpd_
+	Which PCI functions are for management. Only root can read VPD, so root's runs record it for
+	other users. Without a record, ports on a slot with four or more InfiniBand functions give
+	those users *no-access*.
+
+_/run/ib-ready/seen_
+	The ports that were counted in this boot. Delete it after removing an adapter on purpose.
+
+_/run/ib-ready/boot_
+	How long the gate waited, for the metrics.
+
+_/usr/share/ib-ready/slurmd-wait.conf_, _slurmd-strict.conf_
+	Drop-ins, to be linked into _/etc/systemd/system/slurmd.service.d/_. Under the first, slurmd
+	starts when the gate has opened or given up. Under the second it never starts without the
+	fabric, starts by itself when the link comes late, and is restarted whenever it fails.
+
+# ENVIRONMENT
+
+*NO_COLOR*
+	No colour in *--status*, even at a terminal.
+
+*SYSTEMD_PROC_CMDLINE*
+	Stands for the kernel command line, as in systemd's own tools.
+
+# NOTES
+
+While it waits, the gate holds verbs handles, so a manual *openibd restart* is refused until the
+wait has ended. The monitor holds none between looks unless *Events=yes* is set.
+
+# SEE ALSO
+
+*ib-ready.conf*(5), *ibstat*(8), *iblinkinfo*(8), *systemd.service*(5)

@@ -1,0 +1,193 @@
+ib-ready.conf(5)
+
+# NAME
+
+ib-ready.conf - the rules by which ib-ready judges a host
+
+# SOURCES
+
+A later source wins:
+
+. _/etc/ib-ready.conf_
+. _ib-ready.conf.d/\*.conf_ under _/usr/lib_, _/usr/local/lib_, _/run_ and _/etc_, in the order of
+  their names. Of files with one name only the last folder's is read; a link to _/dev/null_ masks it.
+. *ib_ready.*_FLAG_=_VALUE_ on the kernel command line, such as *ib_ready.timeout=5min*
+. Flags
+
+In files a list key appends, and an empty value resets any key. A list on the kernel command line or
+in flags replaces the earlier one. *ib_ready.infiniband=off* is honoured before any file is read, so
+it rescues a node whose files are bad. *ib-ready --print-config* shows the result.
+
+# SYNTAX
+
+The syntax and the time spans are systemd's: *90*, *90s*, *1min 30s*. Keys and keywords may be in any
+letter case. CRLF, a byte-order mark, quotes round a value and lines continued with a backslash are
+all accepted. A comment needs a line of its own. Lists are split at spaces and commas.
+
+An unknown key or a bad value is an error, with status 2, even in a section for other hosts. All
+files together may hold 1 MiB. Sections of one name merge.
+
+Any section may carry these two keys. They limit the section in which they stand, before merging; a
+section that does not match is not in force at all. Letter case does not matter in either.
+
+*Host=*
+	Globs on the short host name. Brackets match one character, so a Slurm host list such as
+	node[01-16] is refused; write node0[1-9] node1[0-6].
+
+*Product=*
+	One glob on the DMI product name, _/sys/class/dmi/id/product_name_.
+
+A _selector_ names ports: *mlx5_0*, *mlx5_0:1*, *mlx5_\**, *pci:0000:1a:00.0*, *pci:0000:1a:00.0:2*
+(port 2), *pci:0000:1a:\**, or *guid:0x0002c90300001234* (a port or node GUID). Prefer PCI addresses:
+udev may rename devices, and only an address can match an adapter that has no driver yet.
+
+# [Gate]
+
+*InfiniBand=*, *--infiniband* (default: auto)
+	*auto*: a host without InfiniBand passes. *required*: it does not. *off*: always pass, as
+	*no-infiniband*. The default is *required* once a group in force has *Ports=* or a number in
+	*MinPorts=*.
+
+*Timeout=*, *--timeout* (default: 180s)
+	The whole wait. *0* looks once; *infinity* is allowed. It must fit into Slurm's ResumeTimeout.
+
+*Wait=*, *--wait* (default: yes)
+	*no*: the wait looks once, logs the verdict and releases the boot whatever it is. *--check* is
+	unchanged. For a first week of watching, or a host whose SM starts late.
+
+*Settle=*, *--settle* (default: 0)
+	A wait ends only after the host has been ready this long without a break. A lost link or rising
+	link errors on a port that is needed start the time again.
+
+*Ignore=*, *--ignore*
+	Selectors of ports that never count.
+
+*Textfile=*, *--textfile*
+	Where the gate, the monitor and root's checks keep the Prometheus metrics, by atomic rename.
+	The shipped units can write to _/run/ib-ready/_, _/var/lib/prometheus/node-exporter/_,
+	_/var/lib/node_exporter/_ and _/var/lib/node-exporter/_; add others with ReadWritePaths=.
+
+*MKeyFile=*, *--mkey-file*
+	A file of mode 600 that holds the M\_Key for fabric queries, as one number. Without it, m\_key
+	in _/etc/infiniband-diags/ibdiag.conf_ is used.
+
+*NodeNameMap=*, *--node-name-map* (default: /etc/rdma/ib-node-name-map)
+	Names that *--links* shows in place of node descriptions.
+
+# [Monitor]
+
+*Interval=*, *--interval* (default: 10s)
+	The time between looks.
+
+*Events=*, *--events* (default: no)
+	*yes*: also look on each verbs, device and interface event. The monitor then holds verbs and
+	netlink handles, so drivers cannot be unloaded while it runs.
+
+# [Require]
+
+Every *[Require* _NAME_*]* section is a group of ports with its own rules, and all groups must be met.
+Flags set the unnamed group, which is in force if it has a setting or no other group is.
+
+*Ports=*, *--ports*
+	Selectors. Without it the group holds every counted port.
+
+*MinPorts=*, *--min-ports* (default: 1)
+	How many of them must be ready: a number, or *all*, which is the default with *Ports=*. *all*
+	includes pending adapters and PCI adapters that were lost in this boot. It cannot know of an
+	adapter that never showed on the bus, so give a number or exact selectors where you can.
+
+*When=*, *--when* (default: always)
+	*boot*: only waits apply this group. *check*: only the other modes do.
+
+*MinRate=*, *--min-rate*
+	Gb/s, as *200*, *200G* or *200 Gb/s*, or a name at four lanes: SDR, DDR, QDR, FDR10, FDR, EDR,
+	HDR, NDR, XDR. HDR100 and NDR200 are known too. Linux 6.1 reports XDR links as SDR.
+
+*FullPCIe=*, *--full-pcie* (default: no)
+	The PCIe link runs at the adapter's full width and speed.
+
+*MinMTU=*, *--min-mtu*
+	The port's active MTU, from 256 to 4096. It needs ib\_uverbs.
+
+*PKey=*, *--pkey*
+	Partitions that the port must be in, in hexadecimal with 0x. With bit 15 set, as in *0x8012*,
+	it must be a full member.
+
+*Interface=*, *--interface*
+	IPoIB interfaces that need carrier and an address that is neither link-local nor tentative.
+	_NAME_*:carrier* needs no address, and _NAME_*:mtu=4092* at least that MTU. Alternative names
+	and children such as ib0.8012 work. Until all are met, no port of the group is ready.
+
+The next three rules send Get requests to the fabric. They need root and ib\_umad, and are
+*unsupported* on Omni-Path.
+
+*LiveSM=*, *--live-sm* (default: no)
+	An SM in MASTER state answers now, and its SA serves queries. On a port without QP0 (a VF, a
+	multi-plane adapter) the SA alone decides. Put it in a group with *When=boot*, or an SM
+	failover drains every node.
+
+*Reach=*, *--reach*
+	LIDs or port GUIDs that must answer across the fabric. Nothing needs to run at the other end.
+	A GUID is looked up through the SA.
+
+*Neighbor=*, *--neighbor*
+	What the cable must lead to: a glob on the node description, or a GUID, and optionally
+	*[*_PORT_*]*. Trailing digits in brackets are always the port. *%H* stands for the short host
+	name, *%d* for the device and *%%* for a percent sign. It needs QP0.
+
+# EXAMPLES
+
+A cloud VM, whose VF is plugged in some time after the boot has begun. Without *required* it would
+pass as a host that has no InfiniBand.
+
+```
+[Gate]
+InfiniBand=required
+Timeout=10min
+```
+
+A RoCE host with a spare port that was left in InfiniBand mode:
+
+```
+[Gate]
+Ignore=pci:0000:3b:00.1
+```
+
+One file for a whole cluster. Ethernet-only nodes match no section and pass at once.
+
+```
+# CPU nodes mount Lustre over IPoIB.
+[Require cpu]
+Host=cn*
+MinPorts=1
+MinRate=100
+Interface=ib0
+
+# GPU nodes have eight rails and two storage ports. Neither can stand in for the other.
+[Require rails]
+Product=DGX*H100
+Ports=pci:0000:18:00.0 pci:0000:40:00.0 pci:0000:4f:00.0 pci:0000:5e:00.0
+Ports=pci:0000:9a:00.0 pci:0000:c0:00.0 pci:0000:ce:00.0 pci:0000:dc:00.0
+MinRate=NDR
+FullPCIe=yes
+
+[Require storage]
+Product=DGX*H100
+Ports=pci:0000:29:00.0 pci:0000:aa:00.0
+MinPorts=1
+
+# Omni-Path nodes.
+[Require opa]
+Host=opa*
+MinPorts=1
+MinRate=100
+
+# The SM host starts its subnet manager after network-online.target, so it must not wait for it.
+[Gate]
+Host=sm1 sm2
+Wait=no
+```
+
+# SEE ALSO
+
+*ib-ready*(8), *systemd.syntax*(7), *systemd.time*(7)

@@ -1,0 +1,8 @@
+# The tests of the real binary, the fabric and the VM are run by tools/test.
+catch2 = dependency('catch2', required: get_option('tests'), include_type: 'system')
+if catch2.found()
+  subdir('unit')
+endif
+if get_option('fuzz')
+  subdir('fuzz')
+endif
