@@ -42,7 +42,8 @@ def write(folder: Path, files: Files) -> None:
 def link(path: Path, target: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     if not path.is_symlink():
-        path.symlink_to(os.path.relpath(target, path.parent))
+        # Like the kernel's links, it ends in the target's name even if that is an ancestor.
+        path.symlink_to(Path(os.path.relpath(target.parent, path.parent), target.name))
 
 
 def vpd(text: str) -> bytes:
