@@ -15,5 +15,6 @@ paths = {'bindir': prefix / get_option('bindir'), 'pkgdatadir': prefix / pkgdata
 subdir('src')
 subdir('units')
 subdir('conf')
+subdir('contrib')
 subdir('man')
 subdir('tests')
