@@ -107,7 +107,6 @@ app_sources = files(
   'app/fabric_access.cpp',
   'app/flags.cpp',
   'app/look.cpp',
-  'app/main.cpp',
   'app/modes/check.cpp',
   'app/modes/counters.cpp',
   'app/modes/links.cpp',
@@ -118,7 +117,8 @@ app_sources = files(
   'app/options.cpp',
   'app/sources.cpp',
 )
-configure_file(input: 'version.hpp.in', output: 'version.hpp', configuration: {'version': meson.project_version()})
-ib_ready = executable('ib-ready', app_sources, dependencies: sys, install: true)
+app = declare_dependency(link_with: static_library('app', app_sources, dependencies: sys), dependencies: sys)
+ib_ready = executable('ib-ready', 'app/main.cpp', dependencies: app, install: true,
+                      cpp_args: '-DIB_READY_VERSION="@0@"'.format(meson.project_version()))
 
 summary('Fabric rules and --links', has_fabric, bool_yn: true)

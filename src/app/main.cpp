@@ -4,7 +4,6 @@
 #include "core/text.hpp"
 #include "sys/base/loop.hpp"
 #include "sys/report/notifier.hpp"
-#include "version.hpp"
 
 #include <csignal>
 

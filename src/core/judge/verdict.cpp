@@ -80,7 +80,7 @@ std::string Assessment::line() const {
     const std::string tail = fmt::format(" ({}/{} ports ready)", ready_ports, wanted_ports);
     std::string head = fmt::format("{}: {}", code(reason()), cause.fault.detail);
     if (!cause.name.empty())
-        head += "; group " + cause.name;
+        head += fmt::format("; group {} has {}/{}", cause.name, cause.ready_ports, cause.wanted_ports);
     head = printable(head);
     constexpr size_t list_overhead = std::string_view("; also not ready:  and 999 more").size();
     const size_t used = head.size() + tail.size() + list_overhead;

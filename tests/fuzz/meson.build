@@ -1,0 +1,1 @@
+executable('fuzz', 'targets.cpp', dependencies: app, link_args: '-fsanitize=fuzzer')

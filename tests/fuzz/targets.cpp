@@ -1,0 +1,127 @@
+// libFuzzer targets for each parser that the project wrote. FUZZ_TARGET chooses one.
+#include "app/options.hpp"
+#include "core/judge/verdict.hpp"
+#include "core/output/config.hpp"
+#include "core/parse/diag_files.hpp"
+#include "core/parse/sysfs_values.hpp"
+#include "core/parse/vpd.hpp"
+#include "core/settings/error.hpp"
+#include "core/settings/ini.hpp"
+#include "core/settings/kernel_command_line.hpp"
+#include "core/settings/merge.hpp"
+#include "core/text.hpp"
+#include "sys/read/rdma_netlink.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+namespace ibready {
+namespace {
+
+void require(bool condition) {
+    if (!condition)
+        std::abort();
+}
+
+bool is_one_printable_line(std::string_view text) {
+    return std::all_of(text.begin(), text.end(), [](char letter) { return letter >= ' ' && letter <= '~'; });
+}
+
+// The only way for a parser of users' text to fail.
+void parse_or_refuse(const std::function<void()>& parse) {
+    try {
+        parse();
+    } catch (const UsageError& error) {
+        require(is_one_printable_line(error.what()));
+    }
+}
+
+Snapshot one_port_host() {
+    Snapshot snapshot;
+    Port& port = snapshot.ports.emplace_back();
+    port.device = "mlx5_0";
+    port.number = 1;
+    port.pci = "0000:1a:00.0";
+    port.reading.link = {port_state::active, phys_state::link_up, 7, 1};
+    port.fabric.neighbor = CableEnd{"leaf01", 1, 1, NodeType::switch_node, 1, {}, {}};
+    snapshot.pending.push_back({"0000:3b:00.0", "0000:3b:00.0"});
+    return snapshot;
+}
+
+std::string verdict_under(const std::vector<Section>& merged) {
+    std::string line = assess(one_port_host(), make_settings(merged, {}, When::boot)).line();
+    require(line.size() <= 200 && is_one_printable_line(line));
+    return line;
+}
+
+void fuzz_settings(const std::string& input) {
+    std::optional<std::vector<Section>> merged;
+    parse_or_refuse([&] { merged = merge_sections(parse_settings_file(input, "file"), {}); });
+    if (merged) {
+        const std::string printed = config_text(with_defaults(*merged, {}));
+        require(verdict_under(*merged) == verdict_under(merge_sections(parse_settings_file(printed, "file"), {})));
+    }
+    parse_or_refuse([&] { verdict_under(merge_sections(overriding_sections(parse_kernel_command_line(input)), {})); });
+    parse_or_refuse([&] { parse_options(split(input, " ")); });
+    parse_or_refuse([&] { parse_node_name_map(input, "map"); });
+    parse_or_refuse([&] { parse_ibdiag_mkey(input, "conf"); });
+}
+
+void fuzz_timespan(const std::string& input) {
+    if (const auto span = parse_timespan(input)) {
+        const auto rounded = parse_timespan(format_timespan(*span));
+        require(*span >= 0s && rounded && *rounded <= *span && *span - *rounded < 1min);
+    }
+}
+
+void fuzz_selector(const std::string& input) {
+    try {
+        const Selector selector = parse_selector(input);
+        const Port port = one_port_host().ports[0];
+        require(!selector.matches(port) || selector.matches_device(port));
+    } catch (const BadValue& expected) {
+        require(is_one_printable_line(expected.what()));
+    }
+}
+
+void fuzz_sysfs(const std::string& input) {
+    require(std::abs(parse_state(input).value_or(0)) <= 255);
+    parse_lid(input);
+    parse_rate(input);
+    parse_pcie_speed(input);
+    parse_gid(input);
+    is_pci_address(input);
+    if (const auto guid = parse_guid(input))
+        require(parse_guid(format_guid(*guid)) == guid);
+}
+
+void fuzz_vpd(const std::string& input) {
+    vpd_marks_management(input);
+    require(vpd_marks_management(input + "SMDL=SW_MNG" + input));
+}
+
+// libnl has checked the header's length before a reply gets this far.
+void fuzz_netlink(const std::string& input) {
+    nlmsghdr header{};
+    header.nlmsg_len = static_cast<uint32_t>(sizeof header + input.size());
+    std::vector<char> message(header.nlmsg_len);
+    std::memcpy(message.data(), &header, sizeof header);
+    std::copy(input.begin(), input.end(), message.begin() + sizeof header);
+    require(parse_rdma_reply(reinterpret_cast<nlmsghdr*>(message.data())).device.size() <= input.size());
+}
+
+} // namespace
+} // namespace ibready
+
+// NOLINTNEXTLINE(*-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+    using namespace ibready;
+    static const std::map<std::string, void (*)(const std::string&)> targets{
+        {"settings", fuzz_settings}, {"timespan", fuzz_timespan}, {"selector", fuzz_selector},
+        {"sysfs", fuzz_sysfs},       {"vpd", fuzz_vpd},           {"netlink", fuzz_netlink},
+    };
+    static const char* const name = std::getenv("FUZZ_TARGET");
+    targets.at(name == nullptr ? "settings" : name)({data, data + size});
+    return 0;
+}

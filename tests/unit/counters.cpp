@@ -1,0 +1,37 @@
+#include "core/counters.hpp"
+
+#include "catch.hpp"
+
+namespace ibready {
+namespace {
+
+CounterValue change_of(const std::string& name, uint64_t before, uint64_t now) {
+    const Counters start{{name, before}};
+    return counter_values({{name, now}}, &start).at(0);
+}
+
+} // namespace
+
+TEST_CASE("data counters become bytes") {
+    const CounterValue total = counter_values({{"port_xmit_data", 10}}, nullptr).at(0);
+    CHECK(total.name == "port_xmit_bytes");
+    CHECK(total.value == 40U);
+    CHECK(change_of("port_rcv_data", 1ULL << 40U, (1ULL << 40U) + 3).value == 12U);
+}
+
+TEST_CASE("a saturated or reset counter has no value") {
+    using State = CounterValue::State;
+    CHECK(change_of("symbol_error", 65535, 65535).state == State::saturated);
+    CHECK(change_of("local_link_integrity_errors", 2, 15).state == State::saturated);
+    CHECK(change_of("port_xmit_packets", 0, UINT32_MAX).state == State::saturated);
+    CHECK(change_of("symbol_error", 15, 255).value == 240U);
+    CHECK(change_of("symbol_error", 65535, 3).state == State::reset);
+    CHECK_FALSE(change_of("symbol_error", 9, 3).value);
+}
+
+TEST_CASE("congestion is no link error") {
+    CHECK(risen_link_errors({{"port_xmit_wait", 0}, {"link_downed", 0}}, {{"port_xmit_wait", 9}, {"link_downed", 1}}) ==
+          Counters{{"link_downed", 1}});
+}
+
+} // namespace ibready

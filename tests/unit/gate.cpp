@@ -1,0 +1,111 @@
+#include "core/wait/gate.hpp"
+
+#include "catch.hpp"
+#include "hosts.hpp"
+
+namespace ibready {
+namespace {
+
+using Decision = Gate::Decision;
+
+struct Waiting {
+    Waiting(int ports, const std::string& text)
+        : host(rails(ports)), settings(settings_from(text)),
+          gate(settings, [this](Time since) { return answered_at >= since; }) {}
+
+    Decision at(Time now) { return gate.step(host.look(settings), now); }
+    [[nodiscard]] Reason reason() const { return gate.assessment().reason(); }
+
+    Host host;
+    Settings settings;
+    Time answered_at = forever;
+    Gate gate;
+};
+
+} // namespace
+
+TEST_CASE("the gate waits through every reason, and opens on ready") {
+    Waiting wait(0, "");
+    wait.host.add_function("0000:10:00.0");
+    CHECK(wait.at(0s) == Decision::keep_waiting);
+    wait.host.add("mlx5_0").reading.link = link_init;
+    CHECK(wait.at(120s) == Decision::keep_waiting);
+    wait.host.port("mlx5_0").reading.link = link_active;
+    CHECK(wait.at(179s) == Decision::open);
+}
+
+TEST_CASE("a host without InfiniBand passes at once, whatever Settle= says") {
+    CHECK(Waiting(0, "[Gate]\nSettle=1min").at(0s) == Decision::open);
+}
+
+TEST_CASE("how a wait that is not ready ends") {
+    const auto decision = [](const std::string& setting, Time now) {
+        return Waiting(0, "[Gate]\nInfiniBand=required\n" + setting).at(now);
+    };
+    CHECK(decision("", 180s - 1us) == Decision::keep_waiting);
+    CHECK(decision("", 180s) == Decision::give_up);
+    CHECK(decision("Timeout=0", 0s) == Decision::give_up);
+    CHECK(decision("Timeout=infinity", 1000000h) == Decision::keep_waiting);
+    CHECK(decision("Wait=no", 0s) == Decision::release);
+}
+
+TEST_CASE("a break starts Settle= again") {
+    Waiting wait(1, "[Gate]\nSettle=10s");
+    CHECK(wait.at(0s) == Decision::keep_waiting);
+    CHECK(wait.reason() == Reason::settling);
+    Port& port = wait.host.port("mlx5_0");
+    SECTION("one that a look sees") {
+        port.reading.link = link_down;
+        wait.at(4s);
+        port.reading.link = link_active;
+    }
+    SECTION("one that only an event told") {
+        ++port.drops;
+    }
+    wait.at(5s);
+    CHECK(wait.at(14s) == Decision::keep_waiting);
+    CHECK(wait.at(15s) == Decision::open);
+}
+
+TEST_CASE("rising link errors start Settle= again; a reset, or errors on a spare port, do not") {
+    Waiting wait(2, "[Gate]\nSettle=10s\n[Require]\nPorts=mlx5_0");
+    Counters& needed = wait.host.port("mlx5_0").reading.counters;
+    Counters& spare = wait.host.port("mlx5_1").reading.counters;
+    needed = spare = {{"symbol_error", 5}};
+    wait.at(0s);
+    ++needed["symbol_error"];
+    wait.at(5s);
+    needed["symbol_error"] = 0;
+    ++spare["symbol_error"];
+    CHECK(wait.at(14s) == Decision::keep_waiting);
+    CHECK(wait.reason() == Reason::link_errors);
+    CHECK(wait.at(15s) == Decision::open);
+}
+
+TEST_CASE("a late read neither breaks Settle= nor hides a healthy port") {
+    Waiting wait(2, "[Gate]\nSettle=10s\n[Require]\nMinPorts=2");
+    wait.at(0s);
+    wait.host.port("mlx5_1").stalled = true;
+    wait.host.hardware.complete = false;
+    CHECK(wait.at(10s) == Decision::keep_waiting);
+    CHECK_FALSE(wait.gate.accepted());
+
+    Waiting any(0, "");
+    any.host = wait.host;
+    CHECK(any.at(0s) == Decision::open);
+
+    wait.host = rails(2);
+    CHECK(wait.at(11s) == Decision::open);
+}
+
+TEST_CASE("an old answer from the SM is confirmed before the gate opens") {
+    Waiting wait(1, "[Require]\nLiveSM=yes");
+    wait.host.port("mlx5_0").fabric.sm_outcome = Fault{};
+    wait.answered_at = 1s;
+    CHECK(wait.at(30s) == Decision::keep_waiting);
+    CHECK(wait.reason() == Reason::sm_silent);
+    wait.answered_at = 30s;
+    CHECK(wait.at(33s) == Decision::open);
+}
+
+} // namespace ibready

@@ -1,0 +1,10 @@
+#ifdef CATCH2_V3
+#include <catch2/catch_session.hpp>
+#else
+#define CATCH_CONFIG_RUNNER
+#include <catch2/catch.hpp>
+#endif
+
+int main(int count, char** words) {
+    return Catch::Session().run(count, words);
+}

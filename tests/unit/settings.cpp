@@ -1,0 +1,133 @@
+#include "app/options.hpp"
+#include "catch.hpp"
+#include "core/output/config.hpp"
+#include "core/settings/ini.hpp"
+#include "core/settings/kernel_command_line.hpp"
+#include "core/settings/merge.hpp"
+#include "hosts.hpp"
+
+namespace ibready {
+namespace {
+
+Group group_from(const std::string& lines) {
+    return settings_from("[Require]\n" + lines).groups.at(0);
+}
+
+std::string printed_config(const std::string& text) {
+    return config_text(with_defaults(merge_sections(parse_settings_file(text, "f"), {}), {}));
+}
+
+} // namespace
+
+TEST_CASE("the defaults") {
+    const Settings settings = settings_from("");
+    CHECK(settings.infiniband == Expectation::automatic);
+    CHECK(settings.timeout == 180s);
+    CHECK(settings.wait);
+    CHECK(settings.interval == 10s);
+    REQUIRE(settings.groups.size() == 1);
+    CHECK(settings.groups[0].min_ports == 1U);
+}
+
+TEST_CASE("files as people save them mean the same") {
+    for (const std::string text : {
+             "[Require]\nPorts=mlx5_0 mlx5_1\nMinRate=200\n",
+             "\xEF\xBB\xBF[require]\r\n\tports = \"mlx5_0\", 'mlx5_1'\r\nMINRATE\t=\t\"200 Gb/s\"",
+             "[ Require ]\rPorts=mlx5_0 \\\r# between\r  mlx5_1\rMinRate=hdr\r",
+             "[Require]\nPorts=old\nPorts=\nPorts=mlx5_0\n[Require]\nPorts=mlx5_1 \\ \n\nMinRate=200G\\",
+         }) {
+        INFO(text);
+        const Group group = settings_from(text).groups.at(0);
+        REQUIRE(group.ports.size() == 2);
+        CHECK(group.ports[0].text == "mlx5_0");
+        CHECK(group.ports[1].text == "mlx5_1");
+        CHECK(group.min_mbps == 200000);
+    }
+}
+
+TEST_CASE("an error names the file, the line and what was expected") {
+    const std::map<std::string, std::string> cases{
+        {"MinPort=2", "did you mean MinPorts=?"},
+        {"Timeout=5", "belongs in [Gate]"},
+        {"MinPorts=0", "from 1 to 65535"},
+        {"MinRate=fast", "such as 200"},
+        {"MinMTU=4092", "Interface=NAME:mtu=N"},
+        {"PKey=8012", "with 0x"},
+        {"Ports=0000:1a:00.0", "pci:0000:1a:00.0"},
+        {"Ports=mlx5_[0-11]", "one character"},
+        {"Ports=\"mlx5_0", "closing quote"},
+        {"Host=gpu[01-16]", "one character"},
+        {"Host=gpu07.cluster", "without the domain"},
+        {"Product=DGX* # big ones", "line of its own"},
+        {"Interface=ib0:fast", ":carrier"},
+        {"Reach=0xffff", "LIDs from 1"},
+        {"Neighbor=leaf%x", "%H"},
+        {"[Requier]", "unknown section"},
+        {"MinPorts 2", "KEY=VALUE"},
+    };
+    for (const auto& [line, expected] : cases)
+        CHECK_THROWS_WITH(settings_from("[Require]\nHost=elsewhere\n" + line),
+                          StartsWith("test.conf:3: ") && Has(expected));
+    CHECK_THROWS_WITH(settings_from("Timeout=5"), StartsWith("test.conf:1: expected a section"));
+    CHECK_THROWS_WITH(settings_from(std::string("[\0G\0", 4)), Has("UTF-16"));
+}
+
+TEST_CASE("Host= and Product= limit their own section, before merging") {
+    const Settings settings = settings_from("[Require a]\nHost=cn*\nMinRate=100\n"
+                                            "[Require a]\nMinMTU=4096\nHost=login1 GPU0[1-9]\nProduct=dgx*\n"
+                                            "[Require b]\nProduct=PowerEdge*\nMinPorts=2\n");
+    REQUIRE(settings.groups.size() == 1);
+    CHECK(settings.groups[0].min_mbps == 0);
+    CHECK(settings.groups[0].min_mtu == 4096);
+    CHECK(settings.infiniband == Expectation::automatic);
+}
+
+TEST_CASE("defaults that follow other settings") {
+    CHECK_FALSE(group_from("Ports=mlx5_0").min_ports);
+    CHECK(group_from("MinPorts=1\nPorts=mlx5_0").min_ports == 1U);
+    CHECK(settings_from("[Require]\nMinPorts=1").infiniband == Expectation::required);
+    CHECK(settings_from("[Require]\nMinPorts=all").infiniband == Expectation::automatic);
+    CHECK(settings_from("[Require]\nPorts=a\n[Gate]\nInfiniBand=auto").infiniband == Expectation::automatic);
+}
+
+TEST_CASE("When= chooses the groups of a mode") {
+    const std::string text = "[Require sm]\nWhen=boot\nLiveSM=yes\n";
+    CHECK(settings_from(text, When::boot).groups.at(0).live_sm);
+    CHECK_FALSE(settings_from(text, When::check).groups.at(0).live_sm);
+}
+
+TEST_CASE("values") {
+    CHECK(group_from("Ports=pci:1A:00.0:2").ports.at(0).pattern == "0000:1a:00.0");
+    CHECK(group_from("Ports=pci:1A:00.0:2").ports.at(0).port == 2);
+    CHECK(group_from("Interface=ib0.8012:carrier:mtu=4092").interfaces.at(0).min_mtu == 4092);
+    CHECK(group_from("Reach=0x10 0x0000000000000010").reach == std::vector<Peer>{{false, 16}, {true, 16}});
+    CHECK(group_from("Neighbor=leaf[0-9][12]").neighbor.value().pattern == "leaf[0-9]");
+    CHECK(group_from("Neighbor=leaf[0-9][12]").neighbor.value().port == 12);
+    CHECK(group_from("Neighbor=MF0;leaf01:MQM8700/U1").neighbor.value().pattern == "MF0;leaf01:MQM8700/U1");
+}
+
+TEST_CASE("a list on the kernel command line or in flags replaces the earlier one") {
+    std::vector<Section> sections = parse_settings_file("[Gate]\nIgnore=a\n[Require]\nPorts=a\n", "f");
+    const auto kernel = parse_kernel_command_line("quiet ib_ready.ignore=\"b c\" ib-ready.ports=b ib_ready.live_sm\n");
+    for (const auto& source : {kernel, parse_options({"--ports", "c", "--ports=d"}).assignments})
+        for (const Section& section : overriding_sections(source))
+            sections.push_back(section);
+    const Settings settings = make_settings(merge_sections(sections, {}), {}, When::boot);
+    REQUIRE(settings.ignore.size() == 2);
+    CHECK(settings.ignore[0].text == "b");
+    REQUIRE(settings.groups.at(0).ports.size() == 2);
+    CHECK(settings.groups[0].ports[0].text == "c");
+    CHECK(settings.groups[0].live_sm);
+    CHECK_THROWS_WITH(parse_kernel_command_line("ib_ready.timout=5"), Has("did you mean ib_ready.timeout?"));
+}
+
+TEST_CASE("printed settings read back as the same settings") {
+    const std::string printed = printed_config("[Require b]\nPorts=x\nNeighbor=\"rack #1\"\n[Gate]\nSettle=5");
+    CHECK_THAT(printed, Has("# f:5\nSettle=5\n") && Has("InfiniBand=required") && Has("MinPorts=all"));
+    const Settings again = settings_from(printed);
+    REQUIRE(again.groups.size() == 1);
+    CHECK(again.groups[0].neighbor.value().pattern == "rack #1");
+    CHECK(again.settle == 5s);
+}
+
+} // namespace ibready

@@ -1,0 +1,70 @@
+#include "core/text.hpp"
+
+#include "catch.hpp"
+#include "core/parse/diag_files.hpp"
+#include "core/parse/sysfs_values.hpp"
+#include "core/time.hpp"
+
+namespace ibready {
+
+TEST_CASE("foreign text becomes printable ASCII without quotes") {
+    CHECK(printable("a\nREADY=1\x1b[0m\"'|\xff") == R"(a\x0aREADY=1\x1b[0m\x22\x27\x7c\xff)");
+    CHECK(printable(printable("\n\"")) == printable("\n\""));
+}
+
+TEST_CASE("numbers in names sort by value") {
+    CHECK(natural_less("mlx5_2", "mlx5_10"));
+    CHECK_FALSE(natural_less("mlx5_10", "mlx5_2"));
+    CHECK(natural_less("ibp3s0", "ibp3s0f1"));
+    CHECK_FALSE(natural_less("mlx5_2", "mlx5_2"));
+}
+
+TEST_CASE("an escaped glob matches its text and no other") {
+    for (const std::string text : {"a*b", "rack[1]", "what?", "back\\slash"}) {
+        CHECK(glob_matches(glob_escape(text), text));
+        CHECK_FALSE(glob_matches(glob_escape(text), "axb"));
+    }
+}
+
+TEST_CASE("lists and paragraphs keep to their width") {
+    CHECK(enumerate({"one", "two", "three", "four"}, 10) == "one, two and 2 more");
+    CHECK(wrap("aaa bbb ccc ddd", 7, 2) == "aaa bbb\n  ccc\n  ddd\n");
+    CHECK(clip("abcdefgh", 6) == "abc...");
+}
+
+TEST_CASE("time spans") {
+    CHECK(parse_timespan("90") == Duration(90s));
+    CHECK(parse_timespan("1min 30s") == Duration(90s));
+    CHECK(parse_timespan("1.5MIN") == Duration(90s));
+    CHECK(parse_timespan("Infinity") == forever);
+    for (const char* bad : {"", "-1", "1.", "1.2.3", "s", "5 parsecs", "99999999999999999999", "300000y"})
+        CHECK_FALSE(parse_timespan(bad));
+    CHECK(format_timespan(250ms) == "250ms");
+    CHECK(format_timespan(59999ms) == "59.9s");
+    CHECK(format_timespan(200s) == "3min 20s");
+    CHECK(after(forever - 1s, 2s) == forever);
+}
+
+TEST_CASE("sysfs values") {
+    CHECK(parse_state("5: ACTIVE_DEFER") == 5);
+    CHECK(parse_state("-1: UNKNOWN") == -1);
+    CHECK_FALSE(parse_state("ACTIVE"));
+    CHECK(parse_lid("0x10001") == 0x10001U);
+    CHECK_FALSE(parse_lid("0x100000001"));
+    CHECK(parse_rate("2.5 Gb/sec (1X SDR)").value().mbps == 2500);
+    CHECK(parse_rate("10 Gb/sec (4X)").value().lanes == "4X");
+    CHECK_FALSE(parse_pcie_speed("Unknown"));
+    CHECK(parse_gid("fe80:0000:0000:0000:0002:c903:0000:1234").value().guid == 0x0002c90300001234U);
+    CHECK(is_pci_address("10000:1a:00.0"));
+    CHECK_FALSE(is_pci_address("mlx5_core.sf.2"));
+}
+
+TEST_CASE("the files of infiniband-diags") {
+    const auto names = parse_node_name_map("# map\n0x10 \"leaf 1\" # rack\r\n\n0x10 \"again\"\n17 \"b\"", "map");
+    CHECK(names == std::map<uint64_t, std::string>{{16, "leaf 1"}, {17, "b"}});
+    CHECK_THROWS_WITH(parse_node_name_map("\nleaf 0x10", "map"), StartsWith("map:2:"));
+    CHECK(parse_ibdiag_mkey("#m_key=1\nCA=mlx5_0\nm_key = 0x2a\n", "conf") == 42U);
+    CHECK_THROWS_WITH(parse_ibdiag_mkey("m_key=secret", "conf"), !Has("secret"));
+}
+
+} // namespace ibready
