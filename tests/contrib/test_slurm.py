@@ -1,0 +1,127 @@
+"""The HealthCheckProgram, against a stand-in for scontrol."""
+import shutil
+import subprocess
+
+import pytest
+
+from support.sysfs import ACTIVE, INIT, POLLING
+
+NO_SM = "no-sm: mlx5_0:1 is INIT, no subnet manager has activated it (0/1 ports ready) [ib-ready]"
+DRAIN = ["update", "NodeName=n7", "State=DRAIN", f"Reason={NO_SM}"]
+UNDRAIN = ["update", "NodeName=n7", "State=UNDRAIN"]
+
+
+class Slurm:
+    def __init__(self, folder, script, program, flags):
+        self.folder, self.program, self.flags = folder, program, flags
+        script("slurm/bin/scontrol", f"""#!/bin/sh
+            if [ -e {folder}/refuse-$1 ]; then echo 'Unable to contact slurm controller' >&2; exit 1; fi
+            if [ "$*" = 'show node n7' ]; then cat {folder}/node; else printf '%s\\n' "$@" >>{folder}/updates; fi""")
+        script("slurm/bin/logger", f'#!/bin/sh\necho "$*" >>{folder}/syslog\n')
+        self.slurmd = folder / "slurm/sbin/slurmd"
+        self.slurmd.parent.mkdir()
+        shutil.copy("/bin/sh", self.slurmd)
+
+    def check(self, state, reason=None, *flags, comment=None):
+        """Runs the script as slurmd does, with no PATH, and returns the words of its updates."""
+        record = ["NodeName=n7 Arch=x86_64 CoresPerSocket=1", f"State={state} ThreadsPerCore=1 TmpDisk=0 Weight=1",
+                  "NextState=RESUME", reason and f"Reason={reason} [root@2026-01-02T03:04:05]",
+                  comment and f"Comment={comment}"]
+        (self.folder / "node").write_text("\n   ".join(filter(None, record)) + "\n\n")
+        for name in ("updates", "syslog"):
+            (self.folder / name).write_text("")
+        self.status = subprocess.run([self.slurmd, "-c", '"$@"; exit', "-", self.program, *self.flags, *flags],
+                                     env={"SLURMD_NODENAME": "n7"}, timeout=30).returncode
+        self.syslog = (self.folder / "syslog").read_text()
+        return (self.folder / "updates").read_text().splitlines()
+
+
+@pytest.fixture
+def slurm(tmp_path, script, install, flags):
+    return Slurm(tmp_path, script, install("slurm-health-check"), flags)
+
+
+@pytest.mark.parametrize("state", ["IDLE", "MIXED", "ALLOCATED+COMPLETING", "UNKNOWN", "IDLE+MAINTENANCE+RESERVED",
+                                   "MIXED+REBOOT_REQUESTED", "ALLOCATED+POWERING_UP", "IDLE+POWERED_DOWN"])
+def test_a_node_that_could_take_jobs_is_drained_with_the_cause_first(slurm, tree, state):
+    tree.rails(INIT)
+    assert (slurm.check(state), slurm.status) == (DRAIN, 0)
+    assert "drained n7: no-sm" in slurm.syslog
+
+
+def test_a_healthy_node_is_left_alone_in_silence(slurm, tree):
+    tree.rails(ACTIVE)
+    assert (slurm.check("IDLE"), slurm.status, slurm.syslog) == ([], 0, "")
+
+
+def test_the_reason_is_rewritten_only_when_the_cause_changes(slurm, tree):
+    tree.rails(INIT)
+    assert (slurm.check("IDLE+DRAIN", NO_SM), slurm.status) == ([], 0)
+    tree.set("mlx5_0", POLLING)
+    assert slurm.check("IDLE+DRAIN", NO_SM)[-1].startswith("Reason=no-link: ")
+
+
+@pytest.mark.parametrize("state", ["IDLE+DRAIN", "MIXED+DRAIN"])
+@pytest.mark.parametrize("notes", ["", " : Not responding", " : reboot issued : reboot complete"])
+def test_its_own_drain_is_lifted_even_after_a_reboot(slurm, tree, state, notes):
+    tree.rails(ACTIVE)
+    assert (slurm.check(state, NO_SM + notes), slurm.status) == (UNDRAIN, 0)
+
+
+@pytest.mark.parametrize("port", [INIT, ACTIVE], ids=["not-ready", "ready"])
+@pytest.mark.parametrize("state, reason", [
+    ("IDLE+DRAIN", "bad DIMM"),
+    ("IDLE+DRAIN", None),
+    ("IDLE+DRAIN", "no-link: cable ordered"),
+    ("IDLE+DRAIN", NO_SM + " keep out, cable ordered"),
+    ("IDLE+DRAIN", NO_SM + " : Low RealMemory"),
+    ("IDLE+FAIL", "fan"),
+    ("DOWN+NOT_RESPONDING", "Not responding"),
+    ("DOWN+REBOOT_ISSUED", "reboot issued"),
+])
+def test_a_node_that_another_took_out_is_not_touched(slurm, tree, port, state, reason):
+    tree.rails(port)
+    assert (slurm.check(state, reason, comment=f"was Reason={NO_SM}"), slurm.status) == ([], 0)
+
+
+@pytest.mark.parametrize("port", [POLLING, ACTIVE], ids=["not-ready", "ready"])
+@pytest.mark.parametrize("state", ["DOWN+DRAIN", "MIXED+DRAIN+REBOOT_REQUESTED", "IDLE+DRAIN+POWER_DOWN",
+                                   "IDLE+DRAIN+POWERING_UP", "IDLE+DRAIN+INVALID_REG", "IDLE#+DRAIN"])
+def test_its_own_drain_stays_while_slurm_holds_the_node(slurm, tree, port, state):
+    tree.rails(port)
+    assert (slurm.check(state, NO_SM), slurm.status) == ([], 0)
+
+
+def test_a_node_that_came_back_without_its_adapter_stays_drained(slurm):
+    assert (slurm.check("IDLE+DRAIN", NO_SM), slurm.status) == ([], 0)
+
+
+@pytest.mark.parametrize("state, reason", [("IDLE", None), ("IDLE+DRAIN", NO_SM)])
+@pytest.mark.parametrize("flag, status, logged", [("--min-ports=many", 2, "--min-ports=many: expected"),
+                                                  ("--min-mtu=4096", 3, "unsupported: "),
+                                                  ("--quiet", 3, "no verdict")])
+def test_without_a_verdict_it_only_logs(slurm, tree, state, reason, flag, status, logged):
+    tree.rails(ACTIVE)
+    assert (slurm.check(state, reason, flag), slurm.status) == ([], status)
+    assert logged in slurm.syslog
+
+
+@pytest.mark.parametrize("code", ["kill -KILL $$", "exit 127", "echo 'error: broken' >&2; exit 1"])
+def test_a_broken_program_drains_nothing(slurm, install, code):
+    install("slurm-health-check", code)
+    assert slurm.check("IDLE") == []
+    assert slurm.status != 0 and "neither drained nor resumed" in slurm.syslog
+
+
+def test_a_warning_goes_to_the_log_and_not_into_the_reason(slurm, tree, tmp_path):
+    tree.rails(INIT)
+    assert slurm.check("IDLE", None, f"--textfile={tmp_path}/missing/ib-ready.prom") == DRAIN
+    assert "cannot write the metrics" in slurm.syslog
+
+
+@pytest.mark.parametrize("request_name", ["show", "update"])
+def test_a_failure_of_scontrol_is_logged(slurm, tree, tmp_path, request_name):
+    tree.rails(INIT)
+    (tmp_path / f"refuse-{request_name}").touch()
+    assert (slurm.check("IDLE"), slurm.status) == ([], 3)
+    assert "Unable to contact" in slurm.syslog and "drained n7" not in slurm.syslog
