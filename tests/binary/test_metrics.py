@@ -1,0 +1,95 @@
+"""Output for Nagios and Prometheus."""
+import re
+
+import pytest
+
+from support.metrics import samples
+from support.process import run
+from support.sysfs import ACTIVE, ETHERNET, INIT
+from support.waiting import until
+
+READY = 'ib_ready_verdict{verdict="ready"}'
+
+
+@pytest.fixture
+def textfile(tmp_path):
+    (tmp_path / "collector").mkdir()
+    return tmp_path / "collector/ib.prom"
+
+
+@pytest.mark.parametrize("port, flags, code, start", [
+    (ACTIVE, [], 0, "IB OK - ready: "),
+    (ETHERNET, [], 0, "IB OK - no-infiniband: "),
+    (INIT, [], 2, "IB CRITICAL - no-sm: "),
+    (ACTIVE, ["--min-mtu=4096"], 3, "IB UNKNOWN - unsupported: "),
+    (ACTIVE, ["--bogus"], 3, "IB UNKNOWN - "),
+    (ACTIVE, ["--config=/no/such/file"], 3, "IB UNKNOWN - /no/such/file"),
+])
+def test_nagios_codes(ib, tree, port, flags, code, start):
+    tree.rails(port)
+    result = ib.run("--check", *flags, "--format=nagios")
+    assert (result.code, len(result.out.splitlines())) == (code, 1) and result.out.startswith(start)
+
+
+def test_nagios_performance_data(ib, tree):
+    tree.rails(ACTIVE, INIT)
+    tree.rename("mlx5_1", "a|b")
+    _, data = ib.run("--check", "--format=nagios", "--min-ports=2").out.split("|")
+    assert "ready_ports=1;;2:;0" in data.split()
+    assert all(re.fullmatch(r"\w+=[\d.]+(;[\d.:]*){0,4}", item) for item in data.split())
+
+
+def test_prometheus(ib, tree):
+    tree.rails(ACTIVE, INIT, ETHERNET)
+    result = ib.run("--check", "--format=prometheus", "--min-ports=all")
+    assert result.code == 1
+    assert samples(result.out) == {
+        READY: 0, 'ib_ready_verdict{verdict="not-ready"}': 1, 'ib_ready_verdict{verdict="no-infiniband"}': 0,
+        'ib_ready_reason{reason="no-sm"}': 1, "ib_ready_ports_ready": 1, "ib_ready_ports_wanted": 2,
+        'ib_ready_port_ready{device="mlx5_0",port="1"}': 1, 'ib_ready_port_ready{device="mlx5_1",port="1"}': 0,
+        'ib_ready_port_sm_lid{device="mlx5_0",port="1"}': 1, 'ib_ready_port_sm_lid{device="mlx5_1",port="1"}': 0}
+
+
+@pytest.mark.parametrize("names", [[], ["mlx5_0", 'a"b\\c\nd', "e\udcff"]], ids=["no ports", "odd names"])
+def test_promtool_accepts_the_file(ib, tree, textfile, names):
+    for name in names:
+        tree.add("new", ACTIVE)
+        tree.rename("new", name)
+    assert ib.run(f"--textfile={textfile}").code == 0
+    with textfile.open() as metrics:
+        result = run(["promtool", "check", "metrics"], stdin=metrics)
+    assert result.code == 0, result
+
+
+def test_wait_keeps_the_file_true_and_records_its_length(ib, tree, textfile):
+    tree.rails(INIT)
+    textfile.write_text(f"{READY} 1\n")
+    wait = ib.start(f"--textfile={textfile}", "--settle=200ms", umask=0o077)
+    until(lambda: samples(textfile.read_text())[READY] == 0)
+    tree.set("mlx5_0", ACTIVE)
+    assert wait.finish().code == 0
+    metrics = samples(textfile.read_text())
+    assert metrics[READY] == 1 and metrics["ib_ready_boot_wait_seconds"] >= 0.2
+    assert textfile.stat().st_mode & 0o777 == 0o644, "node_exporter is another user"
+    assert list(textfile.parent.iterdir()) == [textfile]
+
+
+def test_check_replaces_the_file_by_rename(ib, tree, textfile):
+    tree.rails(INIT)
+    textfile.write_text("old 1\n")
+    with textfile.open() as scrape_in_progress:
+        result = ib.run("--check", "--format=prometheus", f"--textfile={textfile}")
+        assert scrape_in_progress.read() == "old 1\n"
+    assert textfile.read_text() == result.out
+
+
+def test_monitor_keeps_the_file_current_and_fresh(tree, monitor, textfile):
+    tree.rails(ACTIVE)
+    monitor(f"--textfile={textfile}")
+    until(textfile.exists)
+    for port, ready in (INIT, 0), (ACTIVE, 1):
+        tree.set("mlx5_0", port)
+        until(lambda: samples(textfile.read_text())[READY] == ready)
+    written = textfile.stat().st_mtime_ns
+    assert until(lambda: textfile.stat().st_mtime_ns > written)
+    assert list(textfile.parent.glob("*.prom")) == [textfile]

@@ -1,0 +1,111 @@
+"""--monitor."""
+import os
+import re
+import signal
+import time
+from pathlib import Path
+
+import pytest
+
+from support.sysfs import ACTIVE, INIT, POLLING
+from support.waiting import until
+
+
+@pytest.fixture(autouse=True)
+def rail(tree):
+    tree.add("mlx5_0", ACTIVE, address="0000:03:00.0")
+    tree.count("mlx5_0", symbol_error=0, link_downed=0)
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_starts_whatever_the_verdict_and_stops_cleanly(tree, monitor, notify, number):
+    tree.set("mlx5_0", INIT)
+    process = monitor()
+    notify.await_status("no-sm: ")
+    process.signal(number)
+    assert process.finish().code == 0
+
+
+@pytest.mark.parametrize("change, message", [
+    ({"lid": "0x20"}, "mlx5_0:1 LID changed from 18 to 32"),
+    ({"sm_lid": "0x2"}, "mlx5_0:1 SM LID changed from 1 to 2"),
+    ({"rate": "100 Gb/sec (2X HDR)"}, "mlx5_0:1 rate dropped from 200 to 100 Gb/s"),
+    ({"counters/symbol_error": "7"}, "symbol_error +7"),
+    ({"counters/link_downed": "2"}, "mlx5_0:1 flapped"),
+])
+def test_change_is_logged_once(tree, monitor, opens, change, message):
+    process = monitor()
+    before = process.err
+    tree.set("mlx5_0", change)
+    process.await_err(message)
+    opens(tree.port("mlx5_0") / "state").await_more()
+    assert len(process.err.removeprefix(before).splitlines()) == 1
+
+
+@pytest.mark.parametrize("how", ["link", "driver"])
+def test_outage_is_told_with_its_length_and_nothing_latches(tree, monitor, notify, how):
+    process = monitor()
+    start = time.monotonic()
+    if how == "link":
+        tree.set("mlx5_0", POLLING)
+    else:
+        tree.unbind("mlx5_0")
+    notify.await_status("no-link: " if how == "link" else "no-driver: ")
+    time.sleep(0.2)
+    tree.add("mlx5_0", ACTIVE, address="0000:03:00.0")
+    notify.await_status("ready: 1/1")
+    seconds, milliseconds = re.search(r"outage of (?:([\d.]+)s ?)?(?:([\d.]+)ms)?", process.err).groups(0)
+    assert 0.2 <= float(seconds) + float(milliseconds) / 1000 <= time.monotonic() - start + 0.05
+    assert process.err.count("ready: 1/1 ports") == 2
+
+
+def test_flapping_port_neither_floods_the_log_nor_drowns_its_sibling(tree, monitor, notify):
+    tree.add("mlx5_1", ACTIVE)
+    process = monitor("--min-ports=all")
+    for _ in range(30):
+        for port, status in (INIT, "no-sm: "), (ACTIVE, "ready: "):
+            tree.set("mlx5_0", port)
+            notify.await_status(status)
+    assert len(process.err.splitlines()) < 45 and "too often" in process.err
+    tree.set("mlx5_1", POLLING)
+    process.await_err("mlx5_1:1 link lost")
+
+
+def test_reload_takes_good_settings_and_keeps_them_over_bad_ones(tree, config, monitor, notify):
+    process = monitor()
+    config.write_text("[Require]\nMinRate=400\n")
+    process.signal(signal.SIGHUP)
+    notify.await_status("slow-link: ")
+    config.write_text("[Require]\nMinRat=100\n")
+    process.signal(signal.SIGHUP)
+    process.await_err(f"{config}:2: ")
+    until(lambda: notify.lines().count("READY=1") == 3, notify.lines)
+    assert notify.lines().count("RELOADING=1") == 2
+    tree.set("mlx5_0", {"rate": "300 Gb/sec (12X EDR)"})
+    assert notify.await_status("300").startswith("slow-link: ")
+    assert process.err.count("mlx5_0 seen") == 1
+
+
+def test_watchdog_is_fed_between_rare_looks_and_past_stuck_firmware(tree, monitor, notify):
+    tree.stall("mlx5_0")
+    monitor("--interval=1h", env={"WATCHDOG_USEC": "200000"})
+    before = notify.lines().count("WATCHDOG=1")
+    assert until(lambda: notify.lines().count("WATCHDOG=1") >= before + 3, notify.lines)
+
+
+def test_between_looks_it_sleeps_and_holds_nothing(tree, monitor, opens):
+    process = monitor("--interval=1h")
+    looks = opens(tree.port("mlx5_0") / "state")
+    until(lambda: not process.children())
+    tree.set("mlx5_0", POLLING)
+    time.sleep(0.3)
+    assert looks.count() == 0
+    held = [os.readlink(link) for link in Path(f"/proc/{process.pid}/fd").iterdir()]
+    assert [path for path in held if path.startswith(f"{tree.root}/")] == []
+
+
+def test_events_make_it_immediate(tree, monitor):
+    process = monitor("--interval=1h", "--events=yes")
+    tree.set("mlx5_0", POLLING)
+    process.await_err("link lost")
+    assert process.running()

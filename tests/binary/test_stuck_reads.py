@@ -1,0 +1,84 @@
+"""Firmware that never answers, played by a FIFO."""
+import os
+import signal
+
+import pytest
+
+from support.sysfs import ACTIVE, INIT
+from support.waiting import until
+
+
+@pytest.fixture(autouse=True)
+def stuck_adapter(tree):
+    tree.rails(ACTIVE)
+    tree.stall("mlx5_0")
+
+
+@pytest.mark.parametrize("mode", [[], ["--check"], ["--status"], ["--counters"]])
+def test_deadline_holds(ib, notify, mode):
+    result = ib.run(*mode, "--timeout=500ms", env=notify.env)
+    assert result.code == 1 and "stalled" in result.out + result.err and not notify.ready()
+
+
+def test_check_ends_by_itself_whatever_the_files_say(ib, config):
+    config.write_text("[Gate]\nTimeout=infinity\n")
+    assert ib.outcome() == "stalled"
+
+
+@pytest.mark.parametrize("mode", [[], ["--check"]])
+def test_stuck_adapters_do_not_hide_a_healthy_one(ib, tree, mode):
+    for index in range(1, 8):
+        tree.add(f"mlx5_{index}", ACTIVE)
+        tree.stall(f"mlx5_{index}")
+    tree.add("mlx5_8", ACTIVE)
+    assert ib.run(*mode, "--timeout=20s").out == "ready: 1/1 ports\n"
+
+
+def test_other_adapters_are_still_followed_and_readers_do_not_pile_up(ib, tree, notify, opens):
+    tree.add("mlx5_1", INIT)
+    wait = ib.start(env=notify.env)
+    notify.await_status("no-sm: ")
+    opens(tree.port("mlx5_1") / "state").await_more(8)
+    assert len(wait.children()) <= 3
+    tree.set("mlx5_1", ACTIVE)
+    assert wait.finish().code == 0
+
+
+def test_wait_ends_when_the_firmware_recovers(ib, tree, notify):
+    wait = ib.start(env=notify.env)
+    notify.await_status("stalled: ")
+    with open(tree.port("mlx5_0") / "state", "w") as pending_read:
+        tree.set("mlx5_0", ACTIVE)
+        pending_read.write("4: ACTIVE\n")
+    assert wait.finish().code == 0
+
+
+def test_nothing_is_left_holding_the_callers_pipe(ib):
+    reader, writer = os.pipe()
+    with open(reader) as output:
+        ib.run("--check", "--timeout=300ms", stdout=writer, stderr=writer)
+        os.close(writer)
+        assert output.read().startswith("stalled: ")
+
+
+def test_readers_die_with_the_wait(ib):
+    wait = ib.start()
+    readers = until(wait.children)
+    wait.signal(signal.SIGKILL)
+    assert until(lambda: not any(is_alive(pid) for pid in readers))
+
+
+def is_alive(pid):
+    try:
+        with open(f"/proc/{pid}/stat") as stat:
+            return stat.read().rpartition(") ")[2][0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+def test_monitor_reports_it_and_goes_on(tree, monitor, notify):
+    tree.add("mlx5_1", ACTIVE)
+    process = monitor("--min-ports=all")
+    notify.await_status("stalled: ")
+    tree.set("mlx5_1", INIT)
+    process.await_err("mlx5_1:1 link lost")

@@ -1,0 +1,44 @@
+"""Counts how often a file is opened: the way to see, from outside, what was read and when."""
+import ctypes
+import os
+import struct
+from pathlib import Path
+
+from support.waiting import until
+
+IN_CLOSE_NOWRITE, IN_OPEN = 0x10, 0x20
+EVENT = struct.Struct("iIII")
+
+
+class Opens:
+    def __init__(self, path: Path) -> None:
+        libc = ctypes.CDLL(None, use_errno=True)
+        self._path, self._opened, self._closed = path, 0, 0
+        self._fd = libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
+        # The folder, since updates replace the file.
+        watch = libc.inotify_add_watch(self._fd, bytes(path.parent), IN_OPEN | IN_CLOSE_NOWRITE)
+        assert watch >= 0, os.strerror(ctypes.get_errno())
+
+    def close(self) -> None:
+        os.close(self._fd)
+
+    def count(self) -> int:
+        try:
+            while events := os.read(self._fd, 1 << 16):
+                while events:
+                    _, mask, _, size = EVENT.unpack_from(events)
+                    if events[EVENT.size:EVENT.size + size].rstrip(b"\0") == os.fsencode(self._path.name):
+                        self._opened += bool(mask & IN_OPEN)
+                        self._closed += bool(mask & IN_CLOSE_NOWRITE)
+                    events = events[EVENT.size + size:]
+        except BlockingIOError:
+            pass
+        return self._opened
+
+    def await_reads(self, reads: int) -> None:
+        """Waits until that many reads have ended since the watch began."""
+        until(lambda: self.count() and self._closed >= reads, lambda: f"{self._closed} reads of {self._path}")
+
+    def await_more(self, reads: int = 4) -> None:
+        """The default is enough for one whole look to have begun and been reported."""
+        self.await_reads(self.count() + reads)
