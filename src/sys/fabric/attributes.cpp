@@ -10,7 +10,7 @@ bool runs_at_xdr(const Reply& port_info, const Reply& capabilities) {
     constexpr uint32_t has_second_mask = 0x8000;
     constexpr unsigned has_second_speeds = 0x08;
     return (capabilities.field(IB_PORT_CAPMASK_F) & has_second_mask) != 0 &&
-           (capabilities.data[60] & has_second_speeds) != 0 && ((port_info.data[56] >> 5U) & 3U) == 2;
+           (capabilities.data[60] & has_second_speeds) != 0 && ((port_info.data[56] >> 5U) & 3U) == 1;
 }
 
 uint32_t lane_mbps(const Reply& port_info, const Reply& capabilities) {
