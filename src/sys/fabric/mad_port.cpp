@@ -83,6 +83,8 @@ bool MadPort::send(const Query& query, uint32_t transaction, Duration timeout) {
     } else {
         call.dataoffs = query.management_class == IB_SA_CLASS ? IB_SA_DATA_OFFS : IB_PC_DATA_OFFS;
         call.datasz = IB_MAD_SIZE - call.dataoffs;
+        destination.sl = query.service_level;
+        destination.pkey_idx = query.pkey_index;
         destination.qp = 1;
         destination.qkey = IB_DEFAULT_QP1_QKEY;
     }

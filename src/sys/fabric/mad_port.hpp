@@ -19,6 +19,9 @@ struct Query {
     unsigned modifier = 0;
     Route route{};
     uint32_t lid = 0;
+    // Subnet management packets have neither.
+    uint8_t service_level = 0;
+    unsigned pkey_index = 0;
     // For the SA.
     uint64_t component_mask = 0;
     MadData data{};
