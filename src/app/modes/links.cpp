@@ -47,13 +47,14 @@ void walk_in_child(const Context& context, const std::vector<Port>& ports, const
     Loop loop;
     Terminal terminal;
     Time next_progress = now() + 1s;
-    const auto end_early = [&](Reason reason, const std::string& why) {
-        scan.gaps.push_back({reason, why});
+    bool finished = false;
+    const auto stop = [&](Reason reason, const std::string& unless_finished) {
+        if (!finished)
+            scan.gaps.push_back({reason, unless_finished});
         loop.stop();
     };
-    Timer timer(loop, [&] {
-        end_early(Reason::stalled, now() >= deadline ? "the time ran out" : "the scan made no progress");
-    });
+    Timer timer(loop,
+                [&] { stop(Reason::stalled, now() >= deadline ? "the time ran out" : "the scan made no progress"); });
     timer.set(std::min(deadline, now() + no_progress_limit));
 
     const auto body = [&](const Channel& channel) {
@@ -64,10 +65,9 @@ void walk_in_child(const Context& context, const std::vector<Port>& ports, const
         walk_fabric(ports, context.options.hops, options, send);
         send(std::nullopt);
     };
-    bool finished = false;
     const Child child(loop, body, [&](const std::optional<std::string>& message) {
         if (!message)
-            return finished ? loop.stop() : end_early(Reason::unreadable, "the process that scans died");
+            return stop(Reason::unreadable, "the process that scans died");
         const auto part = wire::unpack<std::optional<Scan>>(*message);
         finished = !part;
         if (finished)

@@ -1,5 +1,6 @@
 // --links: a breadth-first walk by directed routes, which needs no subnet manager.
-// Not libibnetdisc, whose hop limit is loose, and which has no deadline and no result until it is done.
+// Not libibnetdisc: its hop limit ends the whole walk at the first route that passes it, it has no deadline
+// and no result until it is done, and it tells of silent nodes only on stderr.
 #include "sys/base/loop.hpp"
 #include "sys/fabric/attributes.hpp"
 
@@ -43,7 +44,7 @@ public:
             end.lid = own[2].field(IB_PORT_LID_F);
             frontiers_.push_back({&mad, {}, end, own[2], {port.number}, 1});
         } else {
-            part_.gaps.push_back({Reason::unreachable, port.name() + " does not answer, and may want an M_Key"});
+            note_gap(port.name() + " does not answer, and may want an M_Key");
         }
         flush();
     }
@@ -53,7 +54,7 @@ public:
             follow_cables(frontiers_.front());
             flush();
         }
-        if (!frontiers_.empty())
+        if (!frontiers_.empty() || cut_short_)
             part_.gaps.push_back({Reason::unreachable, "the time ran out"});
         flush();
     }
@@ -78,9 +79,15 @@ private:
         });
     }
 
+    // After the deadline nothing is sent, so silence is no node's fault.
+    void note_gap(const std::string& what) {
+        cut_short_ = now() >= options_.deadline;
+        if (!cut_short_)
+            part_.gaps.push_back({Reason::unreachable, what});
+    }
+
     void note_gap(const CableEnd& node, int port, const std::string& what) {
-        part_.gaps.push_back({Reason::unreachable, node.description.value_or(format_guid(node.node_guid)) + "[" +
-                                                       std::to_string(port) + "] " + what});
+        note_gap(node.description.value_or(format_guid(node.node_guid)) + "[" + std::to_string(port) + "] " + what);
     }
 
     // The ports with a trained link whose cable has not been listed from its other end.
@@ -124,7 +131,10 @@ private:
                 note_gap(cable.from, cable.from.port, "has a link, but its far end does not answer");
             } else if (listed_.emplace(cable.from.node_guid, cable.from.port).second) {
                 cable.to = entered_end(infos[i]);
-                listed_.emplace(cable.to.node_guid, cable.to.port);
+                // One port with two cables is two nodes, and only the first of them gets explored.
+                if (!listed_.emplace(cable.to.node_guid, cable.to.port).second)
+                    note_gap(cable.from, cable.from.port,
+                             "leads to a duplicate of GUID " + format_guid(cable.to.node_guid));
                 leads[i].far_ports = static_cast<int>(infos[i].field(IB_NODE_NPORTS_F));
                 answered.push_back(std::move(leads[i]));
             }
@@ -191,6 +201,7 @@ private:
     std::map<std::pair<uint64_t, int>, CableEnd> known_;
     Scan part_;
     Time reported_at_{};
+    bool cut_short_ = false;
 };
 
 } // namespace
