@@ -42,8 +42,13 @@ bool FabricProber::confirm_since(Time moment) {
     return fresh;
 }
 
+// A round after the deadline could send nothing, and would put silence in the place of a real answer.
+size_t FabricProber::room() const {
+    return now() < options_.deadline ? most_rounds_at_once - running_.size() : 0;
+}
+
 void FabricProber::arm() {
-    Time next = running_.size() < most_rounds_at_once ? schedule_.next_due() : forever;
+    Time next = room() > 0 ? schedule_.next_due() : forever;
     for (const Running& running : running_)
         next = std::min(next, running.give_up_at);
     timer_.set(next);
@@ -75,7 +80,7 @@ void FabricProber::finish(const Running& running) {
 }
 
 void FabricProber::on_timer() {
-    for (const FabricSchedule::Round& round : schedule_.start_due(now(), most_rounds_at_once - running_.size()))
+    for (const FabricSchedule::Round& round : schedule_.start_due(now(), room()))
         start(round);
     arm();
     const auto stuck = std::find_if(running_.begin(), running_.end(),

@@ -26,6 +26,7 @@ private:
         std::optional<Child> child;
     };
 
+    [[nodiscard]] size_t room() const;
     void start(const FabricSchedule::Round& round);
     void finish(const Running& running);
     void on_timer();
