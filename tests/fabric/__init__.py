@@ -1,0 +1,1 @@
+"""Tests against ibsim and a real OpenSM, each started in a scratch folder."""
