@@ -1,0 +1,55 @@
+"""Builds both packages with one compile: the RPM takes the build folder that is under test."""
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+PROJECT = Path(__file__).parents[2]
+
+
+def output(*command, **options):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+@pytest.fixture(scope="session")
+def deb():
+    return output(PROJECT / "tools/package", "deb").strip()
+
+
+@pytest.fixture(scope="session")
+def rpm(binary):
+    return output(PROJECT / "tools/package", "rpm", f"--from-build={binary.parents[1]}").strip()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def tools():
+    output(PROJECT / "tools/need", "lintian", "rpm", "cpio")
+
+
+@pytest.fixture(scope="session", params=["deb", "rpm"])
+def unpacked(request, tmp_path_factory):
+    package, root = request.getfixturevalue(request.param), tmp_path_factory.mktemp(request.param)
+    if request.param == "deb":
+        output("dpkg-deb", "--extract", package, root)
+    else:
+        output("bash", "-o", "pipefail", "-c", 'rpm2cpio "$0" | cpio -id --quiet', package, cwd=root)
+    return root
+
+
+@pytest.fixture
+def calls(tmp_path):
+    """Runs a maintainer script with nothing on its PATH but stand-ins, and returns their calls."""
+    log = tmp_path / "calls"
+    for name in ("systemctl", "deb-systemd-helper", "deb-systemd-invoke"):
+        # The helper knows of no unit that an earlier install enabled.
+        (tmp_path / name).write_text(f'#!/bin/sh\necho {name} "$@" >>{log}\n[ "$1" != debian-installed ]\n')
+        os.chmod(tmp_path / name, 0o755)
+
+    def run(script, *arguments):
+        log.write_text("")
+        # As on a host that systemd has booted.
+        script = script.replace("/run/systemd/system", str(tmp_path))
+        output("/bin/sh", "-c", script, "script", *arguments, env={"PATH": str(tmp_path)})
+        return log.read_text().splitlines()
+    return run

@@ -1,0 +1,52 @@
+"""What both packages hold."""
+import os
+import sys
+from pathlib import Path
+
+from support.process import run
+
+TESTS = Path(__file__).parents[1]
+
+FILES = """
+etc/ib-ready.conf
+usr/bin/ib-ready
+usr/lib/systemd/catalog/ib-ready.catalog
+usr/share/bash-completion/completions/ib-ready
+usr/share/ib-ready/ib-ready.rules.yml
+usr/share/ib-ready/ib_ready.nhc
+usr/share/ib-ready/slurm-health-check
+usr/share/ib-ready/slurmd-strict.conf
+usr/share/ib-ready/slurmd-wait.conf
+usr/share/man/man5/ib-ready.conf.5*
+usr/share/man/man8/ib-ready.8*
+""".split()
+
+
+def test_the_files_are_in_place(unpacked):
+    assert [name for name in FILES if not list(unpacked.glob(name))] == []
+    assert os.access(unpacked / "usr/share/ib-ready/slurm-health-check", os.X_OK)
+    assert list(unpacked.glob("usr/share/doc/*/integrations.md"))
+
+
+def test_nothing_is_switched_on_for_another_program(unpacked):
+    assert sorted(path.name for path in unpacked.glob("etc/**/*")) == ["ib-ready.conf", "ib-ready.conf.d"]
+    assert sorted(path.name for path in unpacked.glob("**/lib/systemd/system/*")) == [
+        "ib-ready-monitor.service", "ib-ready.service"]
+
+
+def test_units_and_scripts_call_the_packaged_program(unpacked):
+    scripts = [unpacked / "usr/share/ib-ready" / name
+               for name in ("slurm-health-check", "ib_ready.nhc", "slurmd-strict.conf")]
+    for path in [*scripts, *unpacked.glob("**/*.service")]:
+        assert "/usr/bin/ib-ready" in path.read_text(), path
+
+
+def test_the_program_does_its_main_job(unpacked):
+    result = run([sys.executable, TESTS / "package/main_job.py", unpacked / "usr/bin/ib-ready"],
+                 {"PYTHONPATH": str(TESTS)}, timeout=120)
+    assert result.code == 0, result.err
+
+
+def test_the_shipped_settings_are_valid(unpacked, tree):
+    result = run([unpacked / "usr/bin/ib-ready", "--check", tree.flag, f"--config={unpacked}/etc/ib-ready.conf"])
+    assert (result.code, result.err) == (0, "")

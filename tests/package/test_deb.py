@@ -1,0 +1,37 @@
+"""The VM tests install and upgrade it for real."""
+from support.process import run
+
+
+def control(deb, name):
+    return run(["dpkg-deb", "--info", deb, name]).out
+
+
+def actions(calls, deb, *steps):
+    """What the scripts do to running units."""
+    made = [call for name, *arguments in steps for call in calls(control(deb, name), *arguments)]
+    return [call for call in made if not call.startswith("deb-systemd-helper") and "daemon-reload" not in call]
+
+
+def test_lintian_finds_no_error_and_no_warning(deb):
+    result = run(["lintian", "--fail-on=error,warning", deb], timeout=300)
+    assert result.code == 0, result.out + result.err
+
+
+def test_edited_settings_are_kept(deb):
+    assert control(deb, "conffiles") == "/etc/ib-ready.conf\n"
+
+
+def test_an_install_enables_the_gate_alone_and_starts_nothing(deb, calls):
+    made = calls(control(deb, "postinst"), "configure", "")
+    assert [call for call in made if " enable " in call] == ["deb-systemd-helper enable ib-ready.service"]
+    assert actions(calls, deb, ["preinst", "install"], ["postinst", "configure", ""]) == []
+
+
+def test_an_upgrade_restarts_only_a_running_monitor(deb, calls):
+    assert actions(calls, deb, ["prerm", "upgrade", "2"], ["preinst", "upgrade", "1"], ["postrm", "upgrade", "2"],
+                   ["postinst", "configure", "1"]) == ["deb-systemd-invoke try-restart ib-ready-monitor.service"]
+
+
+def test_a_removal_stops_only_the_monitor(deb, calls):
+    assert actions(calls, deb, ["prerm", "remove"], ["postrm", "remove"]) == [
+        "deb-systemd-invoke stop ib-ready-monitor.service"]

@@ -1,0 +1,49 @@
+"""A scriptlet's argument is the number of versions that will be installed afterwards."""
+import shutil
+
+import pytest
+
+from support.process import run
+
+GATE, MONITOR = "ib-ready.service", "ib-ready-monitor.service"
+
+
+@pytest.fixture
+def query(rpm, tmp_path):
+    def ask(pattern):
+        result = run(["rpm", f"--dbpath={tmp_path}/db", "--query", "--package", "--queryformat", pattern, rpm])
+        assert result.code == 0, result.err
+        return result.out
+    return ask
+
+
+def test_edited_settings_are_kept(query):
+    assert "/etc/ib-ready.conf cn" in query(r"[%{FILENAMES} %{FILEFLAGS:fflags}\n]").splitlines()
+
+
+def test_the_libraries_are_required(query):
+    required = query(r"[%{REQUIRENAME}\n]")
+    assert all(f"{name}.so" in required for name in ("libibverbs", "libibumad", "libsystemd"))
+
+
+def test_an_install_applies_the_presets_and_starts_nothing(query, calls):
+    assert calls(query("%{POSTIN}"), "1") == [f"systemctl --no-reload preset {GATE} {MONITOR}"]
+
+
+@pytest.mark.parametrize("unpacked", ["rpm"], indirect=True)
+def test_the_presets_enable_the_gate_alone(unpacked, tmp_path):
+    root = shutil.copytree(unpacked, tmp_path / "root", symlinks=True)
+    result = run(["systemctl", f"--root={root}", "preset", GATE, MONITOR])
+    assert result.code == 0, result.err
+    assert [str(path.relative_to(root)) for path in root.glob("etc/systemd/system/*/*")] == [
+        f"etc/systemd/system/network-online.target.wants/{GATE}"]
+
+
+def test_an_upgrade_restarts_only_a_running_monitor(query, calls):
+    made = calls(query("%{POSTIN}"), "2") + calls(query("%{PREUN}"), "1") + calls(query("%{POSTUN}"), "1")
+    assert made == ["systemctl daemon-reload", f"systemctl try-restart {MONITOR}"]
+
+
+def test_a_removal_stops_only_the_monitor(query, calls):
+    assert calls(query("%{PREUN}"), "0") + calls(query("%{POSTUN}"), "0") == [
+        f"systemctl --no-reload disable {GATE} {MONITOR}", f"systemctl stop {MONITOR}"]
