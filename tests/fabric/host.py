@@ -10,6 +10,8 @@ from support.process import Command, Process, Result
 from support.sysfs import Tree
 
 DEVICE = "ibsim0"
+# ASan would refuse to be loaded second.
+ASAN_BESIDE_PRELOAD = f"verify_asan_link_order=0:suppressions='{Path(__file__).with_name('asan.supp')}'"
 
 
 class Host:
@@ -21,8 +23,7 @@ class Host:
         self.config = simulator.folder / "ib-ready.conf"
         self.config.touch()
         self.environment = client_environment(tap.socket_name, "node1")
-        # ASan would refuse to come second.
-        self.environment["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+        self.environment["ASAN_OPTIONS"] = f"{os.environ.get('ASAN_OPTIONS', '')}:{ASAN_BESIDE_PRELOAD}"
         self._binary, self._simulator, self._tap = binary, simulator, tap
 
     def refresh(self) -> None:

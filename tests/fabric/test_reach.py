@@ -60,10 +60,11 @@ def test_wait_ends_when_the_peer_is_back(host, simulator):
 
 
 def test_dead_peers_leave_time_for_live_ones(host, simulator, tap):
-    tap.loses = lambda request: request.lid in (101, 102)
     host.config.write_text(f"[Require dead]\nReach=101 102\n[Require live]\nReach={simulator.port_guid('node3')}\n")
-    groups = host.run("--check", "--json", "--timeout=1500ms").json()["groups"]
+    groups = host.run("--check", "--json").json()["groups"]
     assert {group["name"]: group["reason"] for group in groups} == {"dead": "unreachable", "live": None}
+    first_pings = [packet.lid for packet in tap.sent if packet.management_class != SA][:3]
+    assert first_pings == [101, 102, simulator.lid("node3")]
 
 
 def test_peers_behind_an_unknown_m_key_answer(host, simulator, tap):
