@@ -16,7 +16,7 @@ A later source wins:
 
 In files a list key appends, and an empty value resets any key. A list on the kernel command line or
 in flags replaces the earlier one. *ib_ready.infiniband=off* is honoured before any file is read, so
-it rescues a node whose files are bad. *ib-ready --print-config* shows the result.
+it rescues a node whose files, or other *ib_ready.* words, are bad. *ib-ready --print-config* shows the result.
 
 # SYNTAX
 

@@ -58,15 +58,23 @@ std::string kernel_command_line() {
     return read_file("/proc/cmdline", settings_size_limit).text;
 }
 
-// The kernel command line turns the gate off, and no flag turns it on again.
-bool is_rescue(const std::vector<Assignment>& from_kernel, const Options& options) {
-    const auto last_word = [](const std::vector<Assignment>& assignments, std::string word) {
-        for (const Assignment& assignment : assignments)
-            if (assignment.setting->key == "InfiniBand")
-                word = lower(assignment.value);
-        return word;
-    };
-    return last_word(from_kernel, "") == "off" && last_word(options.assignments, "off") == "off";
+bool flags_turn_gate_on(const Options& options) {
+    bool on = false;
+    for (const Assignment& assignment : options.assignments)
+        if (assignment.setting->key == "InfiniBand")
+            on = lower(assignment.value) != "off";
+    return on;
+}
+
+// A typo may be baked into the boot entry, where the person at the console can only add a word.
+std::vector<Assignment> rescue_assignments(const std::string& command_line) {
+    try {
+        return parse_kernel_command_line(command_line);
+    } catch (const UsageError& error) {
+        write_all(STDERR_FILENO,
+                  std::string(error.what()) + " (going on with " + std::string(rescue_word) + " alone)\n");
+        return parse_kernel_command_line(rescue_word);
+    }
 }
 
 } // namespace
@@ -76,10 +84,11 @@ std::vector<Section> load_sections(const Options& options, const HostIdentity& h
     std::vector<Section> sections;
     if (!options.config.empty()) {
         sections = read_settings_files({options.config});
+    } else if (const std::string line = kernel_command_line(); asks_for_rescue(line) && !flags_turn_gate_on(options)) {
+        from_kernel = rescue_assignments(line);
     } else {
-        from_kernel = parse_kernel_command_line(kernel_command_line());
-        if (!is_rescue(from_kernel, options))
-            sections = read_settings_files(settings_paths());
+        from_kernel = parse_kernel_command_line(line);
+        sections = read_settings_files(settings_paths());
     }
     for (const std::vector<Assignment>& source : {from_kernel, options.assignments})
         for (Section& section : overriding_sections(source))

@@ -8,6 +8,8 @@
 namespace ibready {
 namespace {
 
+constexpr std::string_view word_prefix = "ib-ready.";
+
 // As the kernel splits them: only double quotes protect spaces.
 std::vector<std::string> kernel_words(std::string_view text) {
     std::vector<std::string> words(1);
@@ -23,20 +25,24 @@ std::vector<std::string> kernel_words(std::string_view text) {
     return words;
 }
 
+// The kernel and systemd both take '_' and '-' for the same in names.
+std::string folded(std::string_view text) {
+    std::string result = lower(text);
+    std::replace(result.begin(), result.end(), '_', '-');
+    return result;
+}
+
 } // namespace
 
 std::vector<Assignment> parse_kernel_command_line(std::string_view text) {
     const std::string origin = "kernel command line";
-    constexpr std::string_view prefix = "ib-ready.";
     std::vector<Assignment> assignments;
     for (const std::string& word : kernel_words(text)) {
         const size_t equals = word.find('=');
-        // The kernel and systemd both take '_' and '-' for the same in names.
-        std::string name = lower(word.substr(0, equals));
-        std::replace(name.begin(), name.end(), '_', '-');
-        if (!name.starts_with(prefix))
+        std::string name = folded(word.substr(0, equals));
+        if (!name.starts_with(word_prefix))
             continue;
-        name.erase(0, prefix.size());
+        name.erase(0, word_prefix.size());
 
         const std::string label = origin + ": " + excerpt(word.substr(0, equals));
         const Setting* setting = setting_with_flag(name);
@@ -52,6 +58,14 @@ std::vector<Assignment> parse_kernel_command_line(std::string_view text) {
             make_assignment(*setting, equals == std::string::npos ? "yes" : word.substr(equals + 1), origin, label));
     }
     return assignments;
+}
+
+bool asks_for_rescue(std::string_view text) {
+    bool rescue = false;
+    for (const std::string& word : kernel_words(text))
+        if (folded(word).starts_with("ib-ready.infiniband="))
+            rescue = folded(word) == folded(rescue_word);
+    return rescue;
 }
 
 } // namespace ibready
