@@ -53,7 +53,10 @@ struct Peer {
     bool is_guid = false;
     uint64_t value = 0;
 
-    auto operator<=>(const Peer&) const = default;
+    bool operator==(const Peer&) const = default;
+    bool operator<(const Peer& other) const {
+        return std::pair(is_guid, value) < std::pair(other.is_guid, other.value);
+    }
 };
 
 // An empty outcome means that the question has had no answer yet.

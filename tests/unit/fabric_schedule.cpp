@@ -129,6 +129,14 @@ TEST_CASE("only what failed is asked again, and a confirmation costs the SM one 
     CHECK(node.schedule.confirm_since(19s, 21s));
 }
 
+TEST_CASE("what cannot be judged is not asked again") {
+    Asking node("Neighbor=*");
+    node.look(0s);
+    const FabricSchedule::Round round = node.round_at(0s);
+    node.schedule.finish(round, all_failed(round.questions, {Reason::unsupported, "has no QP0"}), 0, 0s);
+    CHECK(node.schedule.next_due() == forever);
+}
+
 TEST_CASE("an answer from before a link changed is void") {
     Asking node("LiveSM=yes");
     node.look(0s);
@@ -145,6 +153,7 @@ TEST_CASE("an answer from before a link changed is void") {
         node.host.port("mlx5_0").reading.link = link_active;
     }
     node.look(1s);
+    node.round_at(1s);
     node.schedule.finish(round, all_failed(round.questions, {}), 2, 1s);
     CHECK(assess(node.look(1s), node.settings).reason() == Reason::sm_silent);
 }

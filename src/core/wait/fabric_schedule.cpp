@@ -4,13 +4,17 @@
 #include "core/judge/needs.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace ibready {
 namespace {
 
 bool passed(const std::optional<Fault>& outcome) {
     return outcome && !*outcome;
+}
+
+// What cannot be judged on a port is not asked again.
+bool may_mend(const std::optional<Fault>& outcome) {
+    return !outcome || (*outcome && outcome->reason != Reason::unsupported);
 }
 
 bool same_link(const Port& before, const Port& now) {
@@ -56,12 +60,11 @@ void FabricSchedule::update(Snapshot& snapshot, Time now) {
             entry = known->second;
         } else {
             entry.due = now + random_between(0s, spread_);
-            entry.running = entry.void_round = known != entries_.end() && known->second.running;
         }
         port.fabric = entry.port.fabric;
         entry.port = port;
         entry.wanted = wanted;
-        snapshot.asking |= entry.running || entry.due != forever;
+        snapshot.asking |= entry.running != 0 || entry.due != forever;
         kept[port.id()] = std::move(entry);
     }
     entries_ = std::move(kept);
@@ -70,21 +73,21 @@ void FabricSchedule::update(Snapshot& snapshot, Time now) {
 FabricQuestions FabricSchedule::failed_questions(const Entry& entry) const {
     const FabricFindings& found = entry.port.fabric;
     FabricQuestions failed;
-    failed.sm_info = failed.sa = entry.wanted.sa && !passed(found.sm_outcome);
+    failed.sm_info = failed.sa = entry.wanted.sa && may_mend(found.sm_outcome);
     for (const Peer& peer : entry.wanted.peers)
-        if (!found.reach.contains(peer) || found.reach.at(peer))
+        if (!found.reach.contains(peer) || may_mend(found.reach.at(peer)))
             failed.peers.push_back(peer);
     // A neighbor's description may still be its default early in a boot.
     const auto objects = [&](const Group& group) {
         return group.holds(entry.port) && wrong_neighbor(entry.port, group, settings_.host);
     };
-    failed.neighbor = entry.wanted.neighbor && (!passed(found.neighbor_outcome) ||
+    failed.neighbor = entry.wanted.neighbor && (may_mend(found.neighbor_outcome) ||
                                                 std::any_of(settings_.groups.begin(), settings_.groups.end(), objects));
     return failed;
 }
 
-FabricSchedule::Round FabricSchedule::start(Entry& entry, Time now) const {
-    Round round{entry.port, failed_questions(entry)};
+FabricSchedule::Round FabricSchedule::start(Entry& entry, Time now) {
+    Round round{entry.port, failed_questions(entry), ++rounds_};
     entry.confirming |= round.questions.sa == entry.wanted.sa && round.questions.peers == entry.wanted.peers;
     if (entry.confirming) {
         // Only a master's SA answers, so one query confirms the SM. A cable cannot move under a link.
@@ -92,7 +95,7 @@ FabricSchedule::Round FabricSchedule::start(Entry& entry, Time now) const {
         round.questions.peers = entry.wanted.peers;
         entry.confirmed = now;
     }
-    entry.running = true;
+    entry.running = round.serial;
     entry.last_round = now;
     entry.due = forever;
     return round;
@@ -103,7 +106,7 @@ std::vector<FabricSchedule::Round> FabricSchedule::start_due(Time now, size_t li
     auto retry = entries_.end();
     for (auto it = entries_.begin(); it != entries_.end() && rounds.size() < limit; ++it) {
         Entry& entry = it->second;
-        if (entry.running)
+        if (entry.running != 0)
             continue;
         if (entry.due <= now)
             rounds.push_back(start(entry, now));
@@ -120,24 +123,27 @@ std::vector<FabricSchedule::Round> FabricSchedule::start_due(Time now, size_t li
 
 void FabricSchedule::finish(const Round& round, const FabricFindings& answers, unsigned packets, Time now) {
     const auto known = entries_.find(round.port.id());
-    if (known == entries_.end() || !std::exchange(known->second.running, false) ||
-        std::exchange(known->second.void_round, false))
+    if (known == entries_.end() || known->second.running != round.serial)
         return;
     Entry& entry = known->second;
     const bool was_retry = entry.answered && !failed_questions(entry).empty();
     entry.answered = true;
+    entry.running = 0;
     entry.confirming = false;
     merge_answers(entry.port.fabric, round.questions, answers);
 
     if (!failed_questions(entry).empty()) {
-        // 3 s, 4.5 s, then 6 s for each packet, give or take a third. Waiting for ib_umad costs the fabric nothing.
-        const Duration mean = packets == 0 ? 500ms : 1500ms * (2 + std::min(failures_++, 2U)) * std::min(packets, 4U);
+        // 3 s, 4.5 s, then 6 s for each packet, give or take a third. Waiting for ib_umad costs the fabric
+        // nothing, so that starts lower.
+        const Duration mean = packets == 0 ? 500ms * (1U << std::min(failures_, 3U))
+                                           : 1500ms * (2 + std::min(failures_, 2U)) * std::min(packets, 4U);
+        ++failures_;
         next_retry_ = now + random_between(mean * 2 / 3, mean * 4 / 3);
     } else if (was_retry) {
         // What mended this port has likely mended the others.
         failures_ = 0;
         for (auto& [id, other] : entries_)
-            if (!other.running && !failed_questions(other).empty())
+            if (other.running == 0 && !failed_questions(other).empty())
                 other.due = std::min(other.due, now + random_between(0s, spread_));
     }
 }
@@ -151,7 +157,7 @@ bool FabricSchedule::confirm_since(Time moment, Time now) {
         if (!has_pass || (entry.confirmed >= moment && !entry.confirming))
             continue;
         fresh = false;
-        if (!entry.running) {
+        if (entry.running == 0) {
             entry.confirming = true;
             entry.due = std::min(entry.due, now);
         }
@@ -162,7 +168,7 @@ bool FabricSchedule::confirm_since(Time moment, Time now) {
 Time FabricSchedule::next_due() const {
     Time next = forever;
     for (const auto& [id, entry] : entries_)
-        if (!entry.running)
+        if (entry.running == 0)
             next = std::min(next, entry.due == forever && !failed_questions(entry).empty() ? next_retry_ : entry.due);
     return next;
 }

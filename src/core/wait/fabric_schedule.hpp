@@ -14,6 +14,7 @@ public:
     struct Round {
         Port port;
         FabricQuestions questions;
+        uint64_t serial = 0;
     };
 
     // A port's first round starts at a random moment within `spread`.
@@ -42,19 +43,19 @@ private:
         Time confirmed{};
         bool confirming = true;
         bool answered = false;
-        bool running = false;
-        // The link changed under the running round.
-        bool void_round = false;
+        // The serial number of the running round, or 0. A round from before a link change matches none.
+        uint64_t running = 0;
     };
 
     [[nodiscard]] FabricQuestions failed_questions(const Entry& entry) const;
     Duration random_between(Duration least, Duration most);
-    Round start(Entry& entry, Time now) const;
+    Round start(Entry& entry, Time now);
 
     const Settings& settings_;
     Duration spread_;
     std::minstd_rand random_;
     std::map<std::string, Entry> entries_;
+    uint64_t rounds_ = 0;
     unsigned failures_ = 0;
     Time next_retry_{};
 };
