@@ -3,6 +3,7 @@
 #include "sys/process/wire_fields.hpp"
 
 #include <algorithm>
+#include <sys/resource.h>
 
 namespace ibready {
 
@@ -11,8 +12,12 @@ IB_WIRE_FIELDS(Answer, readings, gone, vpd, interface)
 
 namespace {
 
-// Each takes a descriptor, of the usual 1024.
-constexpr size_t most_workers = 512;
+// Each takes a descriptor, and half of those are kept for all else.
+size_t most_workers() {
+    rlimit descriptors{};
+    getrlimit(RLIMIT_NOFILE, &descriptors);
+    return std::clamp<rlim_t>(descriptors.rlim_cur / 2, 1, 512);
+}
 
 void serve_jobs(const Channel& channel, const std::string& stand_in) {
     Reader reader(stand_in);
@@ -44,14 +49,14 @@ bool WorkerPool::has_stalled(Job::Kind kind, const std::string& subject) const {
     // A job that is still queued has stalled if every worker there can be has.
     return own != workers_.end()
                ? stalled(*own)
-               : workers_.size() == most_workers && std::all_of(workers_.begin(), workers_.end(), stalled);
+               : workers_.size() >= most_workers() && std::all_of(workers_.begin(), workers_.end(), stalled);
 }
 
 WorkerPool::Worker* WorkerPool::idle_worker() {
     for (Worker& worker : workers_)
         if (!worker.job)
             return &worker;
-    if (workers_.size() == most_workers)
+    if (workers_.size() >= most_workers())
         return nullptr;
     Worker& worker = workers_.emplace_back();
     worker.child.emplace(
