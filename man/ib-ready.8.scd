@@ -101,7 +101,8 @@ that had a counted port earlier in this boot and has lost its adapter is *not-re
 
 The line starts with the reason, or with the verdict if there is none. It is at most 200 bytes of
 printable ASCII without quotes, times or the host's LIDs; other bytes show as \\xNN. The figures are
-the ready ports and the ports wanted, so eight rails under the default rule give 8/1.
+all ready ports and the sum of the groups' *MinPorts=*. Eight rails under the default rule give 8/1,
+and a port in two groups gives 1/2, so go by the verdict and not by comparing them.
 
 ```
 ready: 8/8 ports

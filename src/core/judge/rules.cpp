@@ -27,8 +27,8 @@ Fault rate_fault(const Port& port, const Group& group) {
         return {};
     if (!rate)
         return unreadable_value(port, "rate");
-    return {Reason::slow_link, fmt::format("{} runs at {} Gb/s ({}), below {}", port.name(), format_gbps(rate->mbps),
-                                           rate->lanes, format_gbps(group.min_mbps))};
+    return {Reason::slow_link, fmt::format("{} runs at {} Gb/s ({}), below {} Gb/s", port.name(),
+                                           format_gbps(rate->mbps), rate->lanes, format_gbps(group.min_mbps))};
 }
 
 // Why a value is missing, as the reader gave it.

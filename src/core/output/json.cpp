@@ -9,11 +9,10 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+constexpr int schema = 1;
+
 // ASCII only, so that no terminal acts on foreign text. Invalid UTF-8 becomes U+FFFD.
-std::string document(const Json& body) {
-    Json object{{"schema", 1}};
-    for (const auto& item : body.items())
-        object[item.key()] = item.value();
+std::string document(const Json& object) {
     return object.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 
@@ -155,23 +154,24 @@ std::string verdict_json(const Snapshot& snapshot, const Assessment& assessment)
          {"wanted_ports", assessment.wanted_ports},
          {"groups", array_of(assessment.groups, group_json)},
          {"pending", array_of(snapshot.pending, [](const PendingAdapter& adapter) { return adapter.name; })},
-         {"ports", ports}});
+         {"ports", std::move(ports)}});
 }
 
 std::string links_json(const Scan& scan) {
-    return document({{"partial", !scan.gaps.empty()},
+    return document({{"schema", schema},
+                     {"partial", !scan.gaps.empty()},
                      {"gaps", array_of(scan.gaps, fault_json)},
                      {"links", array_of(scan.cables, cable_json)}});
 }
 
 std::string counters_json(const std::vector<PortCounters>& ports, std::optional<Duration> window) {
-    return document({{"window_seconds", nullable(window, to_seconds)}, {"ports", array_of(ports, port_counters_json)}});
+    return document({{"schema", schema},
+                     {"window_seconds", nullable(window, to_seconds)},
+                     {"ports", array_of(ports, port_counters_json)}});
 }
 
 std::string config_json(const std::vector<Section>& sections) {
-    Json body;
-    body["sections"] = array_of(sections, section_json);
-    return document(body);
+    return document({{"schema", schema}, {"sections", array_of(sections, section_json)}});
 }
 
 } // namespace ibready

@@ -4,6 +4,7 @@
 #include "core/output/table.hpp"
 #include "core/text.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <set>
 
@@ -40,27 +41,28 @@ Row port_row(const Port& port, const Fault& fault) {
     return row;
 }
 
-size_t narrowest_width(const std::vector<Row>& rows) {
-    size_t width = 0;
-    for (const std::string& line : split(render_table(rows, false), "\n"))
-        width = std::max(width, line.size());
-    return width;
+bool fits_screen(const std::vector<Row>& rows) {
+    const std::vector<std::string> lines = split(render_table(rows, false), "\n");
+    return std::all_of(lines.begin(), lines.end(), [](const std::string& line) { return line.size() <= screen_width; });
 }
 
 // Long names are paid for by what a reader can do without.
 void fit_screen(std::vector<Row>& rows) {
-    constexpr size_t layer = 2;
-    constexpr size_t pci = 8;
-    const std::map<std::string, std::string> short_layers{
-        {"InfiniBand", "IB"}, {"Ethernet", "Eth"}, {"Omni-Path", "OPA"}};
-    if (narrowest_width(rows) > screen_width)
+    struct Saving {
+        size_t column;
+        std::string_view start;
+        std::string_view shorter;
+    };
+    const std::vector<std::vector<Saving>> steps{
+        {{2, "InfiniBand", "IB"}, {2, "Ethernet", "Eth"}, {2, "Omni-Path", "OPA"}},
+        {{8, "0000:", ""}},
+        {{7, "0x", ""}, {1, "ACTIVE_DEFER", "DEFER"}},
+    };
+    for (auto step = steps.begin(); step != steps.end() && !fits_screen(rows); ++step)
         for (Row& row : rows)
-            if (short_layers.contains(row.cells[layer]))
-                row.cells[layer] = short_layers.at(row.cells[layer]);
-    if (narrowest_width(rows) > screen_width)
-        for (Row& row : rows)
-            if (row.cells[pci].starts_with("0000:"))
-                row.cells[pci].erase(0, 5);
+            for (const Saving& saving : *step)
+                if (std::string& cell = row.cells[saving.column]; cell.starts_with(saving.start))
+                    cell.replace(0, saving.start.size(), saving.shorter);
 }
 
 std::string paragraph(const std::string& text) {
