@@ -1,0 +1,1 @@
+"""Benchmarks of what ib-ready costs a host. tools/bench runs them."""

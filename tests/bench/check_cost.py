@@ -1,0 +1,27 @@
+"""--check beside the least that a program of its kind can cost."""
+import os
+import re
+import subprocess
+from pathlib import Path
+
+from bench.common import command, gpu_node, heading, medians, row
+
+RUNS = 1000
+TARGET = 1.75
+
+
+def build_empty_program(binary: Path, output: Path) -> None:
+    headers = subprocess.check_output(["objdump", "--private-headers", binary], text=True)
+    libraries = [f"-l:{name}" for name in re.findall(r"NEEDED +(\S+)", headers)]
+    subprocess.run([os.environ.get("CXX", "g++"), "-O2", "-o", output, Path(__file__).with_name("empty.cpp"),
+                    "-Wl,--no-as-needed", *libraries], check=True)
+
+
+def measure(binary: Path, scratch: Path) -> None:
+    heading(f"--check on 8 rails and 4 Ethernet ports, median of {RUNS} interleaved runs")
+    build_empty_program(binary, scratch / "empty")
+    check = command(binary, gpu_node(scratch / "sys"), "--check")
+    empty, plain, every_rail = medians([[str(scratch / "empty")], check, [*check, "--min-ports=all"]], RUNS)
+    row("empty program, same libraries, one fork", f"{empty:.2f} ms")
+    row("--check", f"{plain:.2f} ms, {plain / empty:.2f} times", f"at most {TARGET} times", plain <= TARGET * empty)
+    row("--check --min-ports=all", f"{every_rail:.2f} ms, {every_rail / empty:.2f} times")
