@@ -29,8 +29,9 @@ def clean_environment(monkeypatch):
 def no_sanitizer_report(monkeypatch, tmp_path_factory):
     """Fails a test on a report from any process: a child's exit status never reaches the test."""
     folder = tmp_path_factory.mktemp("sanitizer")
-    for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
-        monkeypatch.setenv(name, f"{os.environ.get(name, '')}:log_path={folder}/report")
+    # Beside ASan, GCC's UBSan ignores log_path. So it aborts, and ASan logs the abort with its stack.
+    for name, options in ("ASAN_OPTIONS", "handle_abort=1"), ("UBSAN_OPTIONS", "halt_on_error=1:abort_on_error=1"):
+        monkeypatch.setenv(name, f"{os.environ.get(name, '')}:{options}:log_path={folder}/report")
     yield
     reports = [path.read_text(errors="replace") for path in folder.iterdir()]
     assert not reports, "\n".join(reports)

@@ -1,7 +1,11 @@
 """--counters."""
+import contextlib
+import os
+
 import pytest
 
 from support.sysfs import ACTIVE, POLLING, replace, vpd
+from support.waiting import until
 
 
 def counters(result):
@@ -28,15 +32,26 @@ def test_maximum_means_saturated(ib, tree, name, bits):
         assert counters(ib.run("--counters", "--json")) == {name: expected}
 
 
-def test_change_over_a_window(ib, tree, opens):
+def test_change_over_a_window(ib, tree):
     tree.rails(ACTIVE)
-    before = {"symbol_error": 10, "port_xmit_data": 100, "port_rcv_errors": 9, "link_downed": 250, "VL15_dropped": 1}
-    tree.count("mlx5_0", **before)
-    reads = [opens(tree.port("mlx5_0") / "counters" / name) for name in before]
-    process = ib.start("--counters", "--json", "--window=1500ms")
-    for each in reads:
-        each.await_reads(1)
-    tree.count("mlx5_0", symbol_error=15, port_xmit_data=125, port_rcv_errors=2, link_downed=255)
+    changes = {"symbol_error": (10, 15), "port_xmit_data": (100, 125), "port_rcv_errors": (9, 2),
+               "link_downed": (250, 255), "VL15_dropped": (1, 1)}
+    # Each counter is a FIFO until its first read, so that it changes within the window however slow the test is.
+    (tree.port("mlx5_0") / "counters").mkdir()
+    for name in changes:
+        tree.stall("mlx5_0", f"counters/{name}")
+
+    def answer_first_reads():
+        for name in list(changes):
+            with contextlib.suppress(OSError):  # no reader yet
+                with open(os.open(tree.port("mlx5_0") / "counters" / name, os.O_WRONLY | os.O_NONBLOCK), "w") as fifo:
+                    first, later = changes.pop(name)
+                    tree.count("mlx5_0", **{name: later})
+                    fifo.write(f"{first}\n")
+        return not changes
+
+    process = ib.start("--counters", "--json", "--window=100ms")
+    until(answer_first_reads)
     assert counters(process.finish()) == {"symbol_error": 5, "port_xmit_bytes": 100, "port_rcv_errors": "reset",
                                           "link_downed": "saturated", "VL15_dropped": 0}
 

@@ -13,9 +13,9 @@ EVENT = struct.Struct("iIII")
 class Opens:
     def __init__(self, path: Path) -> None:
         libc = ctypes.CDLL(None, use_errno=True)
-        self._path, self._opened, self._closed = path, 0, 0
+        self._path, self._opened = path, 0
         self._fd = libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
-        # The folder, since updates replace the file.
+        # The folder, since updates replace the file. Closes too, since inotify merges equal events in a row.
         watch = libc.inotify_add_watch(self._fd, bytes(path.parent), IN_OPEN | IN_CLOSE_NOWRITE)
         assert watch >= 0, os.strerror(ctypes.get_errno())
 
@@ -29,16 +29,12 @@ class Opens:
                     _, mask, _, size = EVENT.unpack_from(events)
                     if events[EVENT.size:EVENT.size + size].rstrip(b"\0") == os.fsencode(self._path.name):
                         self._opened += bool(mask & IN_OPEN)
-                        self._closed += bool(mask & IN_CLOSE_NOWRITE)
                     events = events[EVENT.size + size:]
         except BlockingIOError:
             pass
         return self._opened
 
-    def await_reads(self, reads: int) -> None:
-        """Waits until that many reads have ended since the watch began."""
-        until(lambda: self.count() and self._closed >= reads, lambda: f"{self._closed} reads of {self._path}")
-
-    def await_more(self, reads: int = 4) -> None:
+    def await_more(self, opens: int = 4) -> None:
         """The default is enough for one whole look to have begun and been reported."""
-        self.await_reads(self.count() + reads)
+        wanted = self.count() + opens
+        until(lambda: self.count() >= wanted, lambda: f"{self._path} was opened {self._opened} times")

@@ -46,9 +46,8 @@ class Process:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(self.pid, signal.SIGKILL)
         self._popen.wait()
-        with self._out, self._err:
-            # With GCC, UBSan ignores log_path when ASan is linked too.
-            assert "runtime error:" not in self.err, self.err
+        self._out.close()
+        self._err.close()
 
     @property
     def out(self) -> str:
