@@ -12,10 +12,11 @@ fresh_host() {
   vhca clear
   systemctl stop ib-ready ib-ready-monitor
   systemctl reset-failed
-  rm -rf /run/ib-ready/* /etc/ib-ready.conf.d /run/lab-cursor
+  rm -rf /run/ib-ready/* /etc/ib-ready.conf.d
   [[ -d /sys/module/ib_uverbs ]] || modprobe ib_uverbs
   journalctl --sync
-  journalctl --quiet --lines=1 --cursor-file=/run/lab-cursor >/dev/null
+  journalctl --rotate
+  rm -f {/run,/var}/log/journal/*/*@*
 }
 
 describe_host() {

@@ -42,12 +42,8 @@ unit_holds() {
 
 subscribed() { unit_holds "$1" 'anon_inode:*infinibandevent*'; }
 
-# journal ARGUMENT...: journalctl on what this test has logged.
-journal() {
-  local since=()
-  [[ ! -s /run/lab-cursor ]] || since=(--after-cursor="$(</run/lab-cursor)")
-  journalctl --quiet "${since[@]}" "$@"
-}
+# Each test starts with an empty journal.
+journal() { journalctl --quiet "$@"; }
 
 # logged PATTERN FIELD=VALUE...: waits for messages with those fields that match the glob.
 logged() { eventually prints "$1" journal --output=cat "${@:2}"; }

@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# The wait ends on time, whatever the adapter or the clock does.
+
+test_the_unit_fails_at_the_deadline_with_the_cause() {
+  configure '[Gate]' Timeout=2s
+  add_port down mlx5_0
+  start_gate
+  gate_fails 'no-link: mlx5_0:1'
+  between 2000 "$(gate_took)" 12000
+  logged '*no-link: mlx5_0:1*' IB_EVENT=timeout IB_REASON=no-link
+}
+
+test_systemd_sets_no_deadline_of_its_own() {
+  prints infinity property ib-ready TimeoutStartUSec
+}
+
+test_the_deadline_holds_while_firmware_is_stuck() {
+  configure '[Gate]' Timeout=3s
+  add_port active mlx5_0
+  vhca stall mlx5_0
+  start_gate
+  gate_fails 'stalled: *mlx5_0:1'
+  between 3000 "$(gate_took)" 20000
+  # The pipe closes only if the stuck child does not hold it.
+  exits 1 'stalled: *mlx5_0:1*' ib-ready --check --timeout=2s
+}
+
+test_firmware_that_recovers_opens_the_gate() {
+  add_port init mlx5_0
+  start_gate
+  gate_awaits 'no-sm: '
+  vhca stall mlx5_0
+  gate_awaits 'stalled: '
+  link_active mlx5_0
+  vhca resume mlx5_0
+  gate_opens
+}
+
+test_stuck_and_unreadable_adapters_do_not_hide_a_healthy_one() {
+  add_port active mlx5_0
+  add_port active mlx5_1
+  add_port init mlx5_2
+  vhca stall mlx5_0
+  vhca fail mlx5_1 5
+  start_gate
+  gate_awaits 'no-sm: mlx5_2:1'
+  link_active mlx5_2
+  gate_opens
+  json_holds '[.ports[].reason] == ["stalled", "unreadable", null]' ib-ready --check --json --timeout=4s
+}
+
+test_the_wall_clock_neither_shortens_nor_stretches_the_wait() {
+  configure '[Gate]' Timeout=10min
+  add_port init mlx5_0 no-provider
+  start_gate
+  gate_awaits 'no-sm: '
+  date --set='+1 day'
+  await_queries 3
+  gate_awaits 'no-sm: '
+
+  configure '[Gate]' Timeout=3s
+  systemctl stop ib-ready
+  start_gate
+  await_queries 1
+  date --set='-1 day'
+  gate_fails 'no-sm: '
+  between 3000 "$(gate_took)" 13000
+}
