@@ -100,6 +100,8 @@ struct PciFunction {
     // Below the sysfs root.
     std::string folder;
     bool infiniband_capable = false;
+    // The driver says that a port is InfiniBand, so an Ethernet one that registers first is not all.
+    bool promises_infiniband = false;
     bool omni_path = false;
     // Bound to vfio-pci or pci-stub.
     bool given_away = false;

@@ -137,6 +137,13 @@ TEST_CASE("a pending adapter matters only to a group that it could supply") {
     CHECK(host.judge("[Require]\nMinPorts=2").reason() == Reason::too_few_ports);
 }
 
+TEST_CASE("a mixed card whose Ethernet port registers first is still pending") {
+    Host host;
+    host.add("mlx4_0").link_layer = "Ethernet";
+    host.hardware.functions.begin()->second.promises_infiniband = true;
+    CHECK(host.judge().reason() == Reason::no_driver);
+}
+
 TEST_CASE("the reason is that of the MinPorts-th port, and of the farthest group") {
     Host host = rails(3);
     host.port("mlx5_0").reading.link = link_down;

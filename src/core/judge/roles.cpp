@@ -102,14 +102,15 @@ std::vector<PendingAdapter> find_pending(const Snapshot& snapshot, const Setting
             return (!device.empty() || selector.kind == Selector::Kind::pci) && selector.matches(any);
         });
     };
-    std::set<std::string> supplied;
-    for (const Port& port : snapshot.ports)
-        supplied.insert(port.pci);
+    const auto with_ports = functions_with_ports(snapshot);
+    const auto supplied = [&](const std::string& address, const PciFunction& function) {
+        return with_ports.contains(address) && (with_ports.at(address) || !function.promises_infiniband);
+    };
 
     std::vector<PendingAdapter> pending;
     for (const auto& [address, function] : snapshot.functions)
         if (function.infiniband_capable && !function.given_away && function.parent.empty() &&
-            !supplied.contains(address) && !ignored("", address) && !slots[slot_of(snapshot, address)].is_management())
+            !supplied(address, function) && !ignored("", address) && !slots[slot_of(snapshot, address)].is_management())
             pending.push_back({address, address});
     for (const PortlessDevice& device : snapshot.portless)
         if (device.pci.empty() && !ignored(device.name, ""))

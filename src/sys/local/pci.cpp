@@ -34,8 +34,8 @@ std::optional<PciFunction> read_pci_function(const Tree& tree, const std::string
     function.infiniband_capable = kind == pci_class::infiniband || kind == pci_class::old_infiniband ||
                                   function.omni_path ||
                                   (kind == pci_class::other_network && tree.number(folder + "vendor") == mellanox);
-    if (driver == "mlx4_core")
-        function.infiniband_capable = mlx4_has_infiniband(tree, folder).value_or(function.infiniband_capable);
+    if (const auto modes_say = driver == "mlx4_core" ? mlx4_has_infiniband(tree, folder) : std::nullopt)
+        function.infiniband_capable = function.promises_infiniband = *modes_say;
     return function;
 }
 

@@ -85,8 +85,9 @@ std::vector<Port> RunRecord::seen() const {
 void RunRecord::add_seen(const Snapshot& snapshot) {
     Lines lines;
     for (const Port& port : snapshot.ports) {
-        // An Ethernet port that is being removed has no link_layer file either.
-        if (!port.counted() || port.role_doubt || (!port.link_layer && !port.reading.link.state))
+        // In the real sysfs, a port without a link_layer file is coming or going, and may be Ethernet.
+        const bool surely_infiniband = port.link_layer || (!use_folder_ && port.reading.link.state);
+        if (!port.counted() || port.role_doubt || !surely_infiniband)
             continue;
         const auto function = snapshot.functions.find(port.pci);
         // VFs that this host made, and devices that are no PCI function, come and go; one stands for all.
