@@ -7,9 +7,15 @@
 
 namespace ibready {
 
-Tree::Tree(const std::string& stand_in, Reads reads)
-    : stand_in_(stand_in), root_(open(stand_in.empty() ? "/sys" : stand_in.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC)),
-      flags_(reads == Reads::never_block ? O_NONBLOCK : 0) {}
+Tree::Tree(std::string stand_in, Reads reads)
+    : stand_in_(std::move(stand_in)), flags_(reads == Reads::never_block ? O_NONBLOCK : 0) {
+    reopen();
+}
+
+void Tree::reopen() {
+    if (!root_ || !is_live())
+        root_ = Fd(open(is_live() ? "/sys" : stand_in_.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+}
 
 FileText Tree::bytes(const std::string& path, size_t limit) const {
     return read_file(path, limit, root_.get(), flags_);

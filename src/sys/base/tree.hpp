@@ -13,7 +13,10 @@ public:
     enum class Reads { may_block, never_block };
 
     // An empty `stand_in` means the real /sys.
-    Tree(const std::string& stand_in, Reads reads);
+    Tree(std::string stand_in, Reads reads);
+
+    // A stand-in may be replaced as a whole, by a rename or a new link.
+    void reopen();
 
     // Whether netlink, verbs and /run describe the same host as this tree.
     [[nodiscard]] bool is_live() const { return stand_in_.empty(); }

@@ -24,7 +24,7 @@ std::vector<std::string> counted_devices(const Snapshot& snapshot) {
 
 } // namespace
 
-Observer::Observer(Loop& loop, const Tree& tree, const Settings& settings, RunRecord& record, ObserverOptions options,
+Observer::Observer(Loop& loop, Tree& tree, const Settings& settings, RunRecord& record, ObserverOptions options,
                    OnSnapshot on_snapshot)
     : loop_(loop), tree_(tree), settings_(settings), record_(record), options_(std::move(options)),
       on_snapshot_(std::move(on_snapshot)), timer_(loop,
@@ -88,6 +88,7 @@ void Observer::rescan() {
     rescanned_ = true;
     if (settings_.infiniband == Expectation::off && !options_.extras.status)
         return;
+    tree_.reopen();
     if (hints_)
         hints_->watch_devices();
     inventory_ = take_inventory(tree_, options_.guids || selects_by_guid(settings_));

@@ -28,7 +28,7 @@ public:
     using OnSnapshot = std::function<void(const Snapshot&)>;
 
     // The first look starts when the loop runs.
-    Observer(Loop& loop, const Tree& tree, const Settings& settings, RunRecord& record, ObserverOptions options,
+    Observer(Loop& loop, Tree& tree, const Settings& settings, RunRecord& record, ObserverOptions options,
              OnSnapshot on_snapshot);
 
     // No later than then.
@@ -47,7 +47,7 @@ private:
     void prepare_next_look();
 
     Loop& loop_;
-    const Tree& tree_;
+    Tree& tree_;
     const Settings& settings_;
     RunRecord& record_;
     ObserverOptions options_;

@@ -62,6 +62,7 @@ Reading Reader::read_port(const Job& job, const PortNeeds& needs) {
 }
 
 Answer Reader::answer(const Job& job) {
+    tree_.reopen();
     Answer answer;
     if (job.kind == Job::Kind::vpd)
         answer.vpd = read_vpd(tree_, job.function_folder);
