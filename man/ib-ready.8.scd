@@ -200,7 +200,8 @@ _/run/ib-ready/boot_
 _/usr/share/ib-ready/slurmd-wait.conf_, _slurmd-strict.conf_
 	Drop-ins, to be linked into _/etc/systemd/system/slurmd.service.d/_. Under the first, slurmd
 	starts when the gate has opened or given up. Under the second it never starts without the
-	fabric, starts by itself when the link comes late, and is restarted whenever it fails.
+	fabric, starts by itself when the link comes late, and is restarted whenever it fails. It goes by
+	*--check*, so *Settle=* and groups with *When=boot* delay slurmd only until the gate's deadline.
 
 # ENVIRONMENT
 

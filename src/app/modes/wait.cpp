@@ -11,7 +11,6 @@
 
 #include <csignal>
 #include <cstdlib>
-#include <fmt/core.h>
 
 namespace ibready {
 namespace {
@@ -109,9 +108,11 @@ private:
         Entry entry = verdict_entry(assessment);
         entry.event = Event::timeout;
         entry.severity = Severity::error;
-        entry.message += fmt::format("; timed out after {}. Try: {}", format_timespan(settings_.timeout),
-                                     assessment.passes() ? "find out why the notify socket is not read"
-                                                         : advice(assessment.reason()));
+        entry.message +=
+            settings_.timeout == 0s ? "; looked once" : "; timed out after " + format_timespan(settings_.timeout);
+        entry.message += ". Try: ";
+        entry.message +=
+            assessment.passes() ? "find out why the notify socket is not read" : advice(assessment.reason());
         notifier_.status(entry.message);
         narrator_.tell(entry);
         status_ = std::max(assessment.status(), exit_status::not_ready);

@@ -11,10 +11,6 @@ namespace {
 
 constexpr size_t list_width = 60;
 
-Member pending_member(const PendingAdapter& adapter) {
-    return {adapter.name, {Reason::no_driver, "adapter " + adapter.name + " has no RDMA port yet"}};
-}
-
 Member lost_member(const Port& port, Reason reason) {
     return {port.name(),
             {reason,
@@ -47,44 +43,49 @@ struct Absentees {
     std::vector<Member> unmatched;
 };
 
-Absentees find_absentees(const Group& group, const Snapshot& snapshot) {
-    Absentees absent;
-    if (group.ports.empty())
-        for (const PendingAdapter& adapter : snapshot.pending)
-            absent.pending.push_back(pending_member(adapter));
-
-    // Each adapter stands for one port: first for the selector that names it most exactly.
-    std::vector<Selector> selectors = group.ports;
+// The most exact first, and each once.
+std::vector<Selector> by_exactness(std::vector<Selector> selectors) {
+    std::set<std::string> texts;
+    std::erase_if(selectors, [&](const Selector& selector) { return !texts.insert(selector.text).second; });
     std::stable_sort(selectors.begin(), selectors.end(), [](const Selector& a, const Selector& b) {
         return std::pair(a.is_wildcard(), a.kind != Selector::Kind::pci) <
                std::pair(b.is_wildcard(), b.kind != Selector::Kind::pci);
     });
+    return selectors;
+}
+
+Member awaited_member(const Selector& selector, const PendingAdapter& adapter) {
+    Member member{selector.text, pending_fault(adapter)};
+    if (selector.kind != Selector::Kind::pci)
+        member.fault.detail = selector.text + " is missing, and " + member.fault.detail;
+    return member;
+}
+
+Absentees find_absentees(const Group& group, const Snapshot& snapshot) {
+    Absentees absent;
+    // Each adapter stands for one port: for the selector that names it most exactly.
     std::set<std::string> claimed;
-    std::set<std::string> done;
-    for (const Selector& selector : selectors) {
-        if (!done.insert(selector.text).second)
-            continue;
-        std::vector<const PendingAdapter*> suppliers;
-        for (const PendingAdapter& adapter : snapshot.pending)
-            if (could_supply(selector, adapter, snapshot))
-                suppliers.push_back(&adapter);
+    const auto is_free = [&](const PendingAdapter& adapter) { return !claimed.contains(adapter.name); };
+    const auto await_all = [&](const std::vector<PendingAdapter>& adapters) {
+        for (const PendingAdapter& adapter : adapters)
+            if (claimed.insert(adapter.name).second)
+                absent.pending.push_back({adapter.name, pending_fault(adapter)});
+    };
+    if (group.ports.empty())
+        await_all(snapshot.pending);
+
+    for (const Selector& selector : by_exactness(group.ports)) {
+        std::vector<PendingAdapter> suppliers = snapshot.pending;
+        std::erase_if(suppliers, [&](const auto& adapter) { return !could_supply(selector, adapter, snapshot); });
         const bool matched = matches_counted(selector, snapshot);
         if (!matched && suppliers.empty()) {
             absent.unmatched.push_back(unmatched_member(selector, snapshot));
         } else if (selector.is_wildcard()) {
-            for (const PendingAdapter* adapter : suppliers)
-                if (claimed.insert(adapter->name).second)
-                    absent.pending.push_back(pending_member(*adapter));
+            await_all(suppliers);
         } else if (!matched) {
-            const auto free = std::find_if(suppliers.begin(), suppliers.end(),
-                                           [&](const auto* adapter) { return !claimed.contains(adapter->name); });
-            const PendingAdapter& adapter = free == suppliers.end() ? *suppliers.front() : **free;
-            claimed.insert(adapter.name);
-            Member member = pending_member(adapter);
-            member.name = selector.text;
-            if (selector.kind != Selector::Kind::pci)
-                member.fault.detail = selector.text + " is missing, and " + member.fault.detail;
-            absent.pending.push_back(member);
+            std::stable_partition(suppliers.begin(), suppliers.end(), is_free);
+            claimed.insert(suppliers.front().name);
+            absent.pending.push_back(awaited_member(selector, suppliers.front()));
         }
     }
     return absent;
@@ -140,6 +141,10 @@ void append(std::vector<Member>& members, const std::vector<Member>& more) {
 }
 
 } // namespace
+
+Fault pending_fault(const PendingAdapter& adapter) {
+    return {Reason::no_driver, "adapter " + adapter.name + " has no RDMA port yet"};
+}
 
 GroupResult judge_group(const Group& group, std::vector<Member> members, const Snapshot& snapshot) {
     GroupResult result;

@@ -20,6 +20,8 @@ struct GroupResult {
     std::vector<std::string> also_missing;
 };
 
+Fault pending_fault(const PendingAdapter& adapter);
+
 // `members` are the counted ports that the group holds, each with its fault.
 GroupResult judge_group(const Group& group, std::vector<Member> members, const Snapshot& snapshot);
 

@@ -1,5 +1,6 @@
 #include "core/output/from_host.hpp"
 
+#include "core/judge/group.hpp"
 #include "core/judge/rules.hpp"
 #include "core/text.hpp"
 
@@ -38,7 +39,7 @@ std::string preamble(const Snapshot& snapshot, const HostIdentity& host) {
         if (const Fault fault = link_fault(port); port.counted() && fault)
             text += fmt::format("# Left out: {}\n", printable(fault.detail));
     for (const PendingAdapter& adapter : snapshot.pending)
-        text += fmt::format("# Left out: adapter {} has no RDMA port\n", printable(adapter.name));
+        text += fmt::format("# Left out: {}\n", printable(pending_fault(adapter).detail));
     return text;
 }
 

@@ -100,7 +100,7 @@ std::string fault_notes(const Snapshot& snapshot, const Assessment& assessment) 
         note(assessment.port_faults[i], no_link && phys ? " (" + phys_state_name(*phys) + ")" : "");
     }
     for (const PendingAdapter& adapter : snapshot.pending)
-        note({Reason::no_driver, "adapter " + adapter.name + " has no RDMA port yet"}, "");
+        note(pending_fault(adapter), "");
     for (const GroupResult& group : assessment.groups)
         note(group.fault, "");
     note(assessment.cause.fault, "");

@@ -14,16 +14,17 @@ bool applies_to(const Section& section, const HostIdentity& host) {
            (section.product_glob.empty() || glob_matches(lower(section.product_glob), lower(host.product)));
 }
 
-// Walks backwards, so that the last word on each key is met first.
-std::vector<Assignment> surviving(const std::vector<Assignment>& assignments) {
+std::vector<Assignment> surviving(std::vector<Assignment> assignments) {
+    // Backwards, so that the last word on each key is met first.
+    std::reverse(assignments.begin(), assignments.end());
     std::vector<Assignment> kept;
     std::map<const Setting*, bool> closed;
-    for (auto it = assignments.rbegin(); it != assignments.rend(); ++it) {
-        if (closed[it->setting])
+    for (const Assignment& assignment : assignments) {
+        if (closed[assignment.setting])
             continue;
-        closed[it->setting] = it->value.empty() || it->setting->shape != Setting::Shape::list;
-        if (!it->value.empty())
-            kept.push_back(*it);
+        closed[assignment.setting] = assignment.value.empty() || assignment.setting->shape != Setting::Shape::list;
+        if (!assignment.value.empty())
+            kept.push_back(assignment);
     }
     return {kept.rbegin(), kept.rend()};
 }
