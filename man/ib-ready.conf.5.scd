@@ -118,8 +118,8 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 	_NAME_*:carrier* needs no address, and _NAME_*:mtu=4092* at least that MTU. Alternative names
 	and children such as ib0.8012 work. Until all are met, no port of the group is ready.
 
-The next three rules send Get requests to the fabric. They need root and ib\_umad, and are
-*unsupported* on Omni-Path.
+The next three rules send Get requests to the fabric. They need root, ib\_umad and the fabric's
+M\_Key if it has one, and are *unsupported* on Omni-Path.
 
 *LiveSM=*, *--live-sm* (default: no)
 	An SM in MASTER state answers now, and its SA serves queries. On a port without QP0 (a VF, a
@@ -128,7 +128,7 @@ The next three rules send Get requests to the fabric. They need root and ib\_uma
 
 *Reach=*, *--reach*
 	LIDs or port GUIDs that must answer across the fabric. Nothing needs to run at the other end.
-	A GUID is looked up through the SA.
+	A GUID is looked up through the SA. A reply proves a route, not a shared partition.
 
 *Neighbor=*, *--neighbor*
 	What the cable must lead to: a glob on the node description, or a GUID, and optionally
