@@ -7,7 +7,11 @@
 namespace ibready {
 namespace {
 
+#if NLOHMANN_JSON_VERSION_MAJOR == 3 && NLOHMANN_JSON_VERSION_MINOR < 9
+using Json = nlohmann::json; // as on EL8; keys come sorted
+#else
 using Json = nlohmann::ordered_json;
+#endif
 
 constexpr int schema = 1;
 
@@ -146,7 +150,8 @@ std::string verdict_json(const Snapshot& snapshot, const Assessment& assessment)
     for (size_t i = 0; i < snapshot.ports.size(); ++i)
         ports.push_back(port_json(snapshot.ports[i], assessment.port_faults[i], remarks[i]));
     return document(
-        {{"verdict", unless_empty(verdict_name(assessment.verdict))},
+        {{"schema", schema},
+         {"verdict", unless_empty(verdict_name(assessment.verdict))},
          {"reason", unless_empty(code(assessment.reason()))},
          {"message", assessment.line()},
          {"advice", unless_empty(advice(assessment.reason()))},

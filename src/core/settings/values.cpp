@@ -104,10 +104,10 @@ unsigned mtu_value(std::string_view text) {
 
 uint16_t pkey_value(std::string_view text) {
     // Tools disagree on whether a bare 8012 is decimal, so it is not guessed.
-    const auto pkey = lower(text).starts_with("0x") ? parse_number(text) : std::nullopt;
-    if (!pkey || *pkey > 0xFFFF || (*pkey & 0x7FFFU) == 0)
+    const uint64_t pkey = lower(text).starts_with("0x") ? parse_number(text).value_or(0) : 0;
+    if (pkey > 0xFFFF || (pkey & 0x7FFFU) == 0)
         throw BadValue("partition keys in hexadecimal with 0x, such as 0x8012, and not 0x0000 or 0x8000");
-    return static_cast<uint16_t>(*pkey);
+    return static_cast<uint16_t>(pkey);
 }
 
 InterfaceRule interface_value(std::string_view text) {
