@@ -1,14 +1,15 @@
 """How --check grows with the number of devices."""
+from collections.abc import Sequence
 from pathlib import Path
 
 from bench.common import command, heading, medians, row
 from support.process import run
 from support.sysfs import ACTIVE, Tree
 
-SIZES = (1, 256, 2560)
+SIZES = (256, 1024, 2560)
 RUNS = 21
-# What ten times the devices may cost: 10 with room for noise, and 16 since a vector grows from 256 to 4096.
-LINEAR_TIME, LINEAR_MEMORY = 12, 16
+# How much dearer a further device may be in the upper range than in the lower. Quadratic growth would give 2.8.
+LINEAR = 1.5
 
 
 def peak_kib(words: list[str]) -> int:
@@ -20,10 +21,10 @@ def descriptors_needed(words: list[str]) -> int:
     return next(limit for limit in range(4, 1 << 16) if run(["prlimit", f"--nofile={limit}", *words]).code == 0)
 
 
-def growth_row(what: str, limit: int, one: float, some: float, many: float) -> None:
-    growth = (many - one) / (some - one)
-    row(f"{what} beyond one device, {SIZES[2]} to {SIZES[1]}", f"{growth:.1f} times", f"linear, {limit} at most",
-        growth <= limit)
+def growth_row(what: str, unit: str, figures: Sequence[float]) -> None:
+    lower, upper = ((figures[step + 1] - figures[step]) / (SIZES[step + 1] - SIZES[step]) for step in (0, 1))
+    row(f"{what} a device, below and above {SIZES[1]}", f"{lower:.2f} {unit}, {upper:.2f} {unit}", "linear",
+        upper <= LINEAR * lower)
 
 
 def measure(binary: Path, scratch: Path) -> None:
@@ -38,6 +39,6 @@ def measure(binary: Path, scratch: Path) -> None:
     descriptors = [descriptors_needed(words) for words in commands]
     for size, elapsed, kib, limit in zip(SIZES, times, memory, descriptors):
         row(f"{size}: time, peak memory, descriptors", f"{elapsed:.1f} ms, {kib} KiB, {limit}")
-    growth_row("time", LINEAR_TIME, *times)
-    growth_row("memory", LINEAR_MEMORY, *memory)
+    growth_row("time", "ms", times)
+    growth_row("memory", "KiB", memory)
     row("further descriptors", str(descriptors[2] - descriptors[0]), "none", descriptors[2] == descriptors[0])
