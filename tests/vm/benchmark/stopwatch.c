@@ -2,6 +2,7 @@
 // the microseconds from then until the waiter's READY=1 arrives.
 #include <err.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,6 +51,9 @@ int main(int argc, char** argv) {
         execvp(argv[2], argv + 2);
         err(1, "%s", argv[2]);
     }
+    // Or whatever the waiter does after READY=1 would delay the reading, on the guest's one CPU.
+    if (sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){.sched_priority = 1}) != 0)
+        err(1, "sched_setscheduler");
     alarm(60);
     usleep(1000 * strtoul(argv[1], NULL, 10));
     if (receive_ready(notify, MSG_DONTWAIT))
