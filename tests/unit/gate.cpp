@@ -59,6 +59,13 @@ TEST_CASE("a break starts Settle= again") {
         wait.at(4s);
         port.reading.link = link_active;
     }
+    SECTION("one during the late read of another adapter") {
+        Host late = rails(2);
+        late.port("mlx5_0").reading.link = link_down;
+        late.port("mlx5_1").stalled = true;
+        late.hardware.complete = false;
+        wait.gate.step(late.look(wait.settings), 4s);
+    }
     SECTION("one that only an event told") {
         ++port.drops;
     }

@@ -12,11 +12,11 @@ Time Gate::deadline() const {
 
 Gate::Decision Gate::step(const Snapshot& snapshot, Time now) {
     const bool expired = now >= deadline();
-    Assessment fresh = assess(snapshot, settings_);
+    const Assessment fresh = assess(snapshot, settings_);
     // A read that is merely late can only hold a port back, so a pass stands, and a failure does not.
     accepted_ = snapshot.complete || fresh.passes() || (expired && !has_assessment_);
     if (accepted_) {
-        assessment_ = std::move(fresh);
+        assessment_ = fresh;
         has_assessment_ = true;
         if (settings_.wait && settings_.settle > 0s)
             apply_settle(snapshot, now);
@@ -24,10 +24,19 @@ Gate::Decision Gate::step(const Snapshot& snapshot, Time now) {
             apply_confirmation(now);
         if (assessment_.passes())
             return Decision::open;
+    } else {
+        forget_broken_ports(snapshot, fresh);
     }
     if (!expired && !(looks_once() && accepted_ && !snapshot.asking))
         return Decision::keep_waiting;
     return settings_.wait ? Decision::give_up : Decision::release;
+}
+
+// What the other ports of an incomplete snapshot show is true all the same.
+void Gate::forget_broken_ports(const Snapshot& snapshot, const Assessment& assessment) {
+    for (size_t i = 0; i < snapshot.ports.size(); ++i)
+        if (const Fault& fault = assessment.port_faults[i]; fault && fault.reason != Reason::stalled)
+            baselines_.erase(snapshot.ports[i].id());
 }
 
 // Signs that a port has not been ready all the time since the last look.

@@ -42,6 +42,7 @@ private:
     };
 
     [[nodiscard]] std::map<std::string, Fault> disturbances(const Snapshot& snapshot) const;
+    void forget_broken_ports(const Snapshot& snapshot, const Assessment& assessment);
     void apply_settle(const Snapshot& snapshot, Time now);
     void apply_confirmation(Time now);
     void hold_back(Fault fault);

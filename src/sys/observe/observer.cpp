@@ -64,6 +64,7 @@ void Observer::look_at(Time when) {
 void Observer::on_port_event(const PortEvent& event) {
     if (event.link_lost) {
         readings_.note_link_lost(inventory_, event.device, event.port);
+        link_lost_at_ = now();
         overtaken_ = true;
     }
     if (event.port == 0)
@@ -123,7 +124,11 @@ void Observer::on_answer(const Job& job, Answer answer, Duration took) {
         inventory_stale_ = true;
         overtaken_ = true;
     }
-    readings_.store(job, std::move(answer), took);
+    // A late answer belongs to an earlier look, whose events have been forgotten.
+    const bool outdated = link_lost_at_ > now() - took;
+    overtaken_ |= outdated;
+    // Two slow adapters would never have an answer at the same moment if theirs did not last.
+    readings_.store(job, std::move(answer), took >= late_after && !outdated ? now() + stalled_after : Time());
 }
 
 void Observer::on_quiet() {

@@ -66,6 +66,7 @@ private:
     bool event_waits_ = false;
     // Something has happened that makes the running look doubtful.
     bool overtaken_ = false;
+    Time link_lost_at_{};
     unsigned repeats_ = 0;
     Time next_look_ = forever;
 

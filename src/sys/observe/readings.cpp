@@ -2,9 +2,8 @@
 
 namespace ibready {
 
-void Readings::store(const Job& job, Answer answer, Duration took) {
-    // Two slow adapters would otherwise never have an answer at the same moment.
-    answers_[{job.kind, job.subject}] = {std::move(answer), took >= late_after ? now() + stalled_after : Time()};
+void Readings::store(const Job& job, Answer answer, Time stands_until) {
+    answers_[{job.kind, job.subject}] = {std::move(answer), stands_until};
 }
 
 void Readings::note_link_lost(const Snapshot& inventory, const std::string& device, int port) {

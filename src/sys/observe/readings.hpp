@@ -7,7 +7,8 @@ namespace ibready {
 
 class Readings {
 public:
-    void store(const Job& job, Answer answer, Duration took);
+    // Until `stands_until` the answer is believed even while the next read runs.
+    void store(const Job& job, Answer answer, Time stands_until);
     // An event has overtaken the reading. Port 0 stands for all of the device's.
     void note_link_lost(const Snapshot& inventory, const std::string& device, int port);
     // Drops what belongs to adapters that have gone.
@@ -21,7 +22,6 @@ private:
 
     struct Stored {
         Answer answer;
-        // Until then it stands even while the next read runs.
         Time stands_until{};
     };
 

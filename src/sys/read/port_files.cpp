@@ -27,6 +27,13 @@ void read_link_files(const Tree& tree, const std::string& folder, Reading& readi
         link.state = value("state", parse_state);
 }
 
+void confirm_state(const Tree& tree, const std::string& folder, Reading& reading) {
+    if (parse_state(tree.text(folder + "state")) == reading.link.state)
+        return;
+    reading = {};
+    read_link_files(tree, folder, reading);
+}
+
 std::optional<Rate> read_rate(const Tree& tree, const std::string& folder) {
     return parse_rate(tree.text(folder + "rate"));
 }

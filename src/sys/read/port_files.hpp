@@ -7,6 +7,8 @@
 namespace ibready {
 
 void read_link_files(const Tree& tree, const std::string& folder, Reading& reading);
+// Reads the state once more, and the whole link if it has changed.
+void confirm_state(const Tree& tree, const std::string& folder, Reading& reading);
 std::optional<Rate> read_rate(const Tree& tree, const std::string& folder);
 // Only as much of the table as it takes to find all of `wanted`.
 std::optional<std::vector<uint16_t>> read_pkeys(const Tree& tree, const std::string& folder,

@@ -37,7 +37,6 @@ Reading Reader::read_port(const Job& job, const PortNeeds& needs) {
     if (reading.link.state != port_state::active && !needs.even_if_down)
         return reading;
 
-    const Time link_read = now();
     if (needs.rate)
         reading.rate = read_rate(tree_, folder);
     if (needs.mtu) {
@@ -55,9 +54,6 @@ Reading Reader::read_port(const Job& job, const PortNeeds& needs) {
             tree_, folder, needs.all_counters ? tree_.list(folder + "counters").names : link_error_counters());
     if (needs.netdevs)
         reading.netdevs = read_netdevs(tree_, job.device, needs.number);
-    // Slow firmware must not leave an ACTIVE standing that has long been untrue.
-    if (reading.link.state == port_state::active && now() - link_read > 250ms)
-        read_link(job, needs.number, reading);
     return reading;
 }
 
@@ -68,10 +64,15 @@ Answer Reader::answer(const Job& job) {
         answer.vpd = read_vpd(tree_, job.function_folder);
     if (job.kind == Job::Kind::interface)
         answer.interface = read_interface(tree_, job.subject);
-    for (const PortNeeds& needs : job.ports) {
-        const Reading& reading = answer.readings[needs.number] = read_port(job, needs);
-        answer.gone |=
-            !reading.link_error.empty() && tree_.access_error(port_folder(job.device, needs.number)) == ENOENT;
+    const Time started = now();
+    for (const PortNeeds& needs : job.ports)
+        answer.readings[needs.number] = read_port(job, needs);
+    // The reset that ends a stall takes the link down, so an ACTIVE from before it proves nothing.
+    const bool slow = now() - started > 250ms;
+    for (auto& [port, reading] : answer.readings) {
+        if (slow && reading.link.state == port_state::active)
+            confirm_state(tree_, port_folder(job.device, port), reading);
+        answer.gone |= !reading.link_error.empty() && tree_.access_error(port_folder(job.device, port)) == ENOENT;
     }
     return answer;
 }
