@@ -139,6 +139,20 @@ bool glob_matches(const std::string& pattern, const std::string& text) {
     return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
 }
 
+size_t glob_capacity(const std::string& pattern) {
+    constexpr size_t countless = size_t{1} << 20U;
+    size_t capacity = pattern.find_first_of("*?") == std::string::npos ? 1 : countless;
+    for (size_t open = pattern.find('['); open != std::string::npos && capacity < countless;
+         open = pattern.find('[', open + 1)) {
+        const std::string bracket = pattern.substr(open, pattern.find(']', open) - open + 1);
+        size_t choices = 0;
+        for (char letter = '!'; letter <= '~'; ++letter)
+            choices += glob_matches(bracket, {letter}) ? 1 : 0;
+        capacity *= choices;
+    }
+    return capacity == 0 || capacity >= countless ? SIZE_MAX : capacity;
+}
+
 std::string glob_escape(std::string_view text) {
     std::string result;
     for (const char letter : text) {

@@ -37,6 +37,8 @@ bool natural_less(std::string_view left, std::string_view right);
 
 bool has_wildcard(std::string_view pattern);
 bool glob_matches(const std::string& pattern, const std::string& text);
+// How many names a glob can match: SIZE_MAX unless its only wildcards are brackets.
+size_t glob_capacity(const std::string& pattern);
 std::string glob_escape(std::string_view text);
 
 // The whole text must be digits of that base.

@@ -30,11 +30,29 @@ bool matches_counted(const Selector& selector, const Snapshot& snapshot) {
 }
 
 // An adapter without a driver has no name or GUID yet, so it could get any that is not taken.
-bool could_supply(const Selector& selector, const PendingAdapter& adapter, const Snapshot& snapshot) {
-    if (selector.kind == Selector::Kind::pci)
-        return selector.matches_pci(adapter.pci);
-    return selector.is_wildcard() || std::none_of(snapshot.ports.begin(), snapshot.ports.end(),
-                                                  [&](const Port& port) { return selector.matches_device(port); });
+bool has_room_for_more(const Selector& selector, const Snapshot& snapshot) {
+    std::set<std::string> taken;
+    for (const Port& port : snapshot.ports)
+        if (selector.matches_device(port))
+            taken.insert(port.device);
+    return taken.size() < glob_capacity(selector.pattern);
+}
+
+bool is_of_other_family(const Selector& selector, const PendingAdapter& adapter, const Snapshot& snapshot) {
+    const auto function = snapshot.functions.find(adapter.pci);
+    return function != snapshot.functions.end() &&
+           selector.pattern.starts_with(function->second.omni_path ? "mlx" : "hfi");
+}
+
+std::vector<PendingAdapter> possible_suppliers(const Selector& selector, const Snapshot& snapshot) {
+    const bool by_address = selector.kind == Selector::Kind::pci;
+    std::vector<PendingAdapter> suppliers = snapshot.pending;
+    if (!suppliers.empty() && !by_address && !has_room_for_more(selector, snapshot))
+        return {};
+    std::erase_if(suppliers, [&](const PendingAdapter& adapter) {
+        return by_address ? !selector.matches_pci(adapter.pci) : is_of_other_family(selector, adapter, snapshot);
+    });
+    return suppliers;
 }
 
 // What a group lacks.
@@ -75,8 +93,7 @@ Absentees find_absentees(const Group& group, const Snapshot& snapshot) {
         await_all(snapshot.pending);
 
     for (const Selector& selector : by_exactness(group.ports)) {
-        std::vector<PendingAdapter> suppliers = snapshot.pending;
-        std::erase_if(suppliers, [&](const auto& adapter) { return !could_supply(selector, adapter, snapshot); });
+        std::vector<PendingAdapter> suppliers = possible_suppliers(selector, snapshot);
         const bool matched = matches_counted(selector, snapshot);
         if (!matched && suppliers.empty()) {
             absent.unmatched.push_back(unmatched_member(selector, snapshot));
