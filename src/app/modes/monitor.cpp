@@ -30,8 +30,9 @@ ObserverOptions monitor_observer_options(const Context& context, const Settings&
 class Monitor {
 public:
     explicit Monitor(Context& context)
-        : context_(context), narrator_(context), reload_(loop_, SIGHUP, [this] { reload(); }),
-          terminate_(loop_, SIGTERM, [this] { loop_.stop(); }), interrupt_(loop_, SIGINT, [this] { loop_.stop(); }) {}
+        : context_(context), narrator_(context), renamed_(loop_, [this] { reload(); }),
+          reload_(loop_, SIGHUP, [this] { reload(); }), terminate_(loop_, SIGTERM, [this] { loop_.stop(); }),
+          interrupt_(loop_, SIGINT, [this] { loop_.stop(); }) {}
 
     void run() {
         start();
@@ -42,7 +43,8 @@ public:
 private:
     // Nothing is replaced until the new settings have proved good.
     void start() {
-        Settings settings = load_settings(context_.options, host_identity(context_.tree));
+        context_.host = host_identity(context_.tree);
+        Settings settings = load_settings(context_.options, context_.host);
         const ObserverOptions options = monitor_observer_options(context_, settings);
         observer_.reset();
         settings_ = std::move(settings);
@@ -63,6 +65,10 @@ private:
     }
 
     void step(const Snapshot& snapshot) {
+        if (short_host_name() != context_.host.short_name) {
+            renamed_.set(now());
+            return;
+        }
         if (!snapshot.complete)
             return;
         const Assessment assessment = assess(snapshot, settings_);
@@ -89,6 +95,7 @@ private:
     Notifier notifier_;
     Story story_;
     std::optional<Observer> observer_;
+    Timer renamed_;
     Signal reload_;
     Signal terminate_;
     Signal interrupt_;

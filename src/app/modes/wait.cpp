@@ -5,6 +5,7 @@
 #include "app/sources.hpp"
 #include "core/story/story.hpp"
 #include "core/wait/gate.hpp"
+#include "sys/local/host.hpp"
 #include "sys/observe/observer.hpp"
 #include "sys/report/journal.hpp"
 #include "sys/report/notifier.hpp"
@@ -32,10 +33,19 @@ ObserverOptions wait_observer_options(const Context& context, const Settings& se
     return options;
 }
 
+// So that a shell's loop ends on Ctrl-C, and systemd sees a stop rather than a failure.
+void die_of(int number) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, number);
+    sigprocmask(SIG_UNBLOCK, &signals, nullptr);
+    kill(getpid(), number);
+}
+
 class Wait {
 public:
-    explicit Wait(Context& context)
-        : context_(context), settings_(load_settings(context.options, context.host)), narrator_(context),
+    Wait(Context& context, Story& story)
+        : context_(context), settings_(load_settings(context.options, context.host)), narrator_(context), story_(story),
           gate_(settings_, [this](Time since) { return observer_.confirm_fabric(since); }),
           observer_(loop_, context.tree, settings_, context.record, wait_observer_options(context, settings_, gate_),
                     [this](const Snapshot& snapshot) { step(snapshot); }),
@@ -43,12 +53,17 @@ public:
           terminate_(loop_, SIGTERM, [this] { interrupt(SIGTERM); }),
           interrupt_(loop_, SIGINT, [this] { interrupt(SIGINT); }) {}
 
-    int run() {
+    // Empty if the host has got another name, which may bring other settings.
+    std::optional<int> run() {
+        if (settings_.wait && settings_.settle > 0s && settings_.settle >= settings_.timeout)
+            narrator_.tell(Severity::warning, "Settle= is not shorter than Timeout=, so no port can pass");
         deadline_.set(gate_.deadline());
         loop_.run();
         narrator_.show_live("");
         if (signal_ != 0)
-            return exit_status::not_ready;
+            die_of(signal_);
+        if (signal_ != 0 || !status_)
+            return status_;
         narrator_.tell_trouble(context_.write_metrics(settings_, snapshot_, gate_.assessment(), 500ms));
         // The story has already ended with the line.
         const bool told = leads_to_journal(STDOUT_FILENO) || (isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0);
@@ -60,10 +75,13 @@ public:
         return status_;
     }
 
-    [[nodiscard]] int signal() const { return signal_; }
-
 private:
     void step(const Snapshot& snapshot) {
+        if (const std::string name = short_host_name(); name != settings_.host.short_name) {
+            narrator_.tell(Severity::info, "the host is now called " + name + "; reading the settings again");
+            loop_.stop();
+            return;
+        }
         const Time moment = now();
         const Gate::Decision decision = gate_.step(snapshot, moment);
         const bool lets_go = decision == Gate::Decision::open || decision == Gate::Decision::release;
@@ -147,6 +165,7 @@ private:
     void interrupt(int number) {
         narrator_.tell(Severity::warning, "stopped by a signal while waiting: " + awaited_);
         signal_ = number;
+        status_ = exit_status::not_ready;
         loop_.stop();
     }
 
@@ -155,7 +174,7 @@ private:
     Loop loop_;
     Narrator narrator_;
     Notifier notifier_;
-    Story story_;
+    Story& story_;
     Gate gate_;
     Observer observer_;
     Timer deadline_;
@@ -165,27 +184,19 @@ private:
     // The one that the gate's assessment is of.
     Snapshot snapshot_;
     std::string awaited_ = "the first look at the ports";
-    int status_ = exit_status::not_ready;
+    std::optional<int> status_;
     int signal_ = 0;
 };
-
-// So that a shell's loop ends on Ctrl-C, and systemd sees a stop rather than a failure.
-void die_of(int number) {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, number);
-    sigprocmask(SIG_UNBLOCK, &signals, nullptr);
-    kill(getpid(), number);
-}
 
 } // namespace
 
 int run_wait(Context& context) {
-    Wait wait(context);
-    const int status = wait.run();
-    if (wait.signal() != 0)
-        die_of(wait.signal());
-    return status;
+    Story story;
+    while (true) {
+        if (const std::optional<int> status = Wait(context, story).run())
+            return *status;
+        context.host = host_identity(context.tree);
+    }
 }
 
 } // namespace ibready

@@ -4,11 +4,15 @@
 
 namespace ibready {
 
-HostIdentity host_identity(const Tree& tree) {
+std::string short_host_name() {
     utsname system{};
     uname(&system);
     const std::string name = system.nodename;
-    HostIdentity host{name.substr(0, name.find('.')), tree.text("class/dmi/id/product_name")};
+    return name.substr(0, name.find('.'));
+}
+
+HostIdentity host_identity(const Tree& tree) {
+    HostIdentity host{short_host_name(), tree.text("class/dmi/id/product_name")};
     if (host.product.empty())
         host.product = tree.text("devices/virtual/dmi/id/product_name");
     return host;

@@ -6,6 +6,9 @@
 
 namespace ibready {
 
+// It may change while the program runs: DHCP names many nodes after network.target.
+std::string short_host_name();
+
 HostIdentity host_identity(const Tree& tree);
 
 } // namespace ibready

@@ -1,0 +1,21 @@
+"""Nodes that get their name from DHCP after ib-ready has started."""
+import pytest
+
+from support.sysfs import ACTIVE, INIT
+
+# Leaves a process in the sandbox's UTS namespace that sets the name written to a FIFO.
+NAME_LATER = "mkfifo name && { timeout 60 sh -c 'read -r name <name; hostname $name' >/dev/null 2>&1 & }"
+
+
+@pytest.mark.parametrize("mode", [[], ["--monitor", "--interval=20ms"]])
+def test_a_new_name_brings_its_sections(sandbox, tree, notify, mode):
+    tree.add("lab0", INIT)
+    tree.add("lab1", INIT)
+    sandbox.write("/etc/ib-ready.conf", "[Require rails]\nHost=gpu*\nMinPorts=2\n")
+    process = sandbox.cli(NAME_LATER, host="localhost").start(*mode, env=notify.env)
+    process.await_err("this host has no name yet")
+    notify.await_status("(0/1 ports ready)")
+    sandbox.write("/name", "gpu01\n")
+    notify.await_status("(0/2 ports ready)")
+    tree.set("lab0", ACTIVE)
+    notify.await_status("(1/2 ports ready)")
