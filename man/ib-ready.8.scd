@@ -97,7 +97,9 @@ vfio-pci or pci-stub, is a VF of a present parent, or matches *Ignore=pci:*.
 
 A counted port is _ready_ when it is ACTIVE, has a unicast SM LID, and meets its groups' rules. The
 verdict is *ready*, *not-ready*, or *no-infiniband*: no counted port and no pending adapter. A host
-that had a counted port earlier in this boot and has lost its adapter is *not-ready*.
+that had a counted port earlier in this boot and has lost its adapter is *not-ready*. One whose
+adapter leaves the bus without ever bringing a port is *no-infiniband*, unless *InfiniBand=required*
+is set.
 
 The line starts with the reason, or with the verdict if there is none. It is at most 200 bytes of
 printable ASCII without quotes, times or the host's LIDs; other bytes show as \\xNN. The figures are
@@ -202,6 +204,7 @@ _/usr/share/ib-ready/slurmd-wait.conf_, _slurmd-strict.conf_
 	starts when the gate has opened or given up. Under the second it never starts without the
 	fabric, starts by itself when the link comes late, and is restarted whenever it fails. It goes by
 	*--check*, so *Settle=* and groups with *When=boot* delay slurmd only until the gate's deadline.
+	Under both, starting slurmd after the gate has failed runs the gate again.
 
 # ENVIRONMENT
 

@@ -34,6 +34,10 @@ section that does not match is not in force at all. Letter case does not matter 
 	Globs on the short host name. Brackets match one character, so a Slurm host list such as
 	node[01-16] is refused; write node0[1-9] node1[0-6].
 
+	The gate and the monitor read the settings again when the name changes. A host that DHCP has
+	not named by the time its ports are ready is judged without these sections, with a warning;
+	use *Product=* for such hosts.
+
 *Product=*
 	One glob on the DMI product name, _/sys/class/dmi/id/product_name_.
 
@@ -97,7 +101,8 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 	adapter that never showed on the bus, so give a number or exact selectors where you can.
 
 *When=*, *--when* (default: always)
-	*boot*: only waits apply this group. *check*: only the other modes do.
+	*boot*: only waits apply this group. *check*: only the other modes do. Use it in named
+	groups: a flag that it would void in the unnamed one is an error.
 
 *MinRate=*, *--min-rate*
 	Gb/s, as *200*, *200G* or *200 Gb/s*, or a name at four lanes: SDR, DDR, QDR, FDR10, FDR, EDR,
@@ -116,7 +121,7 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 *Interface=*, *--interface*
 	IPoIB interfaces that need carrier and an address that is neither link-local nor tentative.
 	_NAME_*:carrier* needs no address, and _NAME_*:mtu=4092* at least that MTU. Alternative names
-	and children such as ib0.8012 work. Until all are met, no port of the group is ready.
+	and children such as ib0.8012 work. The kind of interface is not checked. Until all are met, no port of the group is ready.
 
 The next three rules send Get requests to the fabric. They need root, ib\_umad and the fabric's
 M\_Key if it has one, and are *unsupported* on Omni-Path.

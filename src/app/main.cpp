@@ -10,13 +10,6 @@
 namespace ibready {
 namespace {
 
-// Or a socket would take the number of a closed one, and get what is meant for it.
-void open_standard_descriptors() {
-    for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-        if (fcntl(standard, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
-            open("/", O_RDONLY);
-}
-
 int run_mode(const Options& options) {
     if (options.mode == Mode::help || options.mode == Mode::version) {
         const std::string text = options.mode == Mode::help ? help_text() : "ib-ready " IB_READY_VERSION "\n";

@@ -7,7 +7,9 @@
 #include "core/text.hpp"
 #include "sys/base/files.hpp"
 
+#include <algorithm>
 #include <cstdlib>
+#include <sys/stat.h>
 
 namespace ibready {
 namespace {
@@ -28,7 +30,7 @@ std::vector<std::string> settings_paths() {
     }
     std::vector<std::string> paths;
     // A link to nowhere is an error, not a missing file.
-    if (faccessat(AT_FDCWD, main_file, F_OK, AT_SYMLINK_NOFOLLOW) == 0)
+    if (struct stat status{}; lstat(main_file, &status) == 0 || errno != ENOENT)
         paths.emplace_back(main_file);
     for (const auto& [name, path] : drop_ins)
         paths.push_back(path);
@@ -66,6 +68,27 @@ bool flags_turn_gate_on(const Options& options) {
     return on;
 }
 
+void warn_if_unnamed(const std::vector<Section>& sections, const HostIdentity& host) {
+    const bool unnamed = host.short_name.empty() || host.short_name == "localhost" || host.short_name == "(none)";
+    if (unnamed && std::any_of(sections.begin(), sections.end(),
+                               [](const Section& section) { return !section.host_globs.empty(); }))
+        write_all(STDERR_FILENO, "ib-ready: this host has no name yet, so sections with Host= may be missed; "
+                                 "Product= needs no name\n");
+}
+
+// Flags merge into the unnamed group, and would be dropped with it without a word.
+void refuse_void_flags(const Section& unnamed, const Options& options, When phase) {
+    const auto flag = std::find_if(options.assignments.begin(), options.assignments.end(),
+                                   [](const Assignment& one) { return one.setting->section == SectionKind::require; });
+    if (flag == options.assignments.end() || options.sets("When"))
+        return;
+    for (const Assignment& when : unnamed.assignments)
+        if (when.setting->key == "When" && lower(when.value) == (phase == When::boot ? "check" : "boot"))
+            throw UsageError(when.origin + ": When=" + when.value + " would void --" +
+                             std::string(flag->setting->flag) +
+                             "; name that section, as in [Require NAME], or add --when=always");
+}
+
 // A typo may be baked into the boot entry, where the person at the console can only add a word.
 std::vector<Assignment> rescue_assignments(const std::string& command_line) {
     try {
@@ -90,6 +113,8 @@ std::vector<Section> load_sections(const Options& options, const HostIdentity& h
         from_kernel = parse_kernel_command_line(line);
         sections = read_settings_files(settings_paths());
     }
+    if (!options.quiet)
+        warn_if_unnamed(sections, host);
     for (const std::vector<Assignment>& source : {from_kernel, options.assignments})
         for (Section& section : overriding_sections(source))
             sections.push_back(std::move(section));
@@ -97,7 +122,10 @@ std::vector<Section> load_sections(const Options& options, const HostIdentity& h
 }
 
 Settings load_settings(const Options& options, const HostIdentity& host) {
-    return make_settings(load_sections(options, host), host, options.mode == Mode::wait ? When::boot : When::check);
+    const When phase = options.mode == Mode::wait ? When::boot : When::check;
+    const std::vector<Section> merged = load_sections(options, host);
+    refuse_void_flags(merged.at(static_cast<size_t>(SectionKind::require)), options, phase);
+    return make_settings(merged, host, phase);
 }
 
 } // namespace ibready

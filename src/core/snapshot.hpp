@@ -74,6 +74,8 @@ struct Port {
     // Only looked up where several devices share a PCI function.
     bool has_verbs_node = false;
     bool sub_device = false;
+    // Of a lost port: it was a VF that this host made, or no PCI function. Those come and go by design.
+    bool transient = false;
 
     Reading reading;
     bool stalled = false;

@@ -82,3 +82,17 @@ def test_monitor_reports_it_and_goes_on(tree, monitor, notify):
     notify.await_status("stalled: ")
     tree.set("mlx5_1", INIT)
     process.await_err("mlx5_1:1 link lost")
+
+
+def test_an_active_from_before_a_stall_is_not_believed(ib, tree, notify):
+    tree.set("mlx5_0", ACTIVE)
+    tree.stall("mlx5_0", "lid")
+    wait = ib.start(env=notify.env)
+    notify.await_status("stalled: ")
+    with open(tree.port("mlx5_0") / "lid", "w") as pending_read:
+        tree.set("mlx5_0", INIT)
+        pending_read.write("0x12\n")
+    notify.await_status("no-sm: ")
+    assert not notify.ready()
+    tree.set("mlx5_0", ACTIVE)
+    assert wait.finish().code == 0

@@ -38,3 +38,10 @@ def test_value_may_be_the_next_word(ib):
 def test_help_and_version_need_no_settings(binary, flag, pattern):
     result = run([binary, "--config=/no/such/file", flag])
     assert (result.code, result.err) == (0, "") and re.match(pattern, result.out)
+
+
+def test_a_flag_that_the_files_would_void_is_refused(ib, config):
+    config.write_text("[Require]\nWhen=boot\n")
+    result = ib.run("--check", "--min-ports=8")
+    assert result.code == 2 and result.err.startswith(f"{config}:2: When=boot would void --min-ports")
+    assert ib.outcome("--min-ports=8", "--when=always") == "no-adapter"

@@ -91,3 +91,13 @@ def test_user_without_a_record_passes_on_a_port_that_is_beyond_doubt(sandbox, tr
     deny(add_slot(tree, marked=True))
     tree.add("ibrail0", ACTIVE)
     assert sandbox.cli(privileged=False).check()["message"] == "ready: 1/1 ports"
+
+
+def test_an_adapter_that_hangs_on_its_vpd_and_then_vanishes_is_missed(ib, tree, notify):
+    tree.add("mlx5_0", ACTIVE, address="0000:3b:00.0")
+    os.mkfifo(tree.pci("0000:3b:00.0") / "vpd")
+    ib.start(env=notify.env)
+    notify.await_status("stalled: ")
+    tree.unplug("mlx5_0")
+    notify.await_status("no-adapter: ")
+    assert not notify.ready()

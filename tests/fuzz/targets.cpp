@@ -97,8 +97,8 @@ void fuzz_sysfs(const std::string& input) {
 }
 
 void fuzz_vpd(const std::string& input) {
-    vpd_marks_management(input);
-    require(vpd_marks_management(input + "SMDL=SW_MNG" + input));
+    judge_vpd("\x82" + input);
+    require(judge_vpd(input + "SMDL=SW_MNG" + input) == Vpd::management);
 }
 
 // libnl has checked the header's length before a reply gets this far.

@@ -3,6 +3,7 @@
 #include "catch.hpp"
 #include "core/parse/diag_files.hpp"
 #include "core/parse/sysfs_values.hpp"
+#include "core/parse/vpd.hpp"
 #include "core/time.hpp"
 
 namespace ibready {
@@ -57,6 +58,14 @@ TEST_CASE("sysfs values") {
     CHECK(parse_gid("fe80:0000:0000:0000:0002:c903:0000:1234").value().guid == 0x0002c90300001234U);
     CHECK(is_pci_address("10000:1a:00.0"));
     CHECK_FALSE(is_pci_address("mlx5_core.sf.2"));
+}
+
+TEST_CASE("VPD that breaks off clears no function") {
+    const std::string whole("\x82\x02\0xx\x90\x03\0VA\0\x78", 12);
+    CHECK(judge_vpd(whole) == Vpd::ordinary);
+    for (size_t size = 1; size < whole.size(); ++size)
+        CHECK(judge_vpd(whole.substr(0, size)) == Vpd::failed);
+    CHECK(judge_vpd("\x82\xff\xffSMDL=SW_MNG") == Vpd::management);
 }
 
 TEST_CASE("the files of infiniband-diags") {

@@ -11,10 +11,12 @@ namespace {
 
 constexpr size_t list_width = 60;
 
-Member lost_member(const Port& port, Reason reason) {
+Member lost_member(const Port& port, Reason reason, const Snapshot& snapshot) {
+    const auto function = snapshot.functions.find(port.pci);
+    const bool given_away = function != snapshot.functions.end() && function->second.given_away;
     return {port.name(),
-            {reason,
-             port.name() + (port.pci.empty() ? "" : " at " + port.pci) + " was here earlier in this boot and is gone"}};
+            {reason, port.name() + (port.pci.empty() ? "" : " at " + port.pci) + " was here earlier in this boot and " +
+                         (given_away ? "has been handed to a VM since" : "is gone")}};
 }
 
 Member unmatched_member(const Selector& selector, const Snapshot& snapshot) {
@@ -109,15 +111,15 @@ Absentees find_absentees(const Group& group, const Snapshot& snapshot) {
 }
 
 // So that "all" of eight rails does not become seven of seven when an adapter falls off the bus.
-// An exact selector misses its port anyway, and devices without a PCI address come and go by design.
+// A selector that matches nothing else misses its port anyway.
 std::vector<Member> lost_members(const Group& group, const Snapshot& snapshot) {
     std::vector<Member> lost;
     for (const Port& port : snapshot.lost) {
         const auto covers = [&](const Selector& selector) {
-            return selector.is_wildcard() && selector.matches(port) && matches_counted(selector, snapshot);
+            return selector.matches(port) && matches_counted(selector, snapshot);
         };
-        if (!port.pci.empty() && (group.ports.empty() || std::any_of(group.ports.begin(), group.ports.end(), covers)))
-            lost.push_back(lost_member(port, Reason::too_few_ports));
+        if (!port.transient && (group.ports.empty() || std::any_of(group.ports.begin(), group.ports.end(), covers)))
+            lost.push_back(lost_member(port, Reason::too_few_ports, snapshot));
     }
     return lost;
 }
@@ -126,7 +128,7 @@ Fault empty_group_fault(const Absentees& absent, const Snapshot& snapshot) {
     if (!absent.unmatched.empty())
         return absent.unmatched.front().fault;
     if (!snapshot.lost.empty())
-        return lost_member(snapshot.lost.front(), Reason::no_adapter).fault;
+        return lost_member(snapshot.lost.front(), Reason::no_adapter, snapshot).fault;
     const std::string uncounted = describe_uncounted(snapshot);
     return {Reason::no_adapter, "this host has no InfiniBand port" + (uncounted.empty() ? "" : ": " + uncounted)};
 }

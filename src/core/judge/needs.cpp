@@ -54,7 +54,8 @@ std::vector<std::string> interface_needs(const Settings& settings) {
 }
 
 bool has_fabric_rules(const Settings& settings) {
-    return std::any_of(settings.groups.begin(), settings.groups.end(),
+    return settings.infiniband != Expectation::off &&
+           std::any_of(settings.groups.begin(), settings.groups.end(),
                        [](const Group& group) { return group.asks_fabric(); });
 }
 

@@ -53,7 +53,7 @@ std::map<std::string, Slot> survey_slots(const Snapshot& snapshot) {
 Fault slot_doubt(const Slot& slot, const Port& port) {
     const std::string subject = port.name() + " may be an NVSwitch management port, and ";
     if (slot.findings.contains(Vpd::unread))
-        return {Reason::stalled, "reading the VPD of " + port.name() + " does not return"};
+        return {Reason::stalled, "reading the VPD in the PCI slot of " + port.name() + " does not return"};
     if (slot.looks_like_bridge() && slot.findings.contains(Vpd::denied))
         return {Reason::no_access, subject + "only root can read its VPD"};
     if (slot.looks_like_bridge() && slot.findings.contains(Vpd::failed))

@@ -1,11 +1,12 @@
 // PCI Vital Product Data.
 #pragma once
 
-#include <string_view>
+#include "core/snapshot.hpp"
 
 namespace ibready {
 
-// Whether it carries SMDL=SW_MNG, NVIDIA's mark on NVSwitch management functions.
-bool vpd_marks_management(std::string_view vpd);
+// Management if it carries SMDL=SW_MNG, NVIDIA's mark on NVSwitch management functions; failed if it
+// breaks off, perhaps before the mark.
+Vpd judge_vpd(std::string_view vpd);
 
 } // namespace ibready

@@ -75,6 +75,12 @@ int write_all(int descriptor, std::string_view text) {
     return 0;
 }
 
+void open_standard_descriptors() {
+    for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        if (fcntl(standard, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
+            open("/", O_RDONLY);
+}
+
 int replace_file(const std::string& path, std::string_view text) {
     // The suffix keeps node_exporter, which reads *.prom, away from the unfinished file.
     std::string temporary = path + ".XXXXXX";

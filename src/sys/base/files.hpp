@@ -30,4 +30,7 @@ Listing list_folder(const std::string& path, int folder = AT_FDCWD);
 int replace_file(const std::string& path, std::string_view text);
 int write_all(int descriptor, std::string_view text);
 
+// Fills those that are closed, or a socket would take the number and get what is meant for a stream.
+void open_standard_descriptors();
+
 } // namespace ibready

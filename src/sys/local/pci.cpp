@@ -1,5 +1,7 @@
 #include "sys/local/pci.hpp"
 
+#include "core/text.hpp"
+
 namespace ibready {
 namespace {
 
@@ -21,7 +23,10 @@ std::optional<bool> mlx4_has_infiniband(const Tree& tree, const std::string& fol
 } // namespace
 
 std::optional<PciFunction> read_pci_function(const Tree& tree, const std::string& folder) {
-    const uint64_t kind = tree.number(folder + "class").value_or(0) >> 8U;
+    const FileText class_file = tree.read(folder + "class");
+    // What cannot be ruled out counts as an adapter.
+    const bool unknown = class_file.error != 0 && class_file.error != ENOENT && class_file.error != ENODEV;
+    const uint64_t kind = unknown ? pci_class::infiniband : parse_number(class_file.text).value_or(0) >> 8U;
     if (kind >> 8U != pci_class::network && kind != pci_class::old_infiniband)
         return std::nullopt;
 

@@ -78,6 +78,7 @@ std::vector<Port> RunRecord::seen() const {
         port.device = words[1];
         port.adapter = words[2];
         port.pci = is_pci_address(port.adapter) ? port.adapter : "";
+        port.transient = key == "other";
     }
     return ports;
 }
@@ -87,13 +88,13 @@ void RunRecord::add_seen(const Snapshot& snapshot) {
     for (const Port& port : snapshot.ports) {
         // In the real sysfs, a port without a link_layer file is coming or going, and may be Ethernet.
         const bool surely_infiniband = port.link_layer || (!use_folder_ && port.reading.link.state);
-        if (!port.counted() || port.role_doubt || !surely_infiniband)
+        if (!port.counted() || (port.role_doubt && !snapshot.complete) || !surely_infiniband)
             continue;
         const auto function = snapshot.functions.find(port.pci);
-        // VFs that this host made, and devices that are no PCI function, come and go; one stands for all.
+        // One transient port stands for all, or the record would grow without end.
         const bool fixed = function != snapshot.functions.end() && function->second.parent.empty();
         lines.emplace(fixed ? port.id() : "other", std::to_string(port.number) + " " + printable(port.device) + " " +
-                                                       (fixed || port.pci.empty() ? "" : "vf-") +
+
                                                        printable(port.adapter));
     }
     if (!lines.empty())

@@ -37,7 +37,7 @@ Observer::Observer(Loop& loop, Tree& tree, const Settings& settings, RunRecord& 
           [this](const Job& job, Answer answer, Duration took) { on_answer(job, std::move(answer), took); },
           [this] { on_quiet(); }) {
     look_at(0s);
-    if (settings.infiniband == Expectation::off && !options_.extras.status)
+    if (is_off())
         return;
     if (options_.events) {
         hints_.emplace(loop, tree, interface_needs(settings), [this] {
@@ -87,7 +87,7 @@ void Observer::rescan() {
     scanned_at_ = now();
     inventory_stale_ = false;
     rescanned_ = true;
-    if (settings_.infiniband == Expectation::off && !options_.extras.status)
+    if (is_off())
         return;
     tree_.reopen();
     if (hints_)

@@ -38,6 +38,8 @@ public:
     bool confirm_fabric(Time since) { return !fabric_ || fabric_->confirm_since(since); }
 
 private:
+    // Then no hardware is touched, so that InfiniBand=off rescues a host from stuck firmware too.
+    [[nodiscard]] bool is_off() const { return settings_.infiniband == Expectation::off && !options_.extras.status; }
     void look();
     void rescan();
     void assign();

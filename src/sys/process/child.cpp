@@ -1,5 +1,7 @@
 #include "sys/process/child.hpp"
 
+#include "sys/base/files.hpp"
+
 #include <array>
 #include <csignal>
 #include <cstdlib>
@@ -29,12 +31,9 @@ void close_from(int first) {
     if (getppid() != parent || dup2(socket, child_socket) < 0)
         _exit(EXIT_FAILURE);
     close_from(child_socket + 1);
-    // Closed first, so that the caller's pipes are let go even where there is no /dev/null.
     for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
         ::close(standard);
-    for (int i = 0; i < child_socket; ++i)
-        if (open("/dev/null", O_RDWR) < 0)
-            open("/", O_RDONLY);
+    open_standard_descriptors();
     const Channel channel{Fd(child_socket)};
     try {
         body(channel);

@@ -12,11 +12,13 @@ namespace {
 Vpd read_vpd(const Tree& tree, const std::string& function_folder) {
     constexpr size_t largest_vpd = 32768;
     const FileText vpd = tree.bytes(function_folder + "vpd", largest_vpd);
-    if (vpd_marks_management(vpd.text))
-        return Vpd::management;
     if (vpd.error == EACCES || vpd.error == EPERM)
         return Vpd::denied;
-    return vpd.error == 0 || vpd.error == ENOENT ? Vpd::ordinary : Vpd::failed;
+    // Many functions have none; but one that has gone has not been judged.
+    if (vpd.error == ENOENT)
+        return tree.access_error(function_folder) == 0 ? Vpd::ordinary : Vpd::unread;
+    const Vpd finding = judge_vpd(vpd.text);
+    return vpd.error == 0 || finding == Vpd::management ? finding : Vpd::failed;
 }
 
 } // namespace
