@@ -51,13 +51,12 @@ bool Channel::send(const std::string& message) const {
 }
 
 std::optional<std::string> Channel::receive() const {
-    const ssize_t size = recv(socket_.get(), nullptr, 0, MSG_PEEK | MSG_TRUNC);
+    // More than a socket's usual send buffer lets through. Only the pages that get used cost memory.
+    static std::array<char, size_t{1} << 18U> buffer;
+    const ssize_t size = recv(socket_.get(), buffer.data(), buffer.size(), 0);
     if (size <= 0)
         return std::nullopt;
-    std::string message(static_cast<size_t>(size), '\0');
-    if (recv(socket_.get(), message.data(), message.size(), 0) != size)
-        return std::nullopt;
-    return message;
+    return std::string(buffer.data(), static_cast<size_t>(size));
 }
 
 Child::Child(Loop& loop, const Body& body, OnMessage on_message) : on_message_(std::move(on_message)) {

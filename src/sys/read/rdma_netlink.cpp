@@ -62,8 +62,11 @@ std::optional<Link> RdmaNetlink::query(const std::string& device, int port) {
 }
 
 std::optional<Link> RdmaNetlink::read_link(const std::string& device, int port) {
-    if (!socket_)
-        socket_ = open_netlink(NETLINK_RDMA);
+    if (!socket_ && (socket_ = open_netlink(NETLINK_RDMA))) {
+        // The most that the kernel sends at once. Without a size, libnl peeks at each reply first.
+        constexpr size_t largest_reply = 32768;
+        nl_socket_set_msg_buf_size(socket_.get(), largest_reply);
+    }
     if (socket_ && !indexes_.contains(device))
         list_devices();
     return query(device, port);
