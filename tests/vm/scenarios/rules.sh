@@ -23,6 +23,7 @@ settle_starts_again_after() {
   add_port active mlx5_0
   start_gate
   gate_awaits 'settling: '
+  eventually subscribed ib-ready
   pause 1
   read_clock
   "$@"
@@ -30,9 +31,9 @@ settle_starts_again_after() {
   between 6000 $(($(property ib-ready ActiveEnterTimestampMonotonic) / 1000 - now)) 30000
 }
 
+# Over before the gate can look, so only the events tell of it.
 flap() {
   link_down mlx5_0
-  gate_awaits 'no-link: '
   link_active mlx5_0
 }
 

@@ -36,12 +36,15 @@ eventually() { within 60 "$@"; }
 # The shell's own ! never ends a test.
 not() { if "$@"; then return 1; fi; }
 
+# matches TEXT GLOB. Parentheses stay text: after a * they would make a group that matches anything.
+# shellcheck disable=SC2053 # a glob on purpose
+matches() { [[ $1 == ${2//(/[(]} ]]; }
+
 # prints PATTERN COMMAND...: the command's whole output matches the glob, whatever its status.
 prints() {
   local output
   output=$("${@:2}" 2>&1) || true
-  # shellcheck disable=SC2053 # a glob on purpose
-  [[ $output == $1 ]] && return
+  matches "$output" "$1" && return
   echo "${*:2}: expected '$1', got '$output'" >&2
   return 1
 }
@@ -50,8 +53,7 @@ prints() {
 exits() {
   local output status=0
   output=$("${@:3}" 2>&1) || status=$?
-  # shellcheck disable=SC2053 # a glob on purpose
-  [[ $status == "$1" && $output == $2 ]] && return
+  [[ $status == "$1" ]] && matches "$output" "$2" && return
   echo "${*:3}: expected $1 and '$2', got $status and '$output'" >&2
   return 1
 }
