@@ -106,6 +106,7 @@ app_sources = files(
   'app/context.cpp',
   'app/fabric_access.cpp',
   'app/flags.cpp',
+  'app/listing.cpp',
   'app/look.cpp',
   'app/modes/check.cpp',
   'app/modes/counters.cpp',

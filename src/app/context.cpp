@@ -31,6 +31,13 @@ void Context::warn(const std::string& message) const {
         Terminal().print("ib-ready: " + printable(message));
 }
 
+Extras Context::extras() const {
+    Extras extras;
+    extras.guids = extras.rate = options.format == Format::json;
+    extras.status = options.mode == Mode::status;
+    return extras;
+}
+
 void Context::print_verdict(const Snapshot& snapshot, const Assessment& assessment) const {
     if (options.format == Format::json)
         print(verdict_json(snapshot, assessment));

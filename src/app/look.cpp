@@ -26,7 +26,6 @@ Time deadline_of(const Context& context, const Settings& settings, Time usual) {
 Look look_once(Context& context, const Settings& settings, const Extras& extras, Time deadline, bool needs_every_port) {
     ObserverOptions options;
     options.extras = extras;
-    options.guids = extras.status || context.options.format == Format::json;
     // One lost packet must not drain a node.
     if (has_fabric_rules(settings))
         options.fabric = fabric_options(context.tree, settings, 2, deadline);
@@ -52,35 +51,6 @@ Look look_once(Context& context, const Settings& settings, const Extras& extras,
     });
     loop.run();
     return look;
-}
-
-Settings without_rules(Settings settings) {
-    if (settings.infiniband == Expectation::off)
-        settings.infiniband = Expectation::automatic;
-    for (Group& group : settings.groups) {
-        Group bare;
-        bare.name = group.name;
-        bare.ports = group.ports;
-        group = bare;
-    }
-    return settings;
-}
-
-std::vector<Port> listed_ports(const Context& context, const Settings& settings, const Snapshot& snapshot) {
-    // Flags set the unnamed group, which comes first.
-    const Group everything;
-    const Group& group =
-        context.options.sets("Ports") && settings.groups.front().name.empty() ? settings.groups.front() : everything;
-    std::vector<Port> ports;
-    std::copy_if(snapshot.ports.begin(), snapshot.ports.end(), std::back_inserter(ports),
-                 [&](const Port& port) { return group.holds(port); });
-    return ports;
-}
-
-Extras extras_for(Format format) {
-    Extras extras;
-    extras.rate = format == Format::json;
-    return extras;
 }
 
 } // namespace ibready

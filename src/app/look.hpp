@@ -18,13 +18,4 @@ Time deadline_of(const Context& context, const Settings& settings, Time usual);
 Look look_once(Context& context, const Settings& settings, const Extras& extras, Time deadline,
                bool needs_every_port = false);
 
-// For --links, --counters and --from-host: the same ports count, but no rule is judged.
-Settings without_rules(Settings settings);
-
-// The counted ports, narrowed by --ports if that flag is given.
-std::vector<Port> listed_ports(const Context& context, const Settings& settings, const Snapshot& snapshot);
-
-// What a format shows beyond the line.
-Extras extras_for(Format format);
-
 } // namespace ibready

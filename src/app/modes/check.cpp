@@ -7,9 +7,7 @@ namespace ibready {
 
 int run_check(Context& context) {
     const Settings settings = load_settings(context.options, context.host);
-    Extras extras = extras_for(context.options.format);
-    extras.status = context.options.mode == Mode::status;
-    const Look look = look_once(context, settings, extras, deadline_of(context, settings, single_look_limit));
+    const Look look = look_once(context, settings, context.extras(), deadline_of(context, settings, single_look_limit));
     context.print_verdict(look.snapshot, look.assessment);
 
     // The host's metrics file is root's to keep, and no place for the verdict on a stand-in tree.

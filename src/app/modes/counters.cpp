@@ -1,3 +1,4 @@
+#include "app/listing.hpp"
 #include "app/look.hpp"
 #include "app/modes/modes.hpp"
 #include "app/sources.hpp"

@@ -1,4 +1,5 @@
 #include "app/fabric_access.hpp"
+#include "app/listing.hpp"
 #include "app/look.hpp"
 #include "app/modes/modes.hpp"
 #include "app/sources.hpp"

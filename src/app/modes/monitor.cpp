@@ -15,8 +15,8 @@ namespace {
 
 ObserverOptions monitor_observer_options(const Context& context, const Settings& settings) {
     ObserverOptions options;
+    options.extras = context.extras();
     options.extras.rate = options.extras.link_errors = true;
-    options.guids = context.options.format == Format::json;
     options.events = settings.events;
     options.period = options.period_with_events = settings.interval;
     if (has_fabric_rules(settings)) {

@@ -1,5 +1,4 @@
 #include "app/fabric_access.hpp"
-#include "app/look.hpp"
 #include "app/modes/modes.hpp"
 #include "app/narrator.hpp"
 #include "app/sources.hpp"
@@ -18,9 +17,8 @@ namespace {
 
 ObserverOptions wait_observer_options(const Context& context, const Settings& settings, const Gate& gate) {
     ObserverOptions options;
-    options.extras = extras_for(context.options.format);
+    options.extras = context.extras();
     options.extras.link_errors = settings.settle > 0s;
-    options.guids = context.options.format == Format::json;
     options.events = true;
     // With room for the look itself, a change that raises no event is seen within 100 ms, or 1 s.
     options.period = 75ms;

@@ -7,6 +7,7 @@ namespace ibready {
 
 // What a mode wants beyond the verdict.
 struct Extras {
+    bool guids = false;
     bool rate = false;
     bool link_errors = false;
     bool all_counters = false;

@@ -92,7 +92,7 @@ void Observer::rescan() {
     tree_.reopen();
     if (hints_)
         hints_->watch_devices();
-    inventory_ = take_inventory(tree_, options_.guids || selects_by_guid(settings_));
+    inventory_ = take_inventory(tree_, options_.extras.guids || options_.extras.status || selects_by_guid(settings_));
     readings_.keep_only(inventory_);
     seen_ = record_.seen();
     assign();

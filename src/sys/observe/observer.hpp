@@ -11,7 +11,6 @@ namespace ibready {
 
 struct ObserverOptions {
     Extras extras;
-    bool guids = false;
     // Look again on verbs, inotify and rtnetlink events. Without it no RDMA handle outlives a look.
     bool events = false;
     // The time between looks, and the same while verbs events cover every port.

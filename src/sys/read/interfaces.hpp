@@ -1,4 +1,4 @@
-// Network interfaces. Reading one may block, since a stuck driver can hold the kernel's rtnl lock.
+// The interfaces of Interface=. Reading one may block, since a stuck driver can hold the kernel's rtnl lock.
 #pragma once
 
 #include "core/snapshot.hpp"
@@ -8,8 +8,5 @@ namespace ibready {
 
 // By its name or an alternative one, through rtnetlink; from the tree if that is not live.
 Interface read_interface(const Tree& tree, const std::string& name);
-
-// The interfaces that sit on a port, children included.
-std::vector<Netdev> read_netdevs(const Tree& tree, const std::string& device, int port);
 
 } // namespace ibready

@@ -82,4 +82,23 @@ void read_pcie(const Tree& tree, const std::string& function_folder, Reading& re
         reading.pcie = link;
 }
 
+std::vector<Netdev> read_netdevs(const Tree& tree, const std::string& device, int port) {
+    const std::string all = device_folder(device) + "device/net/";
+    std::vector<Netdev> netdevs;
+    for (const std::string& name : tree.list(all).names) {
+        const std::string folder = all + name + "/";
+        // Older kernels count ports in dev_id.
+        const uint64_t index =
+            std::max(tree.number(folder + "dev_port").value_or(0), tree.number(folder + "dev_id").value_or(0));
+        if (index + 1 != static_cast<uint64_t>(port))
+            continue;
+        Netdev& netdev = netdevs.emplace_back();
+        netdev.name = name;
+        netdev.mtu = tree.number(folder + "mtu");
+        if (const std::string mode = tree.text(folder + "mode"); !mode.empty())
+            netdev.mode = mode;
+    }
+    return netdevs;
+}
+
 } // namespace ibready

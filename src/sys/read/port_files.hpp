@@ -1,4 +1,4 @@
-// A port's files in sysfs. Each read is a command to the adapter's firmware.
+// A port's files in sysfs. Most reads are commands to the adapter's firmware.
 #pragma once
 
 #include "core/snapshot.hpp"
@@ -16,5 +16,7 @@ std::optional<std::vector<uint16_t>> read_pkeys(const Tree& tree, const std::str
 // Those of `names` that can be read.
 Counters read_counters(const Tree& tree, const std::string& folder, const std::vector<std::string>& names);
 void read_pcie(const Tree& tree, const std::string& function_folder, Reading& reading);
+// The interfaces that sit on a port, children included.
+std::vector<Netdev> read_netdevs(const Tree& tree, const std::string& device, int port);
 
 } // namespace ibready
