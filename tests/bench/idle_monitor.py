@@ -50,9 +50,10 @@ def measure_idle(binary: Path, scratch: Path) -> None:
         time.sleep(9)
         woken = wake_ups(pid) - before
         row("wake-ups in 9 s between two looks", str(woken), "none", woken == 0)
-        private = total(pid, "smaps_rollup", "Private_Clean|Private_Dirty")
-        row("private memory, with unshared code", f"{private} KiB", "under 2 MB", private * 1024 < 2e6)
-        row("of that heap, stack and data", f"{holdings(pid)[0]} KiB")
+        # Clean pages are page cache, and count as private only while no other program uses the same library.
+        private = total(pid, "smaps_rollup", "Private_Dirty")
+        row("private memory: heap, stack and data", f"{private} KiB", "under 2 MB", private * 1024 < 2e6)
+        row("with code that nothing else maps now", f"{private + total(pid, 'smaps_rollup', 'Private_Clean')} KiB")
 
 
 def flap(tree: Tree, notify: NotifySocket, changes: int) -> None:
