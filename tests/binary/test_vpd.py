@@ -31,10 +31,16 @@ def test_one_mark_takes_out_the_whole_slot(ib, tree, functions):
     assert report["reason"] == "no-link"
 
 
-@pytest.mark.parametrize("content", [vpd("MLX:MODL=CX7"), b"", b"\xff" * 256, b"\x90\xff\xffVA"])
-def test_unmarked_or_damaged_vpd_leaves_the_ports_counted(ib, tree, content):
-    for file in add_slot(tree, marked=False):
+@pytest.mark.parametrize("content", [b"", b"\xff" * 256, b"\x90\xff\xffVA", vpd("MLX:MODL=CX7")[:-1]])
+@pytest.mark.parametrize(("functions", "outcome"), [(2, "ready"), (4, "unreadable")])
+def test_damaged_vpd_holds_back_only_a_slot_like_a_bridge(ib, tree, content, functions, outcome):
+    for file in add_slot(tree, marked=False, functions=functions):
         replace(file, content)
+    assert ib.outcome() == outcome
+
+
+def test_unmarked_vpd_leaves_four_functions_counted(ib, tree):
+    add_slot(tree, marked=False)
     assert ib.check()["ready_ports"] == 4
 
 

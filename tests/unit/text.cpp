@@ -63,7 +63,7 @@ TEST_CASE("sysfs values") {
 TEST_CASE("VPD that breaks off clears no function") {
     const std::string whole("\x82\x02\0xx\x90\x03\0VA\0\x78", 12);
     CHECK(judge_vpd(whole) == Vpd::ordinary);
-    for (size_t size = 1; size < whole.size(); ++size)
+    for (size_t size = 0; size < whole.size(); ++size)
         CHECK(judge_vpd(whole.substr(0, size)) == Vpd::failed);
     CHECK(judge_vpd("\x82\xff\xffSMDL=SW_MNG") == Vpd::management);
 }
