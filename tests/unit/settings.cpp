@@ -57,6 +57,7 @@ TEST_CASE("an error names the file, the line and what was expected") {
         {"Ports=mlx5_[0-11]", "one character"},
         {"Ports=\"mlx5_0", "closing quote"},
         {"Host=gpu[01-16]", "one character"},
+        {"Host=!login*", "no negation"},
         {"Host=gpu07.cluster", "without the domain"},
         {"Product=DGX* # big ones", "line of its own"},
         {"Interface=ib0:fast", ":carrier"},
@@ -73,9 +74,10 @@ TEST_CASE("an error names the file, the line and what was expected") {
 }
 
 TEST_CASE("Host= and Product= limit their own section, before merging") {
-    const Settings settings = settings_from("[Require a]\nHost=cn*\nMinRate=100\n"
-                                            "[Require a]\nMinMTU=4096\nHost=login1 GPU0[1-9]\nProduct=dgx*\n"
-                                            "[Require b]\nProduct=PowerEdge*\nMinPorts=2\n");
+    const Settings settings =
+        settings_from("[Require a]\nHost=cn*\nMinRate=100\n"
+                      "[Require a]\nMinMTU=4096\nHost=login1 GPU0[1-9]\nProduct=dgx*\nProduct=HGX*\n"
+                      "[Require b]\nProduct=PowerEdge*\nMinPorts=2\n");
     REQUIRE(settings.groups.size() == 1);
     CHECK(settings.groups[0].min_mbps == 0);
     CHECK(settings.groups[0].min_mtu == 4096);

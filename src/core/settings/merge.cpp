@@ -7,11 +7,9 @@
 namespace ibready {
 namespace {
 
-bool applies_to(const Section& section, const HostIdentity& host) {
-    const auto names_host = [&](const std::string& glob) { return glob_matches(glob, lower(host.short_name)); };
-    return (section.host_globs.empty() ||
-            std::any_of(section.host_globs.begin(), section.host_globs.end(), names_host)) &&
-           (section.product_glob.empty() || glob_matches(lower(section.product_glob), lower(host.product)));
+bool admits(const std::vector<std::string>& globs, const std::string& name) {
+    return globs.empty() || std::any_of(globs.begin(), globs.end(),
+                                        [&](const std::string& glob) { return glob_matches(glob, lower(name)); });
 }
 
 std::vector<Assignment> surviving(std::vector<Assignment> assignments) {
@@ -40,7 +38,7 @@ std::vector<Section> merge_sections(const std::vector<Section>& sections, const 
     std::vector<Section> merged{{SectionKind::gate}, {SectionKind::monitor}, {SectionKind::require}};
     std::map<std::string, size_t> groups;
     for (const Section& section : sections) {
-        if (!applies_to(section, host))
+        if (!admits(section.host_globs, host.short_name) || !admits(section.product_globs, host.product))
             continue;
         auto index = static_cast<size_t>(section.kind);
         if (!section.name.empty()) {

@@ -17,7 +17,7 @@ struct Section {
     SectionKind kind = SectionKind::gate;
     std::string name{};
     std::vector<std::string> host_globs{};
-    std::string product_glob{};
+    std::vector<std::string> product_globs{};
     std::vector<Assignment> assignments{};
 };
 

@@ -78,7 +78,7 @@ Selector parse_selector(std::string_view text) {
         parse_pci_selector(selector);
     } else {
         // Without its prefix an address or a GUID would pass for a name, and match nothing.
-        if (folded.starts_with("0x") || split(folded, ":").size() > 2)
+        if (folded.starts_with("0x") || folded.starts_with('!') || split(folded, ":").size() > 2)
             reject_selector();
         selector.pattern = text;
         take_port_number(selector, 0);
