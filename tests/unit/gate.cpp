@@ -49,6 +49,12 @@ TEST_CASE("how a wait that is not ready ends") {
     CHECK(decision("Wait=no", 0s) == Decision::release);
 }
 
+TEST_CASE("a gate that takes over after its deadline still gets one look") {
+    const Settings settings = settings_from("[Gate]\nTimeout=1s");
+    CHECK(Gate(settings, {}).deadline() == 1s);
+    CHECK(Gate(settings, {}, 30s).deadline() == 31s);
+}
+
 TEST_CASE("a break starts Settle= again") {
     Waiting wait(1, "[Gate]\nSettle=10s");
     CHECK(wait.at(0s) == Decision::keep_waiting);

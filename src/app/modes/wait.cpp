@@ -42,9 +42,10 @@ void die_of(int number) {
 
 class Wait {
 public:
-    Wait(Context& context, Story& story)
+    Wait(Context& context, Story& story, Time restarted)
         : context_(context), settings_(load_settings(context.options, context.host)), narrator_(context), story_(story),
-          gate_(settings_, [this](Time since) { return observer_.confirm_fabric(since); }),
+          gate_(
+              settings_, [this](Time since) { return observer_.confirm_fabric(since); }, restarted),
           observer_(loop_, context.tree, settings_, context.record, wait_observer_options(context, settings_, gate_),
                     [this](const Snapshot& snapshot) { step(snapshot); }),
           deadline_(loop_, [this] { step(observer_.snapshot()); }), ticker_(loop_, [this] { show_awaited(); }),
@@ -190,8 +191,8 @@ private:
 
 int run_wait(Context& context) {
     Story story;
-    while (true) {
-        if (const std::optional<int> status = Wait(context, story).run())
+    for (Time restarted{};; restarted = now()) {
+        if (const std::optional<int> status = Wait(context, story, restarted).run())
             return *status;
         context.host = host_identity(context.tree);
     }

@@ -5,9 +5,8 @@
 namespace ibready {
 
 Time Gate::deadline() const {
-    if (settings_.timeout == 0s)
-        return single_look_limit;
-    return settings_.wait ? settings_.timeout : std::min(settings_.timeout, single_look_limit);
+    const Time limit = settings_.timeout == 0s ? forever : settings_.timeout;
+    return std::max(looks_once() ? std::min(limit, single_look_limit) : limit, restarted_ > 0s ? restarted_ + 1s : 0s);
 }
 
 Gate::Decision Gate::step(const Snapshot& snapshot, Time now) {

@@ -23,7 +23,9 @@ public:
     // Whether the fabric's answers are all from that moment or later. If not, it asks again.
     using Confirm = std::function<bool(Time)>;
 
-    Gate(const Settings& settings, Confirm confirm) : settings_(settings), confirm_(std::move(confirm)) {}
+    // A gate that takes over from another at `restarted` has time for one look, whatever its Timeout=.
+    Gate(const Settings& settings, Confirm confirm, Time restarted = {})
+        : settings_(settings), confirm_(std::move(confirm)), restarted_(restarted) {}
 
     Decision step(const Snapshot& snapshot, Time now);
 
@@ -49,6 +51,7 @@ private:
 
     const Settings& settings_;
     Confirm confirm_;
+    Time restarted_;
     Time confirm_from_ = forever;
     Assessment assessment_;
     bool accepted_ = false;
