@@ -17,6 +17,8 @@ Context::Context(Options given)
     // A mistyped root would otherwise pass as a host without InfiniBand.
     if (!tree.is_live() && access((options.sysfs_root + "/.").c_str(), F_OK) < 0)
         throw UsageError("ib-ready: --sysfs-root=" + printable(options.sysfs_root) + ": " + error_text(errno));
+    if (!tree.is_live() && tree.access_error("class") == ENOENT && tree.access_error("bus") == ENOENT)
+        warn(options.sysfs_root + " has neither class/ nor bus/; is it really a sysfs tree?");
 }
 
 bool Context::print(const std::string& text) const {

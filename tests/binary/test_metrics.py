@@ -93,3 +93,11 @@ def test_monitor_keeps_the_file_current_and_fresh(tree, monitor, textfile):
     written = textfile.stat().st_mtime_ns
     assert until(lambda: textfile.stat().st_mtime_ns > written)
     assert list(textfile.parent.glob("*.prom")) == [textfile]
+
+
+def test_a_check_by_rules_of_its_own_leaves_the_file_alone(ib, tree, config, textfile):
+    tree.rails(ACTIVE)
+    config.write_text(f"[Gate]\nTextfile={textfile}\n")
+    assert ib.outcome() == "ready"
+    assert ib.outcome("--min-ports=8") == "too-few-ports"
+    assert samples(textfile.read_text())[READY] == 1

@@ -79,8 +79,10 @@ std::string Assessment::line() const {
 
     const std::string tail = fmt::format(" ({}/{} ports ready)", ready_ports, wanted_ports);
     std::string head = fmt::format("{}: {}", code(reason()), cause.fault.detail);
-    if (!cause.name.empty())
-        head += fmt::format("; group {} has {}/{}", cause.name, cause.ready_ports, cause.wanted_ports);
+    // The totals alone could look like a pass.
+    if (!cause.name.empty() || (ready_ports >= wanted_ports && cause.ready_ports < cause.wanted_ports))
+        head += fmt::format("; {} has {}/{}", cause.name.empty() ? "its group" : "group " + cause.name,
+                            cause.ready_ports, cause.wanted_ports);
     head = printable(head);
     constexpr size_t list_overhead = std::string_view("; also not ready:  and 999 more").size();
     const size_t used = head.size() + tail.size() + list_overhead;

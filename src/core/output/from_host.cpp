@@ -2,6 +2,7 @@
 
 #include "core/judge/group.hpp"
 #include "core/judge/rules.hpp"
+#include "core/output/remarks.hpp"
 #include "core/text.hpp"
 
 #include <algorithm>
@@ -38,6 +39,9 @@ std::string preamble(const Snapshot& snapshot, const HostIdentity& host) {
     for (const Port& port : snapshot.ports)
         if (const Fault fault = link_fault(port); port.counted() && fault)
             text += fmt::format("# Left out: {}\n", printable(fault.detail));
+    for (const std::vector<std::string>& remarks : port_remarks(snapshot))
+        for (const std::string& remark : remarks)
+            text += fmt::format("# Check before pinning: {}\n", printable(remark));
     for (const PendingAdapter& adapter : snapshot.pending)
         text += fmt::format("# Left out: {}\n", printable(pending_fault(adapter).detail));
     return text;
@@ -71,9 +75,10 @@ std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host) {
         if (can_pin(port))
             by_rate[rate_of(port)].push_back(port_selector(port, snapshot));
 
-    const std::string limit = host.product.empty()
-                                  ? "# This host has no DMI product name.\nHost=" + literal_glob(host.short_name)
-                                  : "Product=" + literal_glob(host.product);
+    const std::string limit =
+        host.product.empty()
+            ? "# This host has no DMI product name.\nHost=" + literal_glob(host.short_name)
+            : "# Every host that reports this name must then have these ports.\nProduct=" + literal_glob(host.product);
     std::string text = preamble(snapshot, host);
     for (const auto& [mbps, selectors] : by_rate) {
         text += fmt::format("\n[Require ports-{}g]\n{}\n", format_gbps(mbps), limit);

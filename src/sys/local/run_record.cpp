@@ -93,9 +93,8 @@ void RunRecord::add_seen(const Snapshot& snapshot) {
         const auto function = snapshot.functions.find(port.pci);
         // One transient port stands for all, or the record would grow without end.
         const bool fixed = function != snapshot.functions.end() && function->second.parent.empty();
-        lines.emplace(fixed ? port.id() : "other", std::to_string(port.number) + " " + printable(port.device) + " " +
-
-                                                       printable(port.adapter));
+        lines.emplace(fixed ? port.id() : "other",
+                      std::to_string(port.number) + " " + printable(port.device) + " " + printable(port.adapter));
     }
     if (!lines.empty())
         add("seen", lines);

@@ -53,8 +53,8 @@ bool Channel::send(const std::string& message) const {
 std::optional<std::string> Channel::receive() const {
     // More than a socket's usual send buffer lets through. Only the pages that get used cost memory.
     static std::array<char, size_t{1} << 18U> buffer;
-    const ssize_t size = recv(socket_.get(), buffer.data(), buffer.size(), 0);
-    if (size <= 0)
+    const ssize_t size = recv(socket_.get(), buffer.data(), buffer.size(), MSG_TRUNC);
+    if (size <= 0 || size > std::ssize(buffer))
         return std::nullopt;
     return std::string(buffer.data(), static_cast<size_t>(size));
 }
