@@ -40,7 +40,8 @@ unless a rule or *--links* asks for it, and no kernel module is ever loaded.
 *--counters* [*--window*=_SPAN_]
 	Print the counters that each counted port turns out to have: totals, or their change over
 	_SPAN_. Data is in bytes. A counter stuck at its maximum shows as _saturated_, and one that
-	went down within the window as _reset_.
+	went down within the window as _reset_. A port that has none is listed as *unsupported*, which
+	is an answer and leaves the status 0.
 
 *--print-config* [*--from-host*] [*--cabling*]
 	Print the settings in force, each below a comment that says where it came from.
@@ -203,7 +204,8 @@ _/usr/share/ib-ready/slurmd-wait.conf_, _slurmd-strict.conf_
 	Drop-ins, to be linked into _/etc/systemd/system/slurmd.service.d/_. Under the first, slurmd
 	starts when the gate has opened or given up. Under the second it never starts without the
 	fabric, starts by itself when the link comes late, and is restarted whenever it fails. It goes by
-	*--check*, so *Settle=* and groups with *When=boot* delay slurmd only until the gate's deadline.
+	*--check*, so *Settle=* and groups with *When=boot* delay slurmd only until the gate's deadline,
+	while bad settings keep it down, and *Wait=no* does not lift it.
 	Under both, starting slurmd after the gate has failed runs the gate again.
 
 # ENVIRONMENT

@@ -8,7 +8,7 @@ ib-ready.conf - the rules by which ib-ready judges a host
 
 A later source wins:
 
-. _/etc/ib-ready.conf_
+. _/etc/ib-ready.conf_; _/usr/share/ib-ready/ib-ready.conf_ is a commented example
 . _ib-ready.conf.d/\*.conf_ under _/usr/lib_, _/usr/local/lib_, _/run_ and _/etc_, in the order of
   their names. Of files with one name only the last folder's is read; a link to _/dev/null_ masks it.
 . *ib_ready.*_FLAG_=_VALUE_ on the kernel command line, such as *ib_ready.timeout=5min*
@@ -28,7 +28,8 @@ An unknown key or a bad value is an error, with status 2, even in a section for 
 files together may hold 1 MiB. Sections of one name merge.
 
 Any section may carry these two keys. They limit the section in which they stand, before merging; a
-section that does not match is not in force at all. Letter case does not matter in either.
+section that does not match is not in force at all. Letter case does not matter in either, though it
+does in selectors, group names and *Neighbor=*. There is no negation.
 
 *Host=*
 	Globs on the short host name. Brackets match one character, so a Slurm host list such as
@@ -39,7 +40,7 @@ section that does not match is not in force at all. Letter case does not matter 
 	use *Product=* for such hosts.
 
 *Product=*
-	One glob on the DMI product name, _/sys/class/dmi/id/product_name_.
+	One glob on the DMI product name, _/sys/class/dmi/id/product_name_. Repeat the key for more.
 
 A _selector_ names ports: *mlx5_0*, *mlx5_0:1*, *mlx5_\**, *pci:0000:1a:00.0*, *pci:0000:1a:00.0:2*
 (port 2), *pci:0000:1a:\**, or *guid:0x0002c90300001234* (a port or node GUID). Prefer PCI addresses:
@@ -67,12 +68,14 @@ udev may rename devices, and only an address can match an adapter that has no dr
 	Selectors of ports that never count.
 
 *Textfile=*, *--textfile*
-	Where the gate, the monitor and root's checks keep the Prometheus metrics, by atomic rename.
+	Where the gate, the monitor and root's checks without rule flags keep the Prometheus metrics,
+	by atomic rename.
 	The shipped units can write to _/run/ib-ready/_, _/var/lib/prometheus/node-exporter/_,
 	_/var/lib/node_exporter/_ and _/var/lib/node-exporter/_; add others with ReadWritePaths=.
 
 *MKeyFile=*, *--mkey-file*
-	A file of mode 600 that holds the M\_Key for fabric queries, as one number. Without it, m\_key
+	A file of mode 600 that holds the M\_Key for fabric queries, as one number. The units
+	cannot see _/root_ or _/home_, so keep it in _/etc_. Without it, m\_key
 	in _/etc/infiniband-diags/ibdiag.conf_ is used.
 
 *NodeNameMap=*, *--node-name-map* (default: /etc/rdma/ib-node-name-map)
@@ -96,13 +99,14 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 	Selectors. Without it the group holds every counted port.
 
 *MinPorts=*, *--min-ports* (default: 1)
-	How many of them must be ready: a number, or *all*, which is the default with *Ports=*. *all*
+	How many of them must be ready and meet the rules: a number, or *all*, which is the default with *Ports=*. *all*
 	includes pending adapters and PCI adapters that were lost in this boot. It cannot know of an
-	adapter that never showed on the bus, so give a number or exact selectors where you can.
+	adapter that never showed on the bus, and *mlx5_[0-7]* is a glob that two ports can satisfy,
+	so give a number or exact selectors where you can.
 
 *When=*, *--when* (default: always)
 	*boot*: only waits apply this group. *check*: only the other modes do. Use it in named
-	groups: a flag that it would void in the unnamed one is an error.
+	groups: a flag that a file's *When=* would void in the unnamed one is an error.
 
 *MinRate=*, *--min-rate*
 	Gb/s, as *200*, *200G* or *200 Gb/s*, or a name at four lanes: SDR, DDR, QDR, FDR10, FDR, EDR,
@@ -129,7 +133,8 @@ M\_Key if it has one, and are *unsupported* on Omni-Path.
 *LiveSM=*, *--live-sm* (default: no)
 	An SM in MASTER state answers now, and its SA serves queries. On a port without QP0 (a VF, a
 	multi-plane adapter) the SA alone decides. Put it in a group with *When=boot*, or an SM
-	failover drains every node.
+	failover drains every node. A port sends 2 or 3 queries when the SM answers, and a node about
+	one every 6 s while it does not; docs/performance.md has the load of 10,000 nodes.
 
 *Reach=*, *--reach*
 	LIDs or port GUIDs that must answer across the fabric. Nothing needs to run at the other end.
