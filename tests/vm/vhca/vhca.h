@@ -27,7 +27,7 @@ struct vhca_port {
 
 struct vhca_options {
 	struct device *pci;
-	bool no_counters, no_disassociate, no_provider;
+	bool fabric, no_counters, no_disassociate, no_provider;
 };
 
 struct vhca {
@@ -42,6 +42,7 @@ struct vhca {
 	wait_queue_head_t firmware;
 	bool stalled;
 	int error;
+	bool fabric, sm_lives;
 };
 
 static inline struct vhca *to_vhca(struct ib_device *ib)
@@ -62,6 +63,9 @@ int vhca_set_counter(struct vhca_port *port, const char *name, u64 value);
 int vhca_process_mad(struct ib_device *ib, int flags, u32 number, const struct ib_wc *wc,
 		     const struct ib_grh *grh, const struct ib_mad *in, struct ib_mad *out,
 		     size_t *out_size, u16 *out_pkey_index);
+
+/* fabric.c */
+extern const struct ib_device_ops vhca_fabric_ops;
 
 /* pci.c */
 int vhca_plug(const char *address, bool management);
