@@ -9,9 +9,9 @@
 namespace ibready {
 namespace {
 
-bool has_late_read(const Look& look) {
-    return !look.snapshot.complete ||
-           std::any_of(look.assessment.port_faults.begin(), look.assessment.port_faults.end(),
+bool has_stalled_read(const Look& look) {
+    const std::vector<Fault>& faults = look.assessment.port_faults;
+    return std::any_of(faults.begin(), faults.end(),
                        [](const Fault& fault) { return fault.reason == Reason::stalled; });
 }
 
@@ -42,9 +42,9 @@ Look look_once(Context& context, const Settings& settings, const Extras& extras,
     timer.set(deadline);
     observer.emplace(loop, context.tree, settings, context.record, options, [&](const Snapshot& snapshot) {
         take(snapshot);
-        const bool enough = (look.assessment.passes() && !needs_every_port && !extras.status) ||
-                            (snapshot.complete && (impatient || (look.assessment.passes() && !needs_every_port)));
-        if (!snapshot.asking && (enough || !has_late_read(look)))
+        // A stalled port may yet answer, which is worth the wait if it could change the result.
+        const bool could_change = needs_every_port || !look.assessment.passes();
+        if (snapshot.complete && !snapshot.asking && (impatient || !could_change || !has_stalled_read(look)))
             loop.stop();
         else if (deadline == forever && !context.options.sets("Timeout"))
             timer.set(now() + single_look_limit); // no limit but for progress
