@@ -44,4 +44,8 @@ std::optional<PciFunction> read_pci_function(const Tree& tree, const std::string
     return function;
 }
 
+bool lacks_vpd(const Tree& tree, const std::string& folder) {
+    return tree.access_error(folder + "vpd") == ENOENT && tree.access_error(folder) == 0;
+}
+
 } // namespace ibready

@@ -9,4 +9,7 @@ namespace ibready {
 // Empty for a function that is no network adapter.
 std::optional<PciFunction> read_pci_function(const Tree& tree, const std::string& folder);
 
+// False for a function that has gone, of which nothing is known.
+bool lacks_vpd(const Tree& tree, const std::string& folder);
+
 } // namespace ibready

@@ -2,6 +2,7 @@
 
 #include "core/judge/roles.hpp"
 #include "sys/local/inventory.hpp"
+#include "sys/local/pci.hpp"
 #include "sys/observe/jobs.hpp"
 
 namespace ibready {
@@ -99,7 +100,18 @@ void Observer::rescan() {
     if (hints_)
         hints_->watch_ports(inventory_);
     for (const std::string& address : vpd_worth_reading(inventory_))
-        pool_.add({Job::Kind::vpd, address, "", inventory_.functions.at(address).folder});
+        find_vpd(address);
+}
+
+// That a function has none needs no worker to find out, and the trip to one costs more than the read.
+void Observer::find_vpd(const std::string& address) {
+    const std::string& folder = inventory_.functions.at(address).folder;
+    if (!lacks_vpd(tree_, folder)) {
+        pool_.add({Job::Kind::vpd, address, "", folder});
+        return;
+    }
+    record_.add_vpd(address, Vpd::ordinary);
+    vpd_arrived_ = true;
 }
 
 // VPD comes first, since it decides which ports are read.

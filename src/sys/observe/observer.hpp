@@ -41,6 +41,7 @@ private:
     [[nodiscard]] bool is_off() const { return settings_.infiniband == Expectation::off && !options_.extras.status; }
     void look();
     void rescan();
+    void find_vpd(const std::string& address);
     void assign();
     void on_answer(const Job& job, Answer answer, Duration took);
     void on_port_event(const PortEvent& event);

@@ -14,9 +14,8 @@ Vpd read_vpd(const Tree& tree, const std::string& function_folder) {
     const FileText vpd = tree.bytes(function_folder + "vpd", largest_vpd);
     if (vpd.error == EACCES || vpd.error == EPERM)
         return Vpd::denied;
-    // Many functions have none; but one that has gone has not been judged.
-    if (vpd.error == ENOENT)
-        return tree.access_error(function_folder) == 0 ? Vpd::ordinary : Vpd::unread;
+    if (vpd.error == ENOENT) // the function has gone
+        return Vpd::unread;
     const Vpd finding = judge_vpd(vpd.text);
     return vpd.error == 0 || finding == Vpd::management ? finding : Vpd::failed;
 }
