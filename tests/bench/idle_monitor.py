@@ -50,10 +50,11 @@ def measure_idle(binary: Path, scratch: Path) -> None:
         time.sleep(9)
         woken = wake_ups(pid) - before
         row("wake-ups in 9 s between two looks", str(woken), "none", woken == 0)
-        # Clean pages are page cache, and count as private only while no other program uses the same library.
-        private = total(pid, "smaps_rollup", "Private_Dirty")
+        # Code is page cache, and counts as private only while no other program uses the same library.
+        private = total(pid, "smaps_rollup", "Anonymous")
         row("private memory: heap, stack and data", f"{private} KiB", "under 2 MB", private * 1024 < 2e6)
-        row("with code that nothing else maps now", f"{private + total(pid, 'smaps_rollup', 'Private_Clean')} KiB")
+        with_code = total(pid, "smaps_rollup", "Private_Clean|Private_Dirty")
+        row("with code that nothing else maps now", f"{with_code} KiB")
 
 
 def flap(tree: Tree, notify: NotifySocket, changes: int) -> None:
