@@ -1,4 +1,4 @@
-"""What both packages hold."""
+"""What every package holds, beside the files of test_released.py."""
 import os
 import sys
 from pathlib import Path
@@ -8,15 +8,8 @@ from support.process import run
 TESTS = Path(__file__).parents[1]
 
 FILES = """
-etc/ib-ready.conf
-usr/bin/ib-ready
 usr/lib/systemd/catalog/ib-ready.catalog
 usr/share/bash-completion/completions/ib-ready
-usr/share/ib-ready/ib-ready.rules.yml
-usr/share/ib-ready/ib_ready.nhc
-usr/share/ib-ready/slurm-health-check
-usr/share/ib-ready/slurmd-strict.conf
-usr/share/ib-ready/slurmd-wait.conf
 usr/share/man/man5/ib-ready.conf.5*
 usr/share/man/man8/ib-ready.8*
 """.split()

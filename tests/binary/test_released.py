@@ -1,0 +1,237 @@
+"""What release 1.0.0 offered to scripts. Every later build must pass: add to this file, and change nothing in it.
+
+tests/fabric and tests/package have a file of the same name for their parts.
+"""
+import codecs
+
+import pytest
+
+from support.metrics import samples
+from support.released import assert_kept
+from support.sysfs import ACTIVE, ARMED, DISABLED, ETHERNET, INIT, POLLING, replace, vpd
+
+# Section, key, flag, default, another value.
+SETTINGS = [
+    ("Gate", "InfiniBand", "infiniband", "auto", "required"),
+    ("Gate", "Timeout", "timeout", "180s", "1min 30s"),
+    ("Gate", "Wait", "wait", "yes", "no"),
+    ("Gate", "Settle", "settle", "0", "5s"),
+    ("Gate", "Ignore", "ignore", "", "pci:0000:3b:00.1"),
+    ("Gate", "Textfile", "textfile", "", "/run/ib-ready/ib-ready.prom"),
+    ("Gate", "MKeyFile", "mkey-file", "", "/etc/mkey"),
+    ("Gate", "NodeNameMap", "node-name-map", "/etc/rdma/ib-node-name-map", "/etc/names"),
+    ("Monitor", "Interval", "interval", "10s", "1min"),
+    ("Monitor", "Events", "events", "no", "yes"),
+    ("Require", "Ports", "ports", "", "mlx5_0:1"),
+    ("Require", "MinPorts", "min-ports", "1", "all"),
+    ("Require", "When", "when", "always", "check"),
+    ("Require", "MinRate", "min-rate", "", "HDR"),
+    ("Require", "FullPCIe", "full-pcie", "no", "yes"),
+    ("Require", "MinMTU", "min-mtu", "", "4096"),
+    ("Require", "PKey", "pkey", "", "0x8012"),
+    ("Require", "Interface", "interface", "", "ib0:mtu=4092"),
+    ("Require", "LiveSM", "live-sm", "no", "yes"),
+    ("Require", "Reach", "reach", "", "0x0002c90300001234"),
+    ("Require", "Neighbor", "neighbor", "", "leaf01[7]"),
+]
+
+SITE_FILE = """\
+# Saved on Windows, and typed loosely.
+[gate]
+timeout = "2min"
+Ignore=ibrail7
+Ignore=
+Ignore=guid:0x0002c90300001234, \\
+  ibrail2
+
+[Require rails]
+Host=cn* gpu0[1-4]
+Product=DGX*H100
+Ports=ibrail0 pci:0000:11:00.0
+MinRate=200 Gb/s
+
+[Require elsewhere]
+Host=login*
+MinPorts=9
+
+[Require bring-up]
+When=boot
+MinPorts=9
+"""
+
+PCIE = {"max_link_width": "16", "max_link_speed": "16.0 GT/s PCIe", "current_link_width": "8",
+        "current_link_speed": "16.0 GT/s PCIe"}
+
+
+@pytest.fixture
+def host(tree):
+    """One rail with everything there is to show, one without a subnet manager, and a RoCE port."""
+    tree.rails(ACTIVE, INIT, ETHERNET)
+    tree.function("0000:10:00.0", files=PCIE)
+    tree.interface("ib0", "mlx5_0")
+    tree.interface("ib1", "mlx5_1", carrier="0", operstate="down")
+    tree.count("mlx5_0", port_xmit_data=1024, port_rcv_data=1, symbol_error=65535)
+    return tree
+
+
+@pytest.mark.parametrize("section, key, flag, default, value", SETTINGS)
+def test_each_setting_in_a_file_as_a_flag_and_on_the_kernel_command_line(ib, sandbox, config, section, key, flag,
+                                                                         default, value):
+    assert ib.settings()[section].get(key, "") == default
+    assert ib.settings(f"--{flag}={value}")[section][key] == value
+    assert sandbox.cli().settings(env={"SYSTEMD_PROC_CMDLINE": f'ib_ready.{flag}="{value}"'})[section][key] == value
+    config.write_text(f"[{section}]\n{key}={value}\n")
+    assert ib.settings()[section][key] == value
+
+
+@pytest.mark.parametrize("path", ["/etc/ib-ready.conf", *(f"{root}/ib-ready.conf.d/site.conf"
+                                                          for root in ("/usr/lib", "/usr/local/lib", "/run", "/etc"))])
+def test_a_settings_file_of_version_1(sandbox, tree, path):
+    tree.add("ibrail0", ACTIVE)
+    tree.add("ibrail1", ACTIVE)
+    tree.product("DGX H100")
+    sandbox.path(path).write_bytes(codecs.BOM_UTF8 + SITE_FILE.replace("\n", "\r\n").encode())
+    ib = sandbox.cli(host="gpu02")
+    assert_kept([{"name": "rails", "ready_ports": 2, "wanted_ports": 2}], ib.check()["groups"])
+    assert_kept({"InfiniBand": "required", "Timeout": "2min", "Ignore": str}, ib.settings()["Gate"])
+    assert ib.settings()["Gate"]["Ignore"].replace(",", " ").split() == ["guid:0x0002c90300001234", "ibrail2"]
+    assert ib.run("--timeout=0").out.startswith("too-few-ports: ")
+
+
+@pytest.mark.parametrize("flags, status, start", [
+    ("", 0, "ready: 1/1 ports\n"),
+    ("--timeout=0 --min-ports=2", 1, "no-sm: "),
+    ("--wait=no --min-ports=2", 0, "no-sm: "),
+    ("--settle=1min --timeout=300ms", 1, "settling: "),
+    ("--check", 0, "ready: 1/1 ports\n"),
+    ("--check --infiniband=off", 0, "no-infiniband: "),
+    ("--check --ports=mlx5_9", 1, "no-adapter: "),
+    ("--check --min-ports 3", 1, "too-few-ports: "),
+    ("--check --ports=mlx5_0 --min-rate=NDR", 1, "slow-link: "),
+    ("--check --ports=mlx5_0 --full-pcie", 1, "slow-pcie: "),
+    ("--check --ports=mlx5_0 --pkey=0x8012", 1, "no-pkey: "),
+    ("--check --ports=mlx5_0 --interface=ib9:carrier", 1, "no-interface: "),
+    ("--check --ports=mlx5_0 --interface=ib1:carrier", 1, "no-carrier: "),
+    ("--check --ports=mlx5_0 --interface=ib0:carrier:mtu=4092", 1, "small-mtu: "),
+    ("--check --ports=mlx5_0 --min-mtu=4096", 3, "unsupported: "),
+    ("--check --min-ports=many", 2, ""),
+    ("--check --format=text", 0, "ready: "),
+    ("--check --format=json", 0, "{"),
+    ("--check --format=nagios", 0, "IB OK - ready: 1/1 ports | ready_ports=1;;1:;0 wanted_ports=1;;;0\n"),
+    ("--check --format=nagios --min-ports=2", 2, "IB CRITICAL - no-sm: "),
+    ("--check --format=nagios --min-ports=many", 3, "IB UNKNOWN - "),
+    ("--status --min-ports=2", 1, ""),
+    ("--counters --window=10ms --ports=mlx5_0", 0, ""),
+    ("--print-config --from-host", 0, "#"),
+    ("--help", 0, "Usage: ib-ready"),
+    ("-h", 0, "Usage: ib-ready"),
+    ("--version", 0, "ib-ready "),
+])
+def test_exit_status_and_first_words(ib, host, flags, status, start):
+    result = ib.run(*flags.split())
+    assert (result.code, result.out[:len(start)]) == (status, start), result
+
+
+@pytest.mark.parametrize("flag", ["--quiet", "-q"])
+def test_quiet(ib, host, flag):
+    result = ib.run("--check", flag, "--min-ports=2")
+    assert (result.code, result.out, result.err) == (1, "", "")
+
+
+@pytest.mark.parametrize("port, reason", [
+    (DISABLED, "disabled"), (POLLING, "no-link"), ({**ACTIVE, "state": None}, "unreadable"),
+    ({**INIT, "state": "1: DOWN"}, "port-down"), (INIT, "no-sm"), (ARMED, "not-active"),
+])
+def test_reasons_of_a_port(ib, tree, port, reason):
+    tree.rails(port)
+    assert ib.outcome() == reason
+
+
+def test_reasons_of_an_adapter(ib, tree):
+    tree.function("0000:3b:00.0")
+    assert_kept({"reason": "no-driver", "pending": ["0000:3b:00.0"]}, ib.check())
+    tree.rails(ACTIVE)
+    tree.stall("mlx5_0")
+    assert ib.outcome("--timeout=0") == "stalled"
+
+
+def test_why_a_port_is_not_counted(ib, tree):
+    tree.rails(ETHERNET, ACTIVE, ACTIVE)
+    replace(tree.pci("0000:11:00.0") / "vpd", vpd("MLX:SMDL=SW_MNG"))
+    tree.add("mlx5_3", ACTIVE, address="0000:12:00.1", parent="0000:12:00.0")
+    assert [port["reason"] for port in ib.check("--ignore=mlx5_2")["ports"]] == [
+        "ethernet", "management", "ignored", "virtual-function"]
+
+
+def test_json_of_a_verdict(ib, host):
+    assert_kept({
+        "schema": 1, "verdict": "not-ready", "reason": "no-sm", "advice": str, "message": str, "ready_ports": 1,
+        "wanted_ports": 2, "pending": [],
+        "groups": [{"name": "", "ready_ports": 1, "wanted_ports": 2, "reason": "no-sm"}],
+        "ports": [
+            {"device": "mlx5_0", "port": 1, "link_layer": "InfiniBand", "pci": "0000:10:00.0",
+             "guid": "0x0200000000000101", "omni_path": False, "counted": True, "ready": True, "reason": None,
+             "detail": None, "advice": None, "notes": list, "state": "ACTIVE", "phys_state": "LinkUp", "lid": 18,
+             "sm_lid": 1, "rate_gbps": 200, "width": "4X HDR", "mtu": None, "sm": None, "neighbor": None,
+             "pcie": {"width": 8, "max_width": 16, "speed_gts": 16, "max_speed_gts": 16},
+             "interfaces": [{"name": "ib0", "mtu": 2044, "mode": "datagram"}]},
+            {"device": "mlx5_1", "ready": False, "reason": "no-sm", "detail": str, "advice": str, "state": "INIT"},
+            {"device": "mlx5_2", "link_layer": "Ethernet", "counted": False, "reason": "ethernet"},
+        ],
+    }, ib.run("--status", "--json", "--min-ports=2").json())
+
+
+def test_json_of_counters(ib, host):
+    assert_kept({"schema": 1, "window_seconds": None, "ports": [
+        {"device": "mlx5_0", "port": 1, "reason": None, "counters": {
+            "port_xmit_bytes": {"value": 4096, "state": "ok"}, "port_rcv_bytes": {"value": 4, "state": "ok"},
+            "symbol_error": {"value": None, "state": "saturated"}}},
+        {"device": "mlx5_1", "port": 1, "reason": "unsupported", "counters": {}},
+    ]}, ib.run("--counters", "--json").json())
+
+
+def test_json_of_the_settings(ib, config):
+    config.write_text("[Require rails]\nMinPorts=8\n")
+    report = ib.run("--print-config", "--json", "--wait=no").json()
+    found = {(section["section"], section["name"], item["key"], item["value"], item["origin"])
+             for section in report["sections"] for item in section["settings"]}
+    assert report["schema"] == 1
+    assert found >= {("Require", "rails", "MinPorts", "8", f"{config}:2"), ("Gate", "", "Wait", "no", "flag --wait"),
+                     ("Gate", "", "Timeout", "180s", "default")}
+
+
+def test_the_monitor_notifies_and_prints_each_verdict(monitor, host):
+    process = monitor("--json")
+    process.await_err("ready: 1/1 ports")
+    host.set("mlx5_0", POLLING)
+    process.await_err("no-sm: ")
+    process.signal(15)
+    assert process.finish().code == 0 and process.out.count('"verdict"') >= 2
+
+
+def test_metrics(ib, host, tmp_path):
+    released = {
+        'ib_ready_verdict{verdict="ready"}': 0, 'ib_ready_verdict{verdict="not-ready"}': 1,
+        'ib_ready_verdict{verdict="no-infiniband"}': 0, 'ib_ready_reason{reason="no-sm"}': 1,
+        "ib_ready_ports_ready": 1, "ib_ready_ports_wanted": 2,
+        'ib_ready_port_ready{device="mlx5_0",port="1"}': 1, 'ib_ready_port_ready{device="mlx5_1",port="1"}': 0,
+        'ib_ready_port_sm_lid{device="mlx5_0",port="1"}': 1,
+    }
+    file = tmp_path / "ib-ready.prom"
+    assert_kept(released, samples(ib.run("--check", "--min-ports=2", "--format=prometheus", f"--textfile={file}").out))
+    assert_kept(released, samples(file.read_text()))
+
+
+def test_records_of_version_1(sandbox, tree):
+    sandbox.write("/run/ib-ready/boot", "wait_usec 12500000\n")
+    sandbox.write("/run/ib-ready/seen", "0000:3b:00.0:1 1 ibrail0 0000:3b:00.0\n")
+    sandbox.write("/run/ib-ready/vpd", "".join(f"0000:05:00.{index} management\n" for index in range(4)))
+    for index in range(4):
+        tree.add(f"ibslot{index}", ACTIVE, address=f"0000:05:00.{index}")
+        replace(tree.pci(f"0000:05:00.{index}") / "vpd", vpd("MLX:SMDL=SW_MNG"))
+        (tree.pci(f"0000:05:00.{index}") / "vpd").chmod(0)
+    ib = sandbox.cli(privileged=False)
+    assert_kept({"reason": "no-adapter", "ports": [{"reason": "management"}] * 4}, ib.check())
+    assert samples(ib.run("--check", "--format=prometheus").out)["ib_ready_boot_wait_seconds"] == 12.5
+    sandbox.path("/run/ib-ready/vpd").unlink()
+    assert ib.outcome() == "no-access"
