@@ -8,6 +8,8 @@ from support.sysfs import ACTIVE, INIT, POLLING
 
 NO_SM = "no-sm: mlx5_0:1 is INIT, no subnet manager has activated it (0/1 ports ready) [ib-ready]"
 DRAIN = ["update", "NodeName=n7", "State=DRAIN", f"Reason={NO_SM}"]
+RESUME = ["update", "NodeName=n7", "State=RESUME"]
+EARLIER_BOOT, THIS_BOOT = "2001-01-01T00:00:00", "2100-01-01T00:00:00"
 UNDRAIN = ["update", "NodeName=n7", "State=UNDRAIN"]
 
 
@@ -16,16 +18,19 @@ class Slurm:
         self.folder, self.program, self.flags = folder, program, flags
         script("slurm/bin/scontrol", f"""#!/bin/sh
             if [ -e {folder}/refuse-$1 ]; then echo 'Unable to contact slurm controller' >&2; exit 1; fi
-            if [ "$*" = 'show node n7' ]; then cat {folder}/node; else printf '%s\\n' "$@" >>{folder}/updates; fi""")
+            if [ "$*" = 'show node n7' ]; then exec cat {folder}/node; fi
+            printf '%s\\n' "$@" >>{folder}/updates
+            if [ -e {folder}/keeps-reasons ]; then sed -i s/+DRAIN// {folder}/node; fi""")
         script("slurm/bin/logger", f'#!/bin/sh\necho "$*" >>{folder}/syslog\n')
         self.slurmd = folder / "slurm/sbin/slurmd"
         self.slurmd.parent.mkdir()
         shutil.copy("/bin/sh", self.slurmd)
 
-    def check(self, state, reason=None, *flags, comment=None):
+    def check(self, state, reason=None, *flags, comment=None, next_state=None, registered="None"):
         """Runs the script as slurmd does, with no PATH, and returns the words of its updates."""
         record = ["NodeName=n7 Arch=x86_64 CoresPerSocket=1", f"State={state} ThreadsPerCore=1 TmpDisk=0 Weight=1",
-                  "NextState=RESUME", reason and f"Reason={reason} [root@2026-01-02T03:04:05]",
+                  next_state and f"NextState={next_state}", f"BootTime=None SlurmdStartTime={registered}",
+                  reason and f"Reason={reason} [root@2026-01-02T03:04:05]",
                   comment and f"Comment={comment}"]
         (self.folder / "node").write_text("\n   ".join(filter(None, record)) + "\n\n")
         for name in ("updates", "syslog"):
@@ -62,7 +67,8 @@ def test_the_reason_is_rewritten_only_when_the_cause_changes(slurm, tree):
 
 
 @pytest.mark.parametrize("state", ["IDLE+DRAIN", "MIXED+DRAIN"])
-@pytest.mark.parametrize("notes", ["", " : Not responding", " : reboot issued : reboot complete"])
+@pytest.mark.parametrize("notes", ["", " : Not responding", " : reboot issued : reboot complete",
+                                   " : ResumeTimeout reached", " : a reason of some later Slurm"])
 def test_its_own_drain_is_lifted_even_after_a_reboot(slurm, tree, state, notes):
     tree.rails(ACTIVE)
     assert (slurm.check(state, NO_SM + notes), slurm.status) == (UNDRAIN, 0)
@@ -74,10 +80,14 @@ def test_its_own_drain_is_lifted_even_after_a_reboot(slurm, tree, state, notes):
     ("IDLE+DRAIN", None),
     ("IDLE+DRAIN", "no-link: cable ordered"),
     ("IDLE+DRAIN", NO_SM + " keep out, cable ordered"),
-    ("IDLE+DRAIN", NO_SM + " : Low RealMemory"),
+    ("IDLE+DRAIN+INVALID_REG", NO_SM + " : Low RealMemory"),
     ("IDLE+FAIL", "fan"),
-    ("DOWN+NOT_RESPONDING", "Not responding"),
-    ("DOWN+REBOOT_ISSUED", "reboot issued"),
+    ("DOWN+FAIL", "Not responding"),
+    ("DOWN", "Node unexpectedly rebooted"),
+    ("DOWN", "reboot requested : reboot issued : reboot complete"),
+    ("DOWN+NOT_RESPONDING", "bad DIMM : Not responding"),
+    ("DOWN+DRAIN+REBOOT_ISSUED", "bad DIMM : reboot issued"),
+    ("MIXED+DRAIN+REBOOT_REQUESTED", "Reboot ASAP"),
 ])
 def test_a_node_that_another_took_out_is_not_touched(slurm, tree, port, state, reason):
     tree.rails(port)
@@ -90,6 +100,55 @@ def test_a_node_that_another_took_out_is_not_touched(slurm, tree, port, state, r
 def test_its_own_drain_stays_while_slurm_holds_the_node(slurm, tree, port, state):
     tree.rails(port)
     assert (slurm.check(state, NO_SM), slurm.status) == ([], 0)
+
+
+@pytest.mark.parametrize("state, reason", [
+    ("DOWN+NOT_RESPONDING", "Not responding"),
+    ("DOWN*", "Not responding"),
+    ("DOWN+REBOOT_ISSUED", "reboot issued"),
+    ("DOWN+REBOOT_ISSUED", "reboot requested : reboot issued"),
+    ("REBOOT*", "reboot requested : reboot issued"),
+    ("DOWN", "reboot requested : reboot issued : reboot timed out"),
+    ("DOWN+POWERED_DOWN", "ResumeTimeout reached"),
+    ("DOWN+POWERED_DOWN", NO_SM + " : ResumeTimeout reached"),
+    ("DOWN+NOT_RESPONDING", "resumed by ib-ready : Not responding"),
+])
+@pytest.mark.parametrize("registered", ["None", EARLIER_BOOT])
+def test_a_node_that_slurm_alone_holds_down_is_drained_before_it_registers(slurm, tree, state, reason, registered):
+    tree.rails(INIT)
+    assert (slurm.check(state, reason, registered=registered), slurm.status) == (DRAIN, 0)
+    tree.set("mlx5_0", ACTIVE)
+    assert (slurm.check(state, reason, registered=registered), slurm.status) == ([], 0)
+
+
+@pytest.mark.parametrize("state, reason, next_state, registered, updates", [
+    ("DOWN+DRAIN+REBOOT_ISSUED", "Reboot ASAP : reboot issued", "?", EARLIER_BOOT, RESUME + DRAIN),
+    ("REBOOT*+DRAIN", "Reboot ASAP : reboot issued", "RESUME", EARLIER_BOOT, RESUME + DRAIN),
+    ("DOWN+DRAIN+REBOOT_ISSUED", NO_SM + " : reboot issued", "RESUME", EARLIER_BOOT, RESUME + DRAIN),
+    ("DOWN+REBOOT_ISSUED", "new kernel : reboot issued", None, EARLIER_BOOT, DRAIN),
+    ("DOWN+DRAIN+REBOOT_ISSUED", "bad DIMM : reboot issued", None, EARLIER_BOOT, []),
+    ("DOWN+REBOOT_ISSUED", "bad DIMM : reboot issued", "DOWN", EARLIER_BOOT, []),
+    ("DOWN+DRAIN+REBOOT_ISSUED", "new kernel : reboot issued", "RESUME", THIS_BOOT, []),
+])
+def test_a_reboot_is_ended_only_if_it_is_done_and_would_lift_the_drain(slurm, tree, state, reason, next_state,
+                                                                       registered, updates):
+    tree.rails(INIT)
+    assert slurm.check(state, reason, next_state=next_state, registered=registered) == updates
+
+
+def test_a_node_that_was_only_silent_gets_that_reason_back(slurm, tree):
+    tree.rails(INIT)
+    reason = slurm.check("DOWN+NOT_RESPONDING", "Not responding", registered=THIS_BOOT)[-1].removeprefix("Reason=")
+    assert reason == NO_SM.replace(" [ib-ready]", ", was Not responding [ib-ready]")
+    tree.set("mlx5_0", ACTIVE)
+    assert slurm.check("DOWN+DRAIN", reason) == [*UNDRAIN, "Reason=Not responding"]
+    assert slurm.check("IDLE+DRAIN", reason) == UNDRAIN
+
+
+def test_the_mark_is_removed_where_slurm_keeps_the_reason(slurm, tree, tmp_path):
+    tree.rails(ACTIVE)
+    (tmp_path / "keeps-reasons").touch()
+    assert slurm.check("IDLE+DRAIN", NO_SM) == [*UNDRAIN, "update", "NodeName=n7", "Reason=resumed by ib-ready"]
 
 
 def test_a_node_that_came_back_without_its_adapter_stays_drained(slurm):
