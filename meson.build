@@ -1,8 +1,8 @@
 project('ib-ready', 'cpp',
-  version: '1.0.0',
+  version: '1.1.0',
   license: 'MIT',
-  meson_version: '>=0.58',
-  default_options: ['cpp_std=c++20', 'buildtype=release', 'optimization=2', 'warning_level=2', 'b_pie=true',
+  meson_version: '>=0.56',
+  default_options: ['cpp_std=c++2a', 'buildtype=release', 'optimization=2', 'warning_level=2', 'b_pie=true',
                     'unity_size=16'],
 )
 
@@ -10,7 +10,11 @@ add_project_arguments('-Wconversion', '-Wshadow', '-D_GLIBCXX_ASSERTIONS', langu
 
 prefix = get_option('prefix')
 pkgdatadir = get_option('datadir') / 'ib-ready'
-paths = {'bindir': prefix / get_option('bindir'), 'pkgdatadir': prefix / pkgdatadir}
+paths = {
+  'bindir': prefix / get_option('bindir'),
+  'libexecdir': prefix / get_option('libexecdir') / 'ib-ready',
+  'pkgdatadir': prefix / pkgdatadir,
+}
 
 subdir('src')
 subdir('units')

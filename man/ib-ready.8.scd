@@ -64,6 +64,12 @@ unless a rule or *--links* asks for it, and no kernel module is ever loaded.
 *--quiet*
 	Print nothing but usage errors. The journal is still written.
 
+*--retry*
+	With a wait or *--check*: look once a second until the host passes, with no deadline and no
+	RDMA handle between looks. Changed settings files are read again, and bad ones are waited
+	out unless *--config* names them. *--check --retry* notifies as a wait does, but goes by the
+	rules of *--check* and writes no journal entries.
+
 *--config*=_FILE_
 	Take settings from _FILE_ and flags alone.
 

@@ -3,7 +3,9 @@ fmt = declare_dependency(
   compile_args: '-DFMT_HEADER_ONLY',
   dependencies: dependency('fmt', include_type: 'system').partial_dependency(includes: true),
 )
-json = dependency('nlohmann_json', include_type: 'system')
+# EL8's has no .pc file.
+json = dependency('nlohmann_json', method: 'pkg-config', required: false, include_type: 'system')
+meson.get_compiler('cpp').has_header('nlohmann/json.hpp', dependencies: json, required: true)
 includes = include_directories('.')
 
 core_sources = files(
@@ -113,6 +115,7 @@ app_sources = files(
   'app/modes/links.cpp',
   'app/modes/monitor.cpp',
   'app/modes/print_config.cpp',
+  'app/modes/retry.cpp',
   'app/modes/wait.cpp',
   'app/narrator.cpp',
   'app/options.cpp',

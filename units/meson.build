@@ -1,10 +1,10 @@
 unitdir = get_option('unitdir') != '' ? get_option('unitdir') : prefix / 'lib/systemd/system'
-unit_values = paths + {'sandbox': import('fs').read('sandbox.conf').strip()}
+unit_values = paths + {'sandbox': run_command('cat', files('sandbox.conf'), check: true).stdout().strip()}
 
-foreach unit : ['ib-ready.service', 'ib-ready-monitor.service']
-  configure_file(input: unit + '.in', output: unit, configuration: unit_values, install_dir: unitdir)
+foreach unit : ['ib-ready', 'ib-ready-monitor', 'ib-ready-retry', 'ib-ready-strict@', 'ib-ready-wait@']
+  configure_file(input: unit + '.service.in', output: unit + '.service', configuration: unit_values, install_dir: unitdir)
 endforeach
-configure_file(input: 'slurmd-strict.conf.in', output: 'slurmd-strict.conf', configuration: paths,
-               install_dir: pkgdatadir)
-install_data('slurmd-wait.conf', install_dir: pkgdatadir)
+configure_file(input: 'hold.in', output: 'hold', configuration: paths, install_dir: paths['libexecdir'],
+               install_mode: 'rwxr-xr-x')
+install_data('slurmd-strict.conf', 'slurmd-wait.conf', 'storage.conf', install_dir: pkgdatadir)
 install_data('ib-ready.catalog', install_dir: prefix / 'lib/systemd/catalog')

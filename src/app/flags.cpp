@@ -3,7 +3,7 @@
 #include "core/settings/values.hpp"
 #include "core/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ibready {
 namespace {
@@ -61,6 +61,8 @@ const std::vector<Flag>& flags_table() {
          [](Value, Options& o) { o.format = Format::json; }},
         {"quiet", "", general, Mode::wait, "Print nothing",
          [](Value, Options& o) { o.quiet = true; }},
+        {"retry", "", general, Mode::wait, "In a wait or with --check: look each second until ready, with no deadline",
+         [](Value, Options& o) { o.retry = true; }},
         {"config", "FILE", general, Mode::wait, "Take settings from this file and flags alone",
          [](Value v, Options& o) { o.config = nonempty_path(v); }},
         {"sysfs-root", "DIR", general, Mode::wait, "Take local state from this tree alone, in place of /sys",

@@ -25,7 +25,7 @@ int run_mode(const Options& options) {
         {Mode::print_config, run_print_config},
     };
     Context context(options);
-    return modes.at(options.mode)(context);
+    return options.retry ? run_retry(context) : modes.at(options.mode)(context);
 }
 
 int run_program(const std::vector<std::string>& words) {

@@ -4,13 +4,15 @@
 #include "sys/base/loop.hpp"
 #include "sys/report/journal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ibready {
 
 // The story of a stand-in tree is not this host's, unless a unit was written to tell it.
+// Nor does --check --retry write it, or each unit that is held would repeat it.
 Narrator::Narrator(const Context& context)
-    : to_journal_(has_journal() && (context.tree.is_live() || leads_to_journal(STDERR_FILENO))),
+    : to_journal_(context.options.mode != Mode::check && has_journal() &&
+                  (context.tree.is_live() || leads_to_journal(STDERR_FILENO))),
       to_terminal_(!context.options.quiet && !(to_journal_ && leads_to_journal(STDERR_FILENO))),
       with_time_(context.options.mode == Mode::wait) {}
 

@@ -16,6 +16,7 @@ struct Options {
     Mode mode = Mode::wait;
     Format format = Format::text;
     bool quiet = false;
+    bool retry = false;
     std::string config;
     std::string sysfs_root;
     int hops = 1;

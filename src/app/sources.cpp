@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 namespace ibready {
@@ -126,6 +127,14 @@ Settings load_settings(const Options& options, const HostIdentity& host) {
     const std::vector<Section> merged = load_sections(options, host);
     refuse_void_flags(merged.at(static_cast<size_t>(SectionKind::require)), options, phase);
     return make_settings(merged, host, phase);
+}
+
+std::string settings_stamp(const Options& options) {
+    std::string stamp;
+    for (const std::string& path : options.config.empty() ? settings_paths() : std::vector{options.config})
+        if (struct stat file{}; stat(path.c_str(), &file) == 0 && S_ISREG(file.st_mode))
+            stamp += fmt::format("{} {} {}.{}\n", path, file.st_size, file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+    return stamp;
 }
 
 } // namespace ibready

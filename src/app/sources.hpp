@@ -10,4 +10,7 @@ std::vector<Section> load_sections(const Options& options, const HostIdentity& h
 
 Settings load_settings(const Options& options, const HostIdentity& host);
 
+// Changes when a settings file is added, removed or written.
+std::string settings_stamp(const Options& options);
+
 } // namespace ibready

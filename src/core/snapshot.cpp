@@ -1,7 +1,7 @@
 #include "core/snapshot.hpp"
 
 #include <array>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ibready {
 namespace {

@@ -3,7 +3,7 @@
 #include "core/text.hpp"
 
 #include <array>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ibready {
 namespace {

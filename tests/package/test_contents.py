@@ -10,6 +10,7 @@ TESTS = Path(__file__).parents[1]
 FILES = """
 usr/lib/systemd/catalog/ib-ready.catalog
 usr/share/bash-completion/completions/ib-ready
+usr/share/ib-ready/storage.conf
 usr/share/man/man5/ib-ready.conf.5*
 usr/share/man/man8/ib-ready.8*
 """.split()
@@ -18,20 +19,23 @@ usr/share/man/man8/ib-ready.8*
 def test_the_files_are_in_place(unpacked):
     assert [name for name in FILES if not list(unpacked.glob(name))] == []
     assert os.access(unpacked / "usr/share/ib-ready/slurm-health-check", os.X_OK)
+    assert os.access(unpacked / "usr/libexec/ib-ready/hold", os.X_OK)
     assert list(unpacked.glob("usr/share/doc/*/integrations.md"))
 
 
 def test_nothing_is_switched_on_for_another_program(unpacked):
     assert sorted(path.name for path in unpacked.glob("etc/**/*")) == ["ib-ready.conf", "ib-ready.conf.d"]
     assert sorted(path.name for path in unpacked.glob("**/lib/systemd/system/*")) == [
-        "ib-ready-monitor.service", "ib-ready.service"]
+        "ib-ready-monitor.service", "ib-ready-retry.service", "ib-ready-strict@.service", "ib-ready-wait@.service",
+        "ib-ready.service"]
 
 
 def test_units_and_scripts_call_the_packaged_program(unpacked):
-    scripts = [unpacked / "usr/share/ib-ready" / name
-               for name in ("slurm-health-check", "ib_ready.nhc", "slurmd-strict.conf")]
+    scripts = [unpacked / "usr" / name
+               for name in ("share/ib-ready/slurm-health-check", "share/ib-ready/ib_ready.nhc", "libexec/ib-ready/hold")]
     for path in [*scripts, *unpacked.glob("**/*.service")]:
-        assert "/usr/bin/ib-ready" in path.read_text(), path
+        program = "/usr/libexec/ib-ready/hold" if "@" in path.name else "/usr/bin/ib-ready"
+        assert program in path.read_text(), path
 
 
 def test_the_program_does_its_main_job(unpacked):

@@ -32,6 +32,6 @@ def test_an_upgrade_restarts_only_a_running_monitor(deb, calls):
                    ["postinst", "configure", "1"]) == ["deb-systemd-invoke try-restart ib-ready-monitor.service"]
 
 
-def test_a_removal_stops_only_the_monitor(deb, calls):
+def test_a_removal_stops_only_what_waits_or_watches(deb, calls):
     assert actions(calls, deb, ["prerm", "remove"], ["postrm", "remove"]) == [
-        "deb-systemd-invoke stop ib-ready-monitor.service"]
+        "deb-systemd-invoke stop ib-ready-monitor.service ib-ready-retry.service ib-ready-strict@*"]

@@ -44,6 +44,7 @@ def test_an_upgrade_restarts_only_a_running_monitor(query, calls):
     assert made == ["systemctl daemon-reload", f"systemctl try-restart {MONITOR}"]
 
 
-def test_a_removal_stops_only_the_monitor(query, calls):
+def test_a_removal_stops_only_what_waits_or_watches(query, calls):
     assert calls(query("%{PREUN}"), "0") + calls(query("%{POSTUN}"), "0") == [
-        f"systemctl --no-reload disable {GATE} {MONITOR}", f"systemctl stop {MONITOR}"]
+        f"systemctl --no-reload disable {GATE} {MONITOR}",
+        f"systemctl stop {MONITOR} ib-ready-retry.service ib-ready-strict@*"]

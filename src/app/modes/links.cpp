@@ -13,7 +13,7 @@
 #include "sys/report/terminal.hpp"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ibready {
 namespace {

@@ -6,6 +6,8 @@
 namespace ibready {
 
 int run_wait(Context& context);
+// --retry: a wait that outlasts bad settings too.
+int run_retry(Context& context);
 // --check and --status.
 int run_check(Context& context);
 int run_monitor(Context& context);

@@ -15,13 +15,36 @@
 namespace ibready {
 namespace {
 
+// A wait that a person runs leaves no record, and goes by none.
+bool is_service(const Context& context) {
+    return context.options.mode == Mode::wait && (std::getenv("NOTIFY_SOCKET") != nullptr || !context.tree.is_live());
+}
+
+// When this boot's wait began, if this process takes it over from a gate that has failed.
+std::optional<Duration> earlier_start(const Context& context) {
+    return is_service(context) ? context.record.failed_wait() : std::nullopt;
+}
+
+Settings wait_settings(const Context& context) {
+    Settings settings = load_settings(context.options, context.host);
+    if (context.options.retry)
+        settings.timeout = forever;
+    // --check --retry ends when --check would pass.
+    if (context.options.mode == Mode::check) {
+        settings.wait = true;
+        settings.settle = 0s;
+    }
+    return settings;
+}
+
 ObserverOptions wait_observer_options(const Context& context, const Settings& settings, const Gate& gate) {
     ObserverOptions options;
     options.extras = context.extras();
     options.extras.link_errors = settings.settle > 0s;
-    options.events = true;
+    // Events need open verbs handles, which would block the driver restart that may end an outage.
+    options.events = !context.options.retry && !earlier_start(context);
     // With room for the look itself, a change that raises no event is seen within 100 ms, or 1 s.
-    options.period = 75ms;
+    options.period = context.options.retry ? 1s : 75ms;
     options.period_with_events = 900ms;
     if (has_fabric_rules(settings)) {
         options.fabric = fabric_options(context.tree, settings, gate.looks_once() ? 2 : 1, gate.deadline());
@@ -33,17 +56,15 @@ ObserverOptions wait_observer_options(const Context& context, const Settings& se
 
 // So that a shell's loop ends on Ctrl-C, and systemd sees a stop rather than a failure.
 void die_of(int number) {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, number);
-    sigprocmask(SIG_UNBLOCK, &signals, nullptr);
+    unblock_signal(number);
     kill(getpid(), number);
 }
 
 class Wait {
 public:
     Wait(Context& context, Story& story, Time restarted)
-        : context_(context), settings_(load_settings(context.options, context.host)), narrator_(context), story_(story),
+        : context_(context), stamp_(context.options.retry ? settings_stamp(context.options) : ""),
+          settings_(wait_settings(context)), narrator_(context), story_(story),
           gate_(
               settings_, [this](Time since) { return observer_.confirm_fabric(since); }, restarted),
           observer_(loop_, context.tree, settings_, context.record, wait_observer_options(context, settings_, gate_),
@@ -52,7 +73,7 @@ public:
           terminate_(loop_, SIGTERM, [this] { interrupt(SIGTERM); }),
           interrupt_(loop_, SIGINT, [this] { interrupt(SIGINT); }) {}
 
-    // Empty if the host has got another name, which may bring other settings.
+    // Empty if the settings must be read again.
     std::optional<int> run() {
         if (settings_.wait && settings_.settle > 0s && settings_.settle >= settings_.timeout)
             narrator_.tell(Severity::warning, "Settle= is not shorter than Timeout=, so no port can pass");
@@ -75,9 +96,17 @@ public:
     }
 
 private:
+    // Why the settings may be out of date, or nothing.
+    [[nodiscard]] std::string news_of_settings() const {
+        if (const std::string name = short_host_name(); name != settings_.host.short_name)
+            return "the host is now called " + name;
+        return context_.options.retry && settings_stamp(context_.options) != stamp_ ? "a settings file has changed"
+                                                                                    : "";
+    }
+
     void step(const Snapshot& snapshot) {
-        if (const std::string name = short_host_name(); name != settings_.host.short_name) {
-            narrator_.tell(Severity::info, "the host is now called " + name + "; reading the settings again");
+        if (const std::string news = news_of_settings(); !news.empty()) {
+            narrator_.tell(Severity::info, news + "; reading the settings again");
             loop_.stop();
             return;
         }
@@ -112,9 +141,14 @@ private:
             entry.severity = Severity::warning;
             entry.message += "; going on, since Wait=no";
         }
-        if (gate_.assessment().verdict == Verdict::ready &&
-            (std::getenv("NOTIFY_SOCKET") != nullptr || !context_.tree.is_live()))
-            context_.record.add_boot_wait(now());
+        // After a retry the gate runs once more, and only that ends the boot's wait.
+        if (gate_.assessment().verdict == Verdict::ready && is_service(context_) && !context_.options.retry) {
+            const std::optional<Duration> start = earlier_start(context_);
+            const Duration waited = now() + program_start() - start.value_or(program_start());
+            context_.record.add_boot_wait(waited);
+            if (start)
+                entry.message += "; the whole wait took " + format_timespan(waited);
+        }
         narrator_.tell(entry);
         status_ = exit_status::ok;
         loop_.stop();
@@ -169,6 +203,7 @@ private:
     }
 
     Context& context_;
+    std::string stamp_;
     Settings settings_;
     Loop loop_;
     Narrator narrator_;
@@ -187,14 +222,30 @@ private:
     int signal_ = 0;
 };
 
-} // namespace
-
-int run_wait(Context& context) {
-    Story story;
+int wait_to_the_end(Context& context) {
+    Story story(earlier_start(context).has_value());
     for (Time restarted{};; restarted = now()) {
         if (const std::optional<int> status = Wait(context, story, restarted).run())
             return *status;
         context.host = host_identity(context.tree);
+    }
+}
+
+} // namespace
+
+int run_wait(Context& context) {
+    const auto record_failure = [&] {
+        if (is_service(context))
+            context.record.add_failed_wait(program_start());
+    };
+    try {
+        const int status = wait_to_the_end(context);
+        if (status != exit_status::ok)
+            record_failure();
+        return status;
+    } catch (...) {
+        record_failure();
+        throw;
     }
 }
 

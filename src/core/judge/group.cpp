@@ -3,7 +3,7 @@
 #include "core/text.hpp"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <set>
 
 namespace ibready {

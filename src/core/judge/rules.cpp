@@ -3,7 +3,7 @@
 #include "core/judge/fabric_rules.hpp"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ibready {
 namespace {

@@ -3,7 +3,7 @@
 #include "core/output/table.hpp"
 #include "core/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ibready {
 namespace {

@@ -1,7 +1,7 @@
 #include "core/output/remarks.hpp"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ibready {
 namespace {

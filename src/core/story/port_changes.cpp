@@ -1,6 +1,6 @@
 #include "core/story/port_changes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ibready {
 namespace {

@@ -3,7 +3,7 @@
 #include "core/text.hpp"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utility>
 
 namespace ibready {
@@ -108,6 +108,8 @@ std::vector<Entry> Story::changes(const Snapshot& snapshot, Time now) {
     }
     tell_departures(now);
     tell_held_back(snapshot, now);
+    if (continues_ && looks_ == 1)
+        entries_.clear();
     return std::exchange(entries_, {});
 }
 

@@ -7,6 +7,9 @@ namespace ibready {
 
 class Story {
 public:
+    // One that continues another process's story leaves out what the first look finds.
+    explicit Story(bool continues = false) : continues_(continues) {}
+
     // What happened to adapters and ports since the last call.
     std::vector<Entry> changes(const Snapshot& snapshot, Time now);
     // The verdict, if it is news. One that is held back is told by a later call.
@@ -38,6 +41,7 @@ private:
     void tell_departures(Time now);
     void tell_held_back(const Snapshot& snapshot, Time now);
 
+    bool continues_;
     uint64_t looks_ = 0;
     std::map<std::string, Adapter> adapters_;
     // By device name, and by whether it is for error counters, which must not crowd out a lost link.

@@ -9,9 +9,11 @@ Duration monotonic() {
     return std::chrono::duration_cast<Duration>(std::chrono::steady_clock::now().time_since_epoch());
 }
 
-Duration program_start() {
-    static const Duration start = monotonic();
-    return start;
+void mask_signal(int how, int number) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, number);
+    sigprocmask(how, &signals, nullptr);
 }
 
 void check_event_call(int result, const char* what) {
@@ -21,9 +23,18 @@ void check_event_call(int result, const char* what) {
 
 } // namespace
 
+Duration program_start() {
+    static const Duration start = monotonic();
+    return start;
+}
+
 Time now() {
     const Duration start = program_start();
     return monotonic() - start;
+}
+
+void unblock_signal(int number) {
+    mask_signal(SIG_UNBLOCK, number);
 }
 
 Loop::Loop() {
@@ -87,10 +98,7 @@ Readable::Readable(Loop& loop, int descriptor, Loop::Callback callback) : Source
 }
 
 Signal::Signal(Loop& loop, int number, Loop::Callback callback) : Source(loop, std::move(callback)) {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, number);
-    sigprocmask(SIG_BLOCK, &signals, nullptr);
+    mask_signal(SIG_BLOCK, number);
     check_event_call(sd_event_add_signal(
                          event(), slot(), number,
                          [](sd_event_source*, const signalfd_siginfo*, void* self) { return dispatch(self); },

@@ -13,6 +13,11 @@ namespace ibready {
 
 // On the monotonic clock, so that no step of the wall clock moves a deadline.
 Time now();
+// Where now() counts from, on that clock: comparable between the processes of one boot.
+Duration program_start();
+
+// Undoes what a Signal has left behind.
+void unblock_signal(int number);
 
 class Loop {
 public:

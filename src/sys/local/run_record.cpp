@@ -100,16 +100,32 @@ void RunRecord::add_seen(const Snapshot& snapshot) {
         add("seen", lines);
 }
 
-std::optional<Duration> RunRecord::boot_wait() const {
-    const auto microseconds = parse_digits(load("boot")["wait_usec"]);
+std::optional<Duration> RunRecord::boot_time(const std::string& key) const {
+    const auto microseconds = parse_digits(load("boot")[key]);
     if (!microseconds)
         return std::nullopt;
     return Duration(*microseconds);
 }
 
+void RunRecord::add_boot_time(const std::string& key, Duration time) {
+    if (!boot_time(key))
+        add("boot", {{key, std::to_string(time.count())}});
+}
+
+std::optional<Duration> RunRecord::boot_wait() const {
+    return boot_time("wait_usec");
+}
+
 void RunRecord::add_boot_wait(Duration wait) {
-    if (!boot_wait())
-        add("boot", {{"wait_usec", std::to_string(wait.count())}});
+    add_boot_time("wait_usec", wait);
+}
+
+std::optional<Duration> RunRecord::failed_wait() const {
+    return boot_wait() ? std::nullopt : boot_time("start_usec");
+}
+
+void RunRecord::add_failed_wait(Duration start) {
+    add_boot_time("start_usec", start);
 }
 
 } // namespace ibready

@@ -21,12 +21,18 @@ public:
     // Only the first one counts.
     void add_boot_wait(Duration wait);
 
+    // The program_start() of the first gate that failed, until there is a boot_wait().
+    [[nodiscard]] std::optional<Duration> failed_wait() const;
+    void add_failed_wait(Duration start);
+
 private:
     // Each file has lines of "KEY VALUE".
     using Lines = std::map<std::string, std::string>;
 
     [[nodiscard]] Lines load(const std::string& file) const;
     void add(const std::string& file, const Lines& lines);
+    [[nodiscard]] std::optional<Duration> boot_time(const std::string& key) const;
+    void add_boot_time(const std::string& key, Duration time);
 
     bool use_folder_;
     std::map<std::string, Lines> unsaved_;
