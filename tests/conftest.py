@@ -10,6 +10,10 @@ from support.notify import NotifySocket  # noqa: E402
 from support.sysfs import Tree  # noqa: E402
 
 
+def pytest_addoption(parser):
+    parser.addoption("--portable", action="store_true", help="test the packages of tools/package --portable")
+
+
 @pytest.fixture(scope="session")
 def binary():
     path = Path(os.environ.get("IB_READY", Path(__file__).parents[1] / "build/main/src/ib-ready")).absolute()

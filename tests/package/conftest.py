@@ -1,4 +1,4 @@
-"""Builds both packages with one compile: the RPM takes the build folder that is under test."""
+"""Builds both packages with one compile: the RPM takes the build folder that is under test, unless --portable."""
 import os
 import subprocess
 from pathlib import Path
@@ -13,13 +13,19 @@ def output(*command, **options):
 
 
 @pytest.fixture(scope="session")
-def deb():
-    return output(PROJECT / "tools/package", "deb").strip()
+def portable(request):
+    return ["--portable"] if request.config.getoption("--portable") else []
 
 
 @pytest.fixture(scope="session")
-def rpm(binary):
-    return output(PROJECT / "tools/package", "rpm", f"--from-build={binary.parents[1]}").strip()
+def deb(portable):
+    return output(PROJECT / "tools/package", "deb", *portable).strip()
+
+
+@pytest.fixture(scope="session")
+def rpm(request, portable):
+    flags = portable or [f"--from-build={request.getfixturevalue('binary').parents[1]}"]
+    return output(PROJECT / "tools/package", "rpm", *flags).strip()
 
 
 @pytest.fixture(scope="session", autouse=True)
