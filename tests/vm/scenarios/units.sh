@@ -2,9 +2,11 @@
 # What systemd itself makes of the installed units.
 # kernel: 6.12
 
+units=(ib-ready{,-monitor,-retry,-strict@slurmd.service}.service)
+
 # The guest has no man command to look the pages up with.
 test_verify_is_clean() {
-  exits 0 '' systemd-analyze verify --man=no ib-ready.service ib-ready-monitor.service
+  exits 0 '' systemd-analyze verify --man=no "${units[@]}" ib-ready-wait@slurmd.service.service
 }
 
 test_both_slurmd_drop_ins_verify() {
@@ -17,7 +19,7 @@ test_both_slurmd_drop_ins_verify() {
   done
 }
 
-test_both_units_score_2_point_5_or_better_for_exposure() {
-  systemd-analyze security --threshold=25 ib-ready.service
-  systemd-analyze security --threshold=25 ib-ready-monitor.service
+test_the_units_that_stay_score_2_point_5_or_better_for_exposure() {
+  local unit
+  for unit in "${units[@]}"; do systemd-analyze security --threshold=25 "$unit"; done
 }

@@ -10,7 +10,7 @@ before_boot() {
 fresh_host() {
   eventually unit_is multi-user.target active
   vhca clear
-  systemctl stop ib-ready ib-ready-monitor
+  systemctl stop ib-ready ib-ready-monitor ib-ready-retry
   systemctl reset-failed
   rm -rf /run/ib-ready/* /etc/ib-ready.conf.d
   [[ -d /sys/module/ib_uverbs ]] || modprobe ib_uverbs

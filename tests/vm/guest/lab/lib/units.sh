@@ -62,9 +62,15 @@ want_network_online() {
   systemctl --quiet enable ib-ready
 }
 
+# link_drop_in FILE UNIT
+link_drop_in() {
+  mkdir -p "/etc/systemd/system/$2.d"
+  ln -s "/usr/share/ib-ready/$1" "/etc/systemd/system/$2.d/"
+}
+
 # enable_slurm wait|strict: a one-node cluster behind the gate, with that shipped drop-in.
 enable_slurm() {
-  install -D -m 644 -t /etc/systemd/system/slurmd.service.d "/usr/share/ib-ready/slurmd-$1.conf"
+  link_drop_in "slurmd-$1.conf" slurmd.service
   systemctl --quiet enable munge slurmctld slurmd
 }
 
@@ -73,6 +79,38 @@ node_is() { prints "$1" sinfo --noheader --format=%T; }
 job_runs() {
   within 120 node_is idle
   exits 0 node1 timeout 120 srun hostname
+}
+
+# Starts a job that runs until job_ends_well.
+start_job() {
+  rm -f /tmp/job-*
+  within 120 node_is idle
+  sbatch --quiet --no-requeue --output=/dev/null --job-name=long \
+    --wrap='touch /tmp/job-runs; until [ -e /tmp/job-may-end ]; do sleep 1; done'
+  eventually test -e /tmp/job-runs
+}
+
+job_ends_well() {
+  touch /tmp/job-may-end
+  eventually prints '' squeue --noheader
+  prints COMPLETED sort -u <(squeue --noheader --states=all --name=long --format=%T)
+}
+
+# Any wait for the gate would take far longer, as long as the settings have Timeout=10min.
+restart_slurmd() {
+  local pid
+  pid=$(property slurmd MainPID)
+  timeout 30 systemctl restart slurmd
+  unit_is slurmd active
+  not prints "$pid" property slurmd MainPID 2>/dev/null
+}
+
+failed_units() { systemctl --failed --plain --no-legend | cut -d' ' -f1 | xargs; }
+
+host_heals() {
+  gate_opens
+  eventually prints running systemctl is-system-running
+  unit_is ib-ready-retry inactive
 }
 
 # enable_sm ORDERING...: a stand-in for OpenSM with those [Unit] lines, which does nothing but run.

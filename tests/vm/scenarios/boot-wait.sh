@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# Under the plain drop-in, on a node whose subnet manager comes after the deadline.
+# kernel: 6.12
+
+before_boot() {
+  configure '[Gate]' Timeout=2s
+  systemctl --quiet enable ib-ready
+  enable_slurm wait
+  add_port init mlx5_0
+}
+
+test_slurmd_starts_once_the_gate_has_given_up() {
+  gate_fails 'no-sm: mlx5_0:1'
+  within 120 unit_is slurmd active
+  between "$(property ib-ready ExecMainExitTimestampMonotonic)" "$(property slurmd InactiveExitTimestampMonotonic)" 1000000000
+}
+
+test_a_restart_of_slurmd_returns_at_once_and_leaves_the_gate_alone() {
+  configure '[Gate]' Timeout=10min
+  start_job
+  restart_slurmd
+  unit_is ib-ready failed
+}
+
+# As on an upgrade, nothing of ours has seen slurmd start.
+test_the_strict_drop_in_does_not_hold_a_slurmd_that_ran_before_it_was_linked() {
+  systemctl stop ib-ready
+  rm /etc/systemd/system/slurmd.service.d/*
+  link_drop_in slurmd-strict.conf slurmd.service
+  systemctl daemon-reload
+  restart_slurmd
+  job_ends_well
+}
+
+test_a_gate_that_is_started_again_holds_no_handle() {
+  configure '[Gate]' Timeout=10min
+  start_gate
+  gate_awaits 'no-sm: '
+  await_queries 20
+  not unit_holds ib-ready '/dev/infiniband/*'
+}
+
+test_the_gate_heals_only_by_its_own_rules() {
+  configure '[Gate]' Timeout=0 '[Require boot]' When=boot MinRate=XDR
+  not systemctl restart ib-ready
+  link_active mlx5_0
+  eventually prints 'slow-link: *' property ib-ready-retry StatusText
+  unit_is ib-ready failed
+  configure '[Gate]' Timeout=10s
+  host_heals
+}

@@ -1,0 +1,12 @@
+# shellcheck shell=bash
+# The sandbox as a running unit has it.
+# kernel: 6.12
+
+test_the_gate_cannot_write_to_sys() {
+  local write=(sh -c 'echo 0 >/sys/module/vhca/parameters/queries')
+  add_port init mlx5_0
+  start_gate
+  gate_awaits 'no-sm: '
+  "${write[@]}"
+  exits 2 '*Read-only file system' nsenter --mount --target "$(property ib-ready MainPID)" "${write[@]}"
+}

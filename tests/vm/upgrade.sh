@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+# A node that booted with release 1.0.0 is upgraded while it runs a job.
+# kernel: 6.1
+# product: upgrade
+
+before_boot() {
+  dpkg --install /lab/released.deb
+  printf '%s\n' '[Gate]' Timeout=10min '[Require]' MinPorts=2 >>/etc/ib-ready.conf
+  systemctl --quiet enable ib-ready-monitor
+  enable_slurm strict
+  vhca plug 1.0
+  vhca plug 2.0
+  add_port active mlx5_0 pci=1.0
+  add_port active mlx5_1 pci=2.0
+}
+
+kept() {
+  head -n 100 /etc/ib-ready.conf /run/ib-ready/{boot,seen,vpd}
+  ls -l /etc/systemd/system/slurmd.service.d
+  systemctl is-enabled ib-ready ib-ready-monitor
+  property slurmd MainPID
+  property ib-ready InvocationID
+  ib-ready --check --format=prometheus | grep '^ib_ready_boot_wait_seconds'
+}
+
+test_the_upgrade_keeps_settings_drop_ins_and_records_and_leaves_slurmd_alone() {
+  local before
+  start_job
+  prints 'ib-ready 1.0.0' ib-ready --version
+  link_down mlx5_1
+  before=$(kept || true)
+  dpkg --install /lab/ib-ready.deb
+  not prints 'ib-ready 1.0.0' ib-ready --version
+  diff <(echo "$before") <(kept || true)
+  matches "$before" '*MinPorts=2*wait_usec*0001:00:02.0:1*ordinary*slurmd-strict.conf*ib_ready_boot_wait_seconds*'
+  exits 1 'no-link: *(1/2 ports ready)' ib-ready --check
+  unit_is ib-ready-monitor active
+}
+
+test_the_job_outlives_the_first_restart_of_slurmd_with_a_rail_down_and_a_typo() {
+  configure '[Require]' MinPorts=many
+  restart_slurmd
+  job_ends_well
+}
