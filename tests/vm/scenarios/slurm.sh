@@ -6,9 +6,9 @@ before_boot() {
   systemctl --quiet enable ib-ready
   enable_slurm wait
   sed -i s/ReturnToService=2/ReturnToService=1/ /etc/slurm/slurm.conf
-  # With no interval the check runs only when slurmd starts, as under START_ONLY.
-  printf '%s\n' HealthCheckProgram=/usr/share/ib-ready/slurm-health-check SlurmdTimeout=15 RebootProgram=/bin/true \
-    ResumeTimeout=600 >>/etc/slurm/slurm.conf
+  # At this interval the check runs only when slurmd starts, as under START_ONLY.
+  printf '%s\n' HealthCheckProgram=/usr/share/ib-ready/slurm-health-check HealthCheckInterval=10000 \
+    SlurmdTimeout=15 RebootProgram=/bin/true ResumeTimeout=3600 >>/etc/slurm/slurm.conf
   add_port active mlx5_0
 }
 
