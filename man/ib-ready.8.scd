@@ -12,7 +12,8 @@ ib-ready - wait until InfiniBand is usable, or say why it is not
 
 Without a mode, *ib-ready* waits until the host is ready, sends *READY=1* if there is a notify
 socket, and exits. *ib-ready.service* runs it before *network-online.target*. At the deadline the
-unit fails with the cause and what to try, and the boot goes on.
+unit fails with the cause and what to try, and the boot goes on. The unit recovers by itself when
+the link comes; see UNITS.
 
 By default a host is ready when one InfiniBand or Omni-Path port is ACTIVE and knows a subnet
 manager (SM). A host without InfiniBand passes at once; one whose adapter is on the PCI bus waits,
@@ -180,12 +181,37 @@ the host's is that of the farthest group. A wait goes on through all of them unt
 *--format=nagios* uses 0, 2 (CRITICAL), and 3 (UNKNOWN) for both 2 and 3. A signal never yields 0
 from a wait.
 
+# UNITS
+
+*ib-ready.service*
+	The gate. Give it its rules in the settings files, which the other units read too, and not
+	as flags.
+
+*ib-ready-retry.service*
+	Runs *--retry* from the gate's failure until the host is ready, and then starts the gate again.
+	Its status has the present cause. Stopping the gate stops it too.
+
+*ib-ready-monitor.service*
+	Runs *--monitor*. It is not enabled by default.
+
+*ib-ready-wait@*_UNIT_*.service*
+	Behind _slurmd-wait.conf_. It holds the first start of _UNIT_ in a boot until the gate has
+	opened or given up.
+
+*ib-ready-strict@*_UNIT_*.service*
+	Behind _slurmd-strict.conf_ and _storage.conf_. It waits likewise, and then lets _UNIT_ start
+	only if *--check* passes. If not, it runs *--check --retry* and starts _UNIT_ afterwards, unless
+	_UNIT_ was stopped meanwhile. So *Settle=* and groups with *When=boot* delay _UNIT_ only until
+	the gate's deadline, while bad settings keep it down, and *Wait=no* does not lift it.
+
+Once a unit has started in a boot, neither of the last two delays or refuses it again.
+
 # JOURNAL
 
 The gate and the monitor log changes only: adapters seen, renamed and gone; link up; each port state;
 a lost link and its return, with the length of the outage; LID, SM and rate changes; rising errors;
 flaps between two looks; and each new verdict. After 15 entries in quick succession a device gets one
-summary every 30 s. *journalctl -x* explains each entry.
+summary every 30 s. *journalctl -xt ib-ready* shows the entries of all the units, and explains each.
 
 The fields are IB\_EVENT and IB\_ELAPSED\_USEC (since the start), and where they apply IB\_DEVICE,
 IB\_PORT, IB\_STATE, IB\_PHYS\_STATE, IB\_LID, IB\_SM\_LID, IB\_RATE\_GBPS, IB\_OUTAGE\_USEC,
@@ -204,15 +230,14 @@ _/run/ib-ready/seen_
 	The ports that were counted in this boot. Delete it after removing an adapter on purpose.
 
 _/run/ib-ready/boot_
-	How long the gate waited, for the metrics.
+	How long the gate waited, for the metrics, and when a wait that failed began.
 
-_/usr/share/ib-ready/slurmd-wait.conf_, _slurmd-strict.conf_
-	Drop-ins, to be linked into _/etc/systemd/system/slurmd.service.d/_. Under the first, slurmd
-	starts when the gate has opened or given up. Under the second it never starts without the
-	fabric, starts by itself when the link comes late, and is restarted whenever it fails. It goes by
-	*--check*, so *Settle=* and groups with *When=boot* delay slurmd only until the gate's deadline,
-	while bad settings keep it down, and *Wait=no* does not lift it.
-	Under both, starting slurmd after the gate has failed runs the gate again.
+_/run/ib-ready/allowed/UNIT_
+	Exists once _UNIT_ may start under a strict drop-in. Create it to start _UNIT_ without the fabric.
+
+_/usr/share/ib-ready/slurmd-wait.conf_, _slurmd-strict.conf_, _storage.conf_
+	Drop-ins, to be linked into _/etc/systemd/system/UNIT.d/_; see UNITS. The second also restarts
+	slurmd whenever it fails. The third is for storage clients and mounts.
 
 # ENVIRONMENT
 
@@ -224,8 +249,9 @@ _/usr/share/ib-ready/slurmd-wait.conf_, _slurmd-strict.conf_
 
 # NOTES
 
-While it waits, the gate holds verbs handles, so a manual *openibd restart* is refused until the
-wait has ended. The monitor holds none between looks unless *Events=yes* is set.
+Until its deadline the gate holds verbs handles, so a manual *openibd restart* is refused. What waits on
+after the deadline holds none between looks, and nor does the monitor unless *Events=yes* is set. A
+fabric rule holds a umad device while a query is unanswered.
 
 # SEE ALSO
 
