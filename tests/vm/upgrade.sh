@@ -28,6 +28,8 @@ test_the_upgrade_keeps_settings_drop_ins_and_records_and_leaves_slurmd_alone() {
   start_job
   prints 'ib-ready 1.0.0' ib-ready --version
   link_down mlx5_1
+  # udev renames the adapters late, and the monitor then rewrites the record.
+  eventually prints '*ibP1p0s1f0*ibP1p0s2f0*' cat /run/ib-ready/seen
   before=$(kept || true)
   dpkg --install /lab/ib-ready.deb
   not prints 'ib-ready 1.0.0' ib-ready --version

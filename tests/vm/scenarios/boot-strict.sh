@@ -38,8 +38,8 @@ test_the_outage_logs_changes_only() {
   link_init mlx5_1
   waiters_say 'no-sm: mlx5_1:1'
   logged '*no-sm: mlx5_1:1*' IB_EVENT=verdict
-  logged 'mlx5_1' IB_EVENT=link-up IB_DEVICE=mlx5_1 --output-fields=IB_DEVICE
-  logged $'mlx5_0\nmlx5_1' IB_EVENT=adapter-seen --output-fields=IB_DEVICE
+  logged '*mlx5_1:1 link up' IB_EVENT=link-up
+  prints 2 grep -c 'adapter .* seen' <(entries)
 }
 
 # openibd refuses while a device node is open, and then unloads every module.
@@ -76,7 +76,7 @@ test_bad_settings_keep_slurmd_down_though_the_link_has_come() {
 test_slurmd_starts_and_the_gate_heals_by_themselves() {
   local now outage
   read_clock
-  outage=$(((now - $(property ib-ready ExecMainStartTimestampMonotonic) / 1000) / 1000 - 1))
+  outage=$(((now - $(property ib-ready ExecMainExitTimestampMonotonic) / 1000) / 1000))
   rules 10min
   host_heals
   eventually unit_is slurmd active
