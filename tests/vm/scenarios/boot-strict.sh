@@ -44,7 +44,9 @@ test_the_outage_logs_changes_only() {
 
 # openibd refuses while a device node is open, and then unloads every module.
 test_the_drivers_can_be_restarted_during_the_outage() {
-  not unit_holds ib-ready-retry '/dev/infiniband/*'
+  modprobe ib_uverbs
+  await_queries 12
+  not anything_holds_a_device
   vhca clear
   waiters_say 'no-adapter: '
   # shellcheck disable=SC2046 # module names

@@ -34,10 +34,15 @@ test_the_strict_drop_in_does_not_hold_a_slurmd_that_ran_before_it_was_linked() {
 
 test_a_gate_that_is_started_again_holds_no_handle() {
   configure '[Gate]' Timeout=10min
+  modprobe ib_uverbs
   start_gate
   gate_awaits 'no-sm: '
   await_queries 20
-  not unit_holds ib-ready '/dev/infiniband/*'
+  not anything_holds_a_device
+  # A person's wait does, which shows that it would be seen.
+  ib-ready --quiet &
+  eventually anything_holds_a_device
+  kill $!
 }
 
 test_the_gate_heals_only_by_its_own_rules() {

@@ -40,6 +40,9 @@ unit_holds() {
   return 1
 }
 
+# What openibd looks for before it agrees to restart.
+anything_holds_a_device() { [[ $(find /proc/[0-9]*/fd -lname '/dev/infiniband/*' 2>/dev/null) ]]; }
+
 subscribed() { unit_holds "$1" 'anon_inode:*infinibandevent*'; }
 
 # Each test starts with an empty journal.
