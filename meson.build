@@ -10,11 +10,7 @@ add_project_arguments('-Wconversion', '-Wshadow', '-D_GLIBCXX_ASSERTIONS', langu
 
 prefix = get_option('prefix')
 pkgdatadir = get_option('datadir') / 'ib-ready'
-paths = {
-  'bindir': prefix / get_option('bindir'),
-  'libexecdir': prefix / get_option('libexecdir') / 'ib-ready',
-  'pkgdatadir': prefix / pkgdatadir,
-}
+paths = {'bindir': prefix / get_option('bindir'), 'libexecdir': prefix / get_option('libexecdir') / 'ib-ready'}
 
 subdir('src')
 subdir('units')

@@ -66,10 +66,11 @@ unless a rule or *--links* asks for it, and no kernel module is ever loaded.
 	Print nothing but usage errors. The journal is still written.
 
 *--retry*
-	With a wait or *--check*: look once a second until the host passes, with no deadline and no
-	RDMA handle between looks. Changed settings files are read again, and bad ones are waited
-	out unless *--config* names them. *--check --retry* notifies as a wait does, but goes by the
-	rules of *--check* and writes no journal entries.
+	With a wait or *--check*: look once a second until the host passes, whatever *Timeout=* is, and
+	hold no RDMA handle between looks. Under *Wait=no* a wait still looks only once.
+	Changed settings files are read again. Bad ones do not end it, unless *--config* names them.
+	*--check --retry* notifies as a wait does, but goes by the rules of *--check* and writes no
+	journal entries.
 
 *--config*=_FILE_
 	Take settings from _FILE_ and flags alone.
@@ -184,8 +185,8 @@ from a wait.
 # UNITS
 
 *ib-ready.service*
-	The gate. Give it its rules in the settings files, which the other units read too, and not
-	as flags.
+	The gate. Its rules belong in the settings files: flags in its ExecStart= reach the retry, but
+	not the monitor or any check.
 
 *ib-ready-retry.service*
 	Runs *--retry* from the gate's failure until the host is ready, and then starts the gate again.
@@ -204,7 +205,7 @@ from a wait.
 	_UNIT_ was stopped meanwhile. So *Settle=* and groups with *When=boot* delay _UNIT_ only until
 	the gate's deadline, while bad settings keep it down, and *Wait=no* does not lift it.
 
-Once a unit has started in a boot, neither of the last two delays or refuses it again.
+Once a unit has started in a boot, no drop-in delays or refuses it again.
 
 # JOURNAL
 
@@ -233,7 +234,8 @@ _/run/ib-ready/boot_
 	How long the gate waited, for the metrics, and when a wait that failed began.
 
 _/run/ib-ready/allowed/UNIT_
-	Exists once _UNIT_ may start under a strict drop-in. Create it to start _UNIT_ without the fabric.
+	Exists once _UNIT_ may start under a strict drop-in. To do without the fabric, create it and
+	then restart _UNIT_.
 
 _/usr/share/ib-ready/slurmd-wait.conf_, _slurmd-strict.conf_, _storage.conf_
 	Drop-ins, to be linked into _/etc/systemd/system/UNIT.d/_; see UNITS. The second also restarts

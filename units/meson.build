@@ -4,7 +4,9 @@ unit_values = paths + {'sandbox': run_command('cat', files('sandbox.conf'), chec
 foreach unit : ['ib-ready', 'ib-ready-monitor', 'ib-ready-retry', 'ib-ready-strict@', 'ib-ready-wait@']
   configure_file(input: unit + '.service.in', output: unit + '.service', configuration: unit_values, install_dir: unitdir)
 endforeach
-configure_file(input: 'hold.in', output: 'hold', configuration: paths, install_dir: paths['libexecdir'],
-               install_mode: 'rwxr-xr-x')
+foreach script : ['hold', 'retry']
+  configure_file(input: script + '.in', output: script, configuration: paths, install_dir: paths['libexecdir'],
+                 install_mode: 'rwxr-xr-x')
+endforeach
 install_data('slurmd-strict.conf', 'slurmd-wait.conf', 'storage.conf', install_dir: pkgdatadir)
 install_data('ib-ready.catalog', install_dir: prefix / 'lib/systemd/catalog')

@@ -117,8 +117,6 @@ private:
         }
         if (options_.retry && mode != Mode::wait && mode != Mode::check)
             reject_usage("--retry cannot be combined with " + mode_flag(mode));
-        if (options_.retry && options_.sets("Timeout"))
-            reject_usage("--retry has no deadline, and cannot be combined with --timeout");
         const bool one_verdict = mode == Mode::wait || mode == Mode::check || mode == Mode::status;
         if (options_.format > Format::json && !one_verdict)
             reject_usage("--format must be text or json with " + mode_flag(mode));

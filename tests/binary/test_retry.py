@@ -45,6 +45,15 @@ def test_each_mode_keeps_its_own_rules(ib, tree, config, notify):
     assert check.finish().out == "ready: 1/1 ports\n"
 
 
+def test_it_does_not_pass_a_settle_time_that_the_gate_never_could(ib, tree, opens):
+    tree.rails(ACTIVE)
+    assert ib.run("--retry", "--settle=100ms", "--timeout=200ms").code == 0
+    retry = ib.start("--retry", "--settle=100ms", "--timeout=100ms")
+    retry.await_err("Settle= is not shorter than Timeout=")
+    opens(tree.port("mlx5_0") / "state").await_more(3)
+    assert retry.running()
+
+
 @pytest.mark.parametrize("mode", MODES)
 def test_it_follows_the_settings_files_through_a_typo(host, sandbox, tree, notify, mode):
     tree.add("ibrail1", ACTIVE)

@@ -16,7 +16,7 @@ from support.sysfs import ACTIVE
     "--interval=0 --monitor", "--hops=0 --links", "--hops=2", "--window=1s", "--window=x --counters", "--from-host",
     "--status --check", "--format=nagio", "--format=prometheus --counters", "--sysfs-root=", "--config=",
     "--sysfs-root=/no/such/tree", "--host=node1", "--product=x", "--timeout=a\nb",
-    "--retry --status", "--retry --timeout=5s",
+    "--retry --status",
 ])
 def test_bad_flag_gets_one_line_that_names_it(ib, tree, notify, flags):
     tree.rails(ACTIVE)

@@ -1,4 +1,5 @@
 """The HealthCheckProgram, against a stand-in for scontrol."""
+import re
 import shutil
 import subprocess
 
@@ -26,11 +27,11 @@ class Slurm:
         self.slurmd.parent.mkdir()
         shutil.copy("/bin/sh", self.slurmd)
 
-    def check(self, state, reason=None, *flags, comment=None, next_state=None, registered="None"):
+    def check(self, state, reason=None, *flags, comment=None, next_state=None, registered=THIS_BOOT, since=EARLIER_BOOT):
         """Runs the script as slurmd does, with no PATH, and returns the words of its updates."""
         record = ["NodeName=n7 Arch=x86_64 CoresPerSocket=1", f"State={state} ThreadsPerCore=1 TmpDisk=0 Weight=1",
                   next_state and f"NextState={next_state}", f"BootTime=None SlurmdStartTime={registered}",
-                  reason and f"Reason={reason} [root@2026-01-02T03:04:05]",
+                  reason and f"Reason={reason} [root@{since}]",
                   comment and f"Comment={comment}"]
         (self.folder / "node").write_text("\n   ".join(filter(None, record)) + "\n\n")
         for name in ("updates", "syslog"):
@@ -113,16 +114,18 @@ def test_its_own_drain_stays_while_slurm_holds_the_node(slurm, tree, port, state
     ("DOWN+POWERED_DOWN", NO_SM + " : ResumeTimeout reached"),
     ("DOWN+NOT_RESPONDING", "resumed by ib-ready : Not responding"),
 ])
-@pytest.mark.parametrize("registered", ["None", EARLIER_BOOT])
-def test_a_node_that_slurm_alone_holds_down_is_drained_before_it_registers(slurm, tree, state, reason, registered):
+def test_a_node_that_slurm_alone_holds_down_is_drained_before_it_registers(slurm, tree, state, reason):
     tree.rails(INIT)
-    assert (slurm.check(state, reason, registered=registered), slurm.status) == (DRAIN, 0)
+    *update, new_reason = slurm.check(state, reason)
+    assert (update, slurm.status) == (DRAIN[:-1], 0)
+    assert re.sub("; was: .* (?=.ib-ready.$)", " ", new_reason) == DRAIN[-1]
     tree.set("mlx5_0", ACTIVE)
-    assert (slurm.check(state, reason, registered=registered), slurm.status) == ([], 0)
+    assert (slurm.check(state, reason), slurm.status) == ([], 0)
 
 
 @pytest.mark.parametrize("state, reason, next_state, registered, updates", [
     ("DOWN+DRAIN+REBOOT_ISSUED", "Reboot ASAP : reboot issued", "?", EARLIER_BOOT, RESUME + DRAIN),
+    ("DOWN+DRAIN+REBOOT_ISSUED", "Reboot ASAP : reboot issued", "RESUME", "None", RESUME + DRAIN),
     ("REBOOT*+DRAIN", "Reboot ASAP : reboot issued", "RESUME", EARLIER_BOOT, RESUME + DRAIN),
     ("DOWN+DRAIN+REBOOT_ISSUED", NO_SM + " : reboot issued", "RESUME", EARLIER_BOOT, RESUME + DRAIN),
     ("DOWN+REBOOT_ISSUED", "new kernel : reboot issued", None, EARLIER_BOOT, DRAIN),
@@ -136,12 +139,17 @@ def test_a_reboot_is_ended_only_if_it_is_done_and_would_lift_the_drain(slurm, tr
     assert slurm.check(state, reason, next_state=next_state, registered=registered) == updates
 
 
-def test_a_node_that_was_only_silent_gets_that_reason_back(slurm, tree):
+@pytest.mark.parametrize("registered, since, was", [
+    (THIS_BOOT, THIS_BOOT, "Not responding"), ("None", THIS_BOOT, "Not responding"),
+    (EARLIER_BOOT, THIS_BOOT, "Node unexpectedly rebooted"), ("None", EARLIER_BOOT, "Node unexpectedly rebooted"),
+])
+def test_a_node_that_slurm_keeps_down_gets_slurms_reason_back(slurm, tree, registered, since, was):
     tree.rails(INIT)
-    reason = slurm.check("DOWN+NOT_RESPONDING", "Not responding", registered=THIS_BOOT)[-1].removeprefix("Reason=")
-    assert reason == NO_SM.replace(" [ib-ready]", ", was Not responding [ib-ready]")
+    update = slurm.check("DOWN+NOT_RESPONDING", "Not responding", registered=registered, since=since)
+    reason = update[-1].removeprefix("Reason=")
+    assert reason == NO_SM.replace(" [ib-ready]", f"; was: {was} [ib-ready]")
     tree.set("mlx5_0", ACTIVE)
-    assert slurm.check("DOWN+DRAIN", reason) == [*UNDRAIN, "Reason=Not responding"]
+    assert slurm.check("DOWN+DRAIN", reason) == [*UNDRAIN, f"Reason={was}"]
     assert slurm.check("IDLE+DRAIN", reason) == UNDRAIN
 
 

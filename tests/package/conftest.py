@@ -47,7 +47,7 @@ def unpacked(request, tmp_path_factory):
 def calls(tmp_path):
     """Runs a maintainer script with nothing on its PATH but stand-ins, and returns their calls."""
     log = tmp_path / "calls"
-    for name in ("systemctl", "deb-systemd-helper", "deb-systemd-invoke"):
+    for name in ("systemctl", "deb-systemd-helper", "deb-systemd-invoke", "hold"):
         # The helper knows of no unit that an earlier install enabled.
         (tmp_path / name).write_text(f'#!/bin/sh\necho {name} "$@" >>{log}\n[ "$1" != debian-installed ]\n')
         os.chmod(tmp_path / name, 0o755)
@@ -55,7 +55,7 @@ def calls(tmp_path):
     def run(script, *arguments):
         log.write_text("")
         # As on a host that systemd has booted.
-        script = script.replace("/run/systemd/system", str(tmp_path))
+        script = script.replace("/run/systemd/system", str(tmp_path)).replace("/usr/libexec/ib-ready/", "")
         output("/bin/sh", "-c", script, "script", *arguments, env={"PATH": str(tmp_path)})
         return log.read_text().splitlines()
     return run

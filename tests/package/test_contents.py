@@ -1,5 +1,6 @@
 """What every package holds, beside the files of test_released.py."""
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -19,7 +20,6 @@ usr/share/man/man8/ib-ready.8*
 def test_the_files_are_in_place(unpacked):
     assert [name for name in FILES if not list(unpacked.glob(name))] == []
     assert os.access(unpacked / "usr/share/ib-ready/slurm-health-check", os.X_OK)
-    assert os.access(unpacked / "usr/libexec/ib-ready/hold", os.X_OK)
     assert list(unpacked.glob("usr/share/doc/*/integrations.md"))
 
 
@@ -31,11 +31,12 @@ def test_nothing_is_switched_on_for_another_program(unpacked):
 
 
 def test_units_and_scripts_call_the_packaged_program(unpacked):
-    scripts = [unpacked / "usr" / name
-               for name in ("share/ib-ready/slurm-health-check", "share/ib-ready/ib_ready.nhc", "libexec/ib-ready/hold")]
-    for path in [*scripts, *unpacked.glob("**/*.service")]:
-        program = "/usr/libexec/ib-ready/hold" if "@" in path.name else "/usr/bin/ib-ready"
-        assert program in path.read_text(), path
+    scripts = [unpacked / "usr/share/ib-ready" / name for name in ("slurm-health-check", "ib_ready.nhc")]
+    for path in [*scripts, *unpacked.glob("usr/libexec/ib-ready/*")]:
+        assert "/usr/bin/ib-ready" in path.read_text(), path
+    for path in unpacked.glob("**/*.service"):
+        program = re.search(r"(?m)^ExecStart=/(\S+)", path.read_text())[1]
+        assert os.access(unpacked / program, os.X_OK), path
 
 
 def test_the_program_does_its_main_job(unpacked):

@@ -41,10 +41,10 @@ def test_the_presets_enable_the_gate_alone(unpacked, tmp_path):
 
 def test_an_upgrade_restarts_only_a_running_monitor(query, calls):
     made = calls(query("%{POSTIN}"), "2") + calls(query("%{PREUN}"), "1") + calls(query("%{POSTUN}"), "1")
-    assert made == ["systemctl daemon-reload", f"systemctl try-restart {MONITOR}"]
+    assert made == ["hold adopt", "systemctl daemon-reload", f"systemctl try-restart {MONITOR}"]
 
 
 def test_a_removal_stops_only_what_waits_or_watches(query, calls):
     assert calls(query("%{PREUN}"), "0") + calls(query("%{POSTUN}"), "0") == [
         f"systemctl --no-reload disable {GATE} {MONITOR}",
-        f"systemctl stop {MONITOR} ib-ready-retry.service ib-ready-strict@*"]
+        f"systemctl stop {MONITOR} ib-ready-retry.service ib-ready-strict@*", f"systemctl reset-failed {GATE}"]

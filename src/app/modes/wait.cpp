@@ -25,10 +25,18 @@ std::optional<Duration> earlier_start(const Context& context) {
     return is_service(context) ? context.record.failed_wait() : std::nullopt;
 }
 
+bool cannot_settle(const Settings& settings) {
+    return settings.wait && settings.settle > 0s && settings.settle >= settings.timeout;
+}
+
 Settings wait_settings(const Context& context) {
     Settings settings = load_settings(context.options, context.host);
-    if (context.options.retry)
-        settings.timeout = forever;
+    if (!context.options.retry)
+        return settings;
+    // What the gate can never pass, the retry must not pass, or it would start the gate again without end.
+    if (cannot_settle(settings))
+        settings.settle = forever;
+    settings.timeout = forever;
     // --check --retry ends when --check would pass.
     if (context.options.mode == Mode::check) {
         settings.wait = true;
@@ -75,7 +83,7 @@ public:
 
     // Empty if the settings must be read again.
     std::optional<int> run() {
-        if (settings_.wait && settings_.settle > 0s && settings_.settle >= settings_.timeout)
+        if (cannot_settle(settings_))
             narrator_.tell(Severity::warning, "Settle= is not shorter than Timeout=, so no port can pass");
         deadline_.set(gate_.deadline());
         loop_.run();

@@ -27,9 +27,10 @@ before_boot() {
 test_the_boot_ends_on_time_without_the_clients() {
   gate_fails 'stalled: '
   within 120 prints degraded systemctl is-system-running
-  # The deadline, one check of 5 s, and room for emulation.
-  between 5000000 $(($(property multi-user.target ActiveEnterTimestampMonotonic) -
-    $(property ib-ready ExecMainStartTimestampMonotonic))) 40000000
+  between 5000 "$(gate_took)" 25000
+  # One check of 5 s, and room for emulation.
+  between 0 $(($(property multi-user.target ActiveEnterTimestampMonotonic) -
+    $(property ib-ready ExecMainExitTimestampMonotonic))) 20000000
   prints ib-ready.service failed_units
   unit_is lnet inactive
   not mountpoint --quiet /mnt/fast-scratch

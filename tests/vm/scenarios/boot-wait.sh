@@ -54,3 +54,15 @@ test_the_gate_heals_only_by_its_own_rules() {
   configure '[Gate]' Timeout=10s
   host_heals
 }
+
+test_flags_that_a_site_gave_the_gate_count_too() {
+  mkdir /etc/systemd/system/ib-ready.service.d
+  printf '%s\n' '[Service]' ExecStart= 'ExecStart=/usr/bin/ib-ready --timeout=0 --min-ports=2' \
+    >/etc/systemd/system/ib-ready.service.d/flags.conf
+  systemctl daemon-reload
+  not systemctl restart ib-ready
+  eventually prints '*(1/2 ports ready)' property ib-ready-retry StatusText
+  unit_is ib-ready failed
+  add_port active mlx5_1
+  host_heals
+}

@@ -52,6 +52,9 @@ test_so_does_a_node_that_was_rebooted() {
 
 test_so_does_a_node_that_was_to_resume_after_its_reboot() {
   reboot_node ASAP nextstate=RESUME
+  # It then no longer knows when slurmd last started.
+  systemctl restart slurmctld
+  eventually reason_is '*eboot issued'
   start_slurmd_without_link
   eventually node_is drained
 }

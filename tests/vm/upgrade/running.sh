@@ -37,6 +37,7 @@ test_the_upgrade_keeps_settings_drop_ins_and_records_and_leaves_slurmd_alone() {
   matches "$before" '*MinPorts=2*wait_usec*0001:00:02.0:1*ordinary*slurmd-strict.conf*ib_ready_boot_wait_seconds*'
   exits 1 'no-link: *(1/2 ports ready)' ib-ready --check
   unit_is ib-ready-monitor active
+  test -e /run/ib-ready/allowed/slurmd.service
 }
 
 test_the_job_outlives_the_first_restart_of_slurmd_with_a_rail_down_and_a_typo() {
