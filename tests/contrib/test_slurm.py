@@ -27,7 +27,8 @@ class Slurm:
         self.slurmd.parent.mkdir()
         shutil.copy("/bin/sh", self.slurmd)
 
-    def check(self, state, reason=None, *flags, comment=None, next_state=None, registered=THIS_BOOT, since=EARLIER_BOOT):
+    def check(self, state, reason=None, *flags, comment=None, next_state=None, registered=THIS_BOOT,
+              since=EARLIER_BOOT):
         """Runs the script as slurmd does, with no PATH, and returns the words of its updates."""
         record = ["NodeName=n7 Arch=x86_64 CoresPerSocket=1", f"State={state} ThreadsPerCore=1 TmpDisk=0 Weight=1",
                   next_state and f"NextState={next_state}", f"BootTime=None SlurmdStartTime={registered}",
