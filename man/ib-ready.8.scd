@@ -69,7 +69,7 @@ unless a rule or *--links* asks for it, and no kernel module is ever loaded.
 	With a wait or *--check*: look once a second until the host passes, whatever *Timeout=* is, and
 	hold no RDMA handle between looks. Under *Wait=no* a wait still looks only once.
 	Changed settings files are read again. Bad ones do not end it, unless *--config* names them.
-	*--check --retry* notifies as a wait does, but goes by the rules of *--check* and writes no
+	*--check* *--retry* notifies as a wait does, but goes by the rules of *--check* and writes no
 	journal entries.
 
 *--config*=_FILE_
@@ -201,7 +201,7 @@ from a wait.
 
 *ib-ready-strict@*_UNIT_*.service*
 	Behind _slurmd-strict.conf_ and _storage.conf_. It waits likewise, and then lets _UNIT_ start
-	only if *--check* passes. If not, it runs *--check --retry* and starts _UNIT_ afterwards, unless
+	only if *--check* passes. If not, it runs *--check* *--retry* and starts _UNIT_ afterwards, unless
 	_UNIT_ was stopped meanwhile. So *Settle=* and groups with *When=boot* delay _UNIT_ only until
 	the gate's deadline, while bad settings keep it down, and *Wait=no* does not lift it.
 
