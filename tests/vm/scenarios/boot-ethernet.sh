@@ -10,6 +10,7 @@ before_boot() {
 test_a_host_without_InfiniBand_passes_at_once() {
   gate_opens
   prints '*no-infiniband: irdma0 is Ethernet*' property ib-ready StatusText
-  between 0 "$(gate_took)" 15000
+  # By its own clock: under emulation, systemd takes most of that time to set up the sandbox.
+  eventually json_holds '.IB_ELAPSED_USEC | tonumber < 15e6' journal --output=json IB_VERDICT=no-infiniband
   eventually unit_is slurmd active
 }

@@ -37,7 +37,7 @@ test_the_boot_ends_on_time_without_the_clients() {
 }
 
 test_they_start_in_order_when_the_link_comes_unless_they_were_stopped() {
-  systemctl stop unwanted
+  timeout 30 systemctl stop unwanted
   vhca resume mlx5_0
   eventually mountpoint --quiet /mnt/fast-scratch
   started_after "$mount" lnet
@@ -45,11 +45,12 @@ test_they_start_in_order_when_the_link_comes_unless_they_were_stopped() {
   unit_is unwanted inactive
 }
 
-test_only_a_first_start_is_held() {
+test_only_a_first_start_is_held_and_a_crash_of_the_waiter_loses_nothing() {
   link_down mlx5_0
   systemctl restart "$mount"
   mountpoint --quiet /mnt/fast-scratch
   not systemctl start unwanted
+  systemctl kill --signal=KILL ib-ready-strict@unwanted.service.service
   link_active mlx5_0
   eventually unit_is unwanted active
 }

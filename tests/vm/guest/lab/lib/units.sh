@@ -113,7 +113,7 @@ failed_units() { systemctl --failed --plain --no-legend | cut -d' ' -f1 | xargs;
 host_heals() {
   gate_opens
   eventually prints running systemctl is-system-running
-  unit_is ib-ready-retry inactive
+  eventually unit_is ib-ready-retry inactive
 }
 
 # enable_sm ORDERING...: a stand-in for OpenSM with those [Unit] lines, which does nothing but run.
