@@ -9,8 +9,10 @@ before_boot() {
 # As after a boot with no adapter, no settings and no wait yet.
 fresh_host() {
   eventually unit_is multi-user.target active
+  # First, or it would start the gate on a host without adapters.
+  systemctl stop ib-ready-retry
   vhca clear
-  systemctl stop ib-ready ib-ready-monitor ib-ready-retry
+  systemctl stop ib-ready ib-ready-monitor
   systemctl reset-failed
   rm -rf /run/ib-ready/* /etc/ib-ready.conf.d
   [[ -d /sys/module/ib_uverbs ]] || modprobe ib_uverbs
