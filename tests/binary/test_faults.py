@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from support.sysfs import ACTIVE, INIT
-from support.waiting import until
+from support.waiting import SLACK, until
 
 
 @pytest.mark.parametrize("stuck", [False, True], ids=["idle", "reading"])
@@ -43,7 +43,8 @@ def test_notify_socket_is_missing(ib, tree, tmp_path, address, port, code):
 def test_deadline_holds_while_the_notify_socket_is_full(ib, tree, notify, fill, port):
     tree.rails(port)
     fill(notify.address)
-    assert ib.run("--timeout=300ms", env=notify.env).code == 1
+    result = ib.run("--timeout=300ms", env=notify.env)
+    assert result.code == 1 and result.seconds < 0.3 + SLACK
     assert not notify.ready()
 
 
@@ -104,7 +105,8 @@ def test_output_that_is_not_read_does_not_hold_the_wait(ib, tree, closing, port,
         while True:
             os.write(writer, bytes(4096))
     os.set_blocking(writer, True)
-    assert ib.run(f"--timeout={timeout}", stdout=output, stderr=output).code == code
+    result = ib.run(f"--timeout={timeout}", stdout=output, stderr=output)
+    assert result.code == code and result.seconds < 0.3 + SLACK
 
 
 @pytest.mark.parametrize("setup, complaint", [

@@ -5,7 +5,7 @@ import signal
 import pytest
 
 from support.sysfs import ACTIVE, INIT
-from support.waiting import until
+from support.waiting import SLACK, until
 
 
 @pytest.fixture(autouse=True)
@@ -18,11 +18,13 @@ def stuck_adapter(tree):
 def test_deadline_holds(ib, notify, mode):
     result = ib.run(*mode, "--timeout=500ms", env=notify.env)
     assert result.code == 1 and "stalled" in result.out + result.err and not notify.ready()
+    assert 0.5 <= result.seconds < 0.5 + SLACK
 
 
 def test_check_ends_by_itself_whatever_the_files_say(ib, config):
     config.write_text("[Gate]\nTimeout=infinity\n")
-    assert ib.outcome() == "stalled"
+    result = ib.run("--check")
+    assert result.code == 1 and result.out.startswith("stalled: ") and result.seconds < 5 + SLACK
 
 
 @pytest.mark.parametrize("mode", [[], ["--check"]])

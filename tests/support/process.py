@@ -5,8 +5,9 @@ import os
 import signal
 import subprocess
 import tempfile
+import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
@@ -20,6 +21,7 @@ class Result:
     code: int
     out: str
     err: str
+    seconds: float = field(compare=False)
 
     def json(self) -> Any:
         assert self.out, self
@@ -36,6 +38,7 @@ class Process:
     def __init__(self, command: Command, env: Mapping[str, str] | None = None, **popen: Any) -> None:
         self._out, self._err = tempfile.TemporaryFile("a+b"), tempfile.TemporaryFile("a+b")
         streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": self._out, "stderr": self._err, **popen}
+        self._started = time.monotonic()
         self._popen = subprocess.Popen(command, env={**os.environ, **(env or {})}, start_new_session=True, **streams)
         self.pid = self._popen.pid
 
@@ -78,7 +81,7 @@ class Process:
 
     def finish(self, timeout: float = PATIENCE) -> Result:
         code = self._popen.wait(timeout)
-        return Result(code, self.out, self.err)
+        return Result(code, self.out, self.err, time.monotonic() - self._started)
 
 
 def run(command: Command, env: Mapping[str, str] | None = None, timeout: float = PATIENCE, **popen: Any) -> Result:

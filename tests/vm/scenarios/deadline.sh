@@ -6,7 +6,7 @@ test_the_unit_fails_at_the_deadline_with_the_cause() {
   add_port down mlx5_0
   start_gate
   gate_fails 'no-link: mlx5_0:1'
-  between 2000 "$(gate_took)" 12000
+  between 2000 "$(gate_took)" 6000
   logged '*no-link: mlx5_0:1*' IB_EVENT=timeout IB_REASON=no-link
 }
 
@@ -15,14 +15,19 @@ test_systemd_sets_no_deadline_of_its_own() {
 }
 
 test_the_deadline_holds_while_firmware_is_stuck() {
+  local now started
   configure '[Gate]' Timeout=3s
   add_port active mlx5_0
   vhca stall mlx5_0
   start_gate
   gate_fails 'stalled: *mlx5_0:1'
-  between 3000 "$(gate_took)" 20000
+  between 3000 "$(gate_took)" 7000
+  read_clock
+  started=$now
   # The pipe closes only if the stuck child does not hold it.
-  exits 1 'stalled: *mlx5_0:1*' ib-ready --check --timeout=2s
+  exits 1 'stalled: *mlx5_0:1*' ib-ready --check --timeout=1s
+  read_clock
+  between 1000 $((now - started)) 4900 # without the flag it ends after 5 s
 }
 
 test_firmware_that_recovers_opens_the_gate() {
@@ -64,5 +69,5 @@ test_the_wall_clock_neither_shortens_nor_stretches_the_wait() {
   await_queries 1
   date --set='-1 day'
   gate_fails 'no-sm: '
-  between 3000 "$(gate_took)" 13000
+  between 3000 "$(gate_took)" 7000
 }
