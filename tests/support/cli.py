@@ -5,6 +5,17 @@ from typing import Any
 
 from support.process import Command, Process, Result, run
 
+PASSES = ("ready", "no-infiniband")
+CANNOT_TELL = ("no-access", "unsupported")
+
+
+def first_word(line: str, code: int) -> str:
+    """The reason or verdict in a line, once that is known to be a proper line and to agree with the exit status."""
+    word, _, detail = line.partition(": ")
+    assert detail and code == (0 if word in PASSES else 3 if word in CANNOT_TELL else 1), (code, line)
+    assert len(line) <= 200 and line.isascii() and line.isprintable() and not set(line) & set("'\"`"), line
+    return word
+
 
 class Cli:
     """Runs `command`, which ends in the binary and its fixed flags, with further flags."""
@@ -26,18 +37,15 @@ class Cli:
         """The JSON of --check, once it is known to agree with the exit status and to carry a proper line."""
         result = self.run("--check", "--json", *flags)
         report = result.json()
-        cannot_tell = report["reason"] in ("no-access", "unsupported")
-        assert result.code == (3 if cannot_tell else int(report["verdict"] == "not-ready")), result
         assert (report["reason"] is not None) == (report["verdict"] == "not-ready"), result
-        line = report["message"]
-        assert line.startswith(f"{report['reason'] or report['verdict']}: "), line
-        assert len(line) <= 200 and line.isascii() and line.isprintable() and not set(line) & set("'\"`"), line
+        assert first_word(report["message"], result.code) == (report["reason"] or report["verdict"]), result
         return report
 
     def outcome(self, *flags: str) -> str:
-        """The reason of --check, or its verdict if there is none."""
-        report = self.check(*flags)
-        return str(report["reason"] or report["verdict"])
+        """The reason of a plain --check, or its verdict if there is none. With --json it would read more."""
+        result = self.run("--check", *flags)
+        assert result.out.endswith("\n"), result
+        return first_word(result.out[:-1], result.code)
 
     def settings(self, *flags: str, env: Mapping[str, str] | None = None) -> dict[str, dict[str, str]]:
         """The settings in force, by section ("Gate", "Require rails") and key."""
