@@ -30,12 +30,18 @@ def test_selectors(ib, tree, selectors, ready, wanted, reason):
 
 
 @pytest.mark.parametrize("flags, without_pending, with_pending", [
+    ("", "ready", "ready"),
     ("--min-ports=2", "ready", "ready"),
     ("--min-ports=3", "too-few-ports", "no-driver"),
     ("--min-ports=all", "ready", "no-driver"),
     ("--min-ports=all --ignore=pci:0000:03:00.0", "ready", "ready"),
     ("--ports=mlx5_0,mlx5_1", "ready", "ready"),
     ("--ports=mlx5_0,mlx5_2", "no-adapter", "no-driver"),
+    ("--ports=mlx5_*", "ready", "no-driver"),
+    ("--ports=mlx5_[0-2]", "ready", "no-driver"),
+    ("--ports=mlx5_[01]", "ready", "ready"),
+    ("--ports=hfi1_*", "no-adapter", "no-adapter"),
+    ("--ports=mlx5_0:2", "no-adapter", "no-adapter"),
     ("--ports=pci:0000:03:00.0", "no-adapter", "no-driver"),
     ("--ports=pci:0000:04:00.0", "no-adapter", "no-adapter"),
 ])
@@ -44,6 +50,29 @@ def test_pending_adapter_matters_only_if_it_could_help(ib, tree, flags, without_
     assert ib.outcome(*flags.split()) == without_pending
     tree.function("0000:03:00.0")
     assert ib.outcome(*flags.split()) == with_pending
+
+
+@pytest.mark.parametrize("flag, start", [
+    ("--min-ports=all", "no-driver: adapter 0000:03:00.0"),
+    ("--ports=mlx5_0,mlx5_1", "no-driver: mlx5_1 is missing"),
+    ("--ports=pci:0000:10:00.0,pci:0000:04:00.0", "no-adapter: no InfiniBand port matches pci:0000:04:00.0"),
+])
+def test_line_names_what_is_awaited(ib, tree, flag, start):
+    tree.rails(ACTIVE)
+    tree.function("0000:03:00.0")
+    assert ib.run("--check", flag).out.startswith(start)
+
+
+def test_adapter_that_was_given_away_cannot_help(ib, tree):
+    tree.rails(ACTIVE)
+    tree.function("0000:03:00.0", driver="vfio-pci")
+    assert ib.outcome("--min-ports=2") == "too-few-ports"
+
+
+def test_line_starts_with_the_farthest_port(ib, tree):
+    tree.rails(POLLING, INIT, ACTIVE)
+    line = ib.run("--check", "--min-ports=3").out
+    assert line.startswith("no-link: mlx5_0:1") and "also not ready: mlx5_1:1" in line
 
 
 def test_shortfall_names_the_missing_ports(ib, tree):
@@ -71,6 +100,14 @@ def test_all_groups_must_be_met(ib, tree, config, ports, reasons, overall):
     report = ib.check()
     assert {group["name"]: group["reason"] for group in report["groups"]} == dict(zip(["rails", "storage"], reasons))
     assert (report["reason"] or "ready", report["wanted_ports"]) == (overall, 4)
+
+
+def test_line_names_the_group_that_falls_short_when_the_total_does_not(ib, tree, config):
+    tree.rails(ACTIVE, POLLING, ACTIVE, ACTIVE, ACTIVE)
+    config.write_text(RAILS_AND_STORAGE)
+    report = ib.check()
+    assert report["message"] == "no-link: mlx5_1:1 has no link to a switch; group rails has 2/3 (4/4 ports ready)"
+    assert report["groups"][0]["ready_ports"] == 2
 
 
 def test_flags_add_the_unnamed_group_and_a_port_must_suit_all_its_groups(ib, tree, config):

@@ -21,10 +21,14 @@ HFI1 = {"driver": "hfi1", "vendor": "0x8086", "pci_class": OMNI_PATH_CLASS}
     ({**ACTIVE, "state": "2: INIT"}, "no-sm"),
     (ARMED, "not-active"),
     ({**ACTIVE, "state": "5: ACTIVE_DEFER"}, "not-active"),
+    ({**ACTIVE, "state": "5: ACTIVE_DEFER", "phys_state": "6: LinkErrorRecovery"}, "not-active"),
     ({**POLLING, "phys_state": "5: LinkUp", "sm_lid": "0x1"}, "port-down"),
     (POLLING, "no-link"),
     ({**POLLING, "phys_state": "4: PortConfigurationTraining"}, "no-link"),
+    ({**ACTIVE, "state": "1: DOWN", "phys_state": "2: Polling"}, "no-link"),
+    ({**POLLING, "state": "-1: UNKNOWN", "phys_state": "9: <unknown>"}, "no-link"),
     (DISABLED, "disabled"),
+    ({**ACTIVE, "state": "1: DOWN", "phys_state": "3: Disabled"}, "disabled"),
     ({**ACTIVE, "state": None}, "unreadable"),
     ({**ACTIVE, "state": ""}, "unreadable"),
     ({**ACTIVE, "state": "banana"}, "unreadable"),
@@ -60,6 +64,12 @@ def test_other_link_layers_never_open_the_gate(ib, tree, name, port, details):
 def test_each_port_of_a_mixed_card_has_its_own_link_layer(ib, tree, ports, expected):
     tree.add("mlx4_0", *ports, driver="mlx4_core", pci_class=OTHER_NETWORK_CLASS)
     assert ib.outcome() == expected
+
+
+def test_mixed_card_whose_ethernet_port_registers_first_is_still_pending(ib, tree):
+    tree.add("mlx4_0", ETHERNET, address=SLOT, driver="mlx4_core", pci_class=OTHER_NETWORK_CLASS)
+    tree.function(SLOT, OTHER_NETWORK_CLASS, files={"mlx4_port1": "eth", "mlx4_port2": "ib"})
+    assert ib.outcome() == "no-driver"
 
 
 @pytest.mark.parametrize("port, expected", [
@@ -136,7 +146,7 @@ def test_idle_virtual_functions_are_not_awaited(ib, tree):
     assert ib.check("--min-ports=all")["message"] == "ready: 1/1 ports"
 
 
-@pytest.mark.parametrize("name", ["smi0", "a_smi", "planes"])
+@pytest.mark.parametrize("name", ["smi0", "a_smi", "planes", "a0"])
 def test_smi_sub_device_is_not_a_rail(ib, tree, name):
     tree.add("mlx5_0", ACTIVE, address=SLOT)
     tree.add(name, *[ACTIVE] * 4, address=SLOT)
