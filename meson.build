@@ -6,7 +6,7 @@ project('ib-ready', 'cpp',
                     'unity_size=16'],
 )
 
-add_project_arguments('-Wconversion', '-Wshadow', '-D_GLIBCXX_ASSERTIONS', language: 'cpp')
+add_project_arguments('-Wconversion', '-Wshadow', '-Wno-missing-field-initializers', '-D_GLIBCXX_ASSERTIONS', language: 'cpp')
 
 prefix = get_option('prefix')
 pkgdatadir = get_option('datadir') / 'ib-ready'

@@ -65,6 +65,9 @@ unless a rule or *--links* asks for it, and no kernel module is ever loaded.
 *--quiet*
 	Print nothing but usage errors. The journal is still written.
 
+*--debug*
+	Also log why each look is made, and each reading that is set aside.
+
 *--retry*
 	With a wait or *--check*: look once a second until the host passes, whatever *Timeout=* is, and
 	hold no RDMA handle between looks. Under *Wait=no* a wait still looks only once.
@@ -81,8 +84,11 @@ unless a rule or *--links* asks for it, and no kernel module is ever loaded.
 	libibumad.
 
 Each setting of *ib-ready.conf*(5) is a flag as well. With *--links* and *--counters*, *--ports*
-narrows the list. *--check* and *--status* end within 5 s, and *--links* and *--counters* run as long
-as they make progress; only *--timeout* changes that, not the files. Flags cannot be abbreviated.
+narrows the list. Flags cannot be abbreviated.
+
+*--check* and *--status* end within 5 s, or within 3 s if the host passes without a slow port. *--links*
+and *--counters* run as long as they make progress. The flag *--timeout* sets another limit for these
+modes; *Timeout=* in a file does not. What is read only to be shown never changes the verdict.
 
 # VERDICT
 
@@ -106,14 +112,15 @@ vfio-pci or pci-stub, is a VF of a present parent, or matches *Ignore=pci:*.
 
 A counted port is _ready_ when it is ACTIVE, has a unicast SM LID, and meets its groups' rules. The
 verdict is *ready*, *not-ready*, or *no-infiniband*: no counted port and no pending adapter. A host
-that had a counted port earlier in this boot and has lost its adapter is *not-ready*. One whose
-adapter leaves the bus without ever bringing a port is *no-infiniband*, unless *InfiniBand=required*
-is set.
+that had a counted port earlier in this boot is never *no-infiniband*, even if the adapter has gone or
+has come back as Ethernet. The exception is a ConnectX-3 port in mode _auto_, which may turn into
+Ethernet. A host whose adapter leaves the bus without ever bringing a port is *no-infiniband*, unless
+*InfiniBand=required* is set.
 
 The line starts with the reason, or with the verdict if there is none. It is at most 200 bytes of
-printable ASCII without quotes, times or the host's LIDs; other bytes show as \\xNN. The figures are
-all ready ports and the sum of the groups' *MinPorts=*. Eight rails under the default rule give 8/1,
-and a port in two groups gives 1/2, so go by the verdict and not by comparing them.
+printable ASCII without quotes, times or the host's LIDs; other bytes show as \\xNN. Its first figure
+counts all ready ports, and its second is the sum of the groups' *MinPorts=*. Do not compare the two:
+eight rails under the default rule give 8/1, and one port in two groups gives 1/2. Both are passes.
 
 ```
 ready: 8/8 ports
@@ -123,47 +130,103 @@ no-infiniband: irdma0, irdma1 are Ethernet
 
 # REASONS
 
-From farthest to nearest to ready. A group's reason is that of its *MinPorts=*-th nearest port, and
-the host's is that of the farthest group. A wait goes on through all of them until its deadline.
+The worst come first. A wait goes on through all of them until its deadline.
+
+A group takes its reason from the worst of the ports that it needs. With *MinPorts=2* and ports that
+are ACTIVE, INIT and DOWN, the best two are needed, so the reason is *no-sm*. The host takes its
+reason from its worst group.
 
 *no-adapter*
-	A group has no port, or under *all* one of its selectors matches none.
+	A group has no port, or under *MinPorts=all* one of its selectors matches none. Look for the
+	adapter in lspci and dmesg, and compare *Ports=* with *--status*.
 
 *too-few-ports*
-	There are fewer counted ports than wanted, and no adapter is pending.
+	Fewer ports count than are wanted, and no adapter is pending. A port may have been lost in this
+	boot, or have come back as Ethernet. Compare *MinPorts=* with *--status*, and look in lspci.
 
-*disabled*, *no-link*
-	The port is physically Disabled, or has no trained link.
+*disabled*
+	The port is physically Disabled. Check the cable and enable the port (ibportstate, mlxlink), or
+	set *Ignore=* if it is unused.
+
+*no-link*
+	The port has no trained link. Check the cable and the switch port.
 
 *no-driver*
-	The adapter is on the PCI bus but has no RDMA port yet.
+	The adapter is on the PCI bus but has no RDMA port yet. Look for driver errors in dmesg, and
+	check that mlx5\_ib, mlx4\_ib or hfi1 is loaded.
 
-*unreadable*, *stalled*
-	Reading the port fails, or has not returned for a second.
+*unreadable*
+	Reading the port, or a value that a rule needs, fails. Look for firmware errors in dmesg.
+
+*stalled*
+	A read has not returned for 5 s, or by the deadline. Look for firmware command timeouts in
+	dmesg, then reset the adapter or the host.
 
 *port-down*
-	LinkUp, yet DOWN: VF or DPU policy, or an SM without virtualisation.
+	The link is up, yet the port stays DOWN. Check the GUID and link policy of the VF or DPU, and
+	that the SM has virtualisation on.
 
-*no-sm*, *not-active*
-	INIT, or ACTIVE without a valid SM LID; ARMED or ACTIVE\_DEFER.
+*no-sm*
+	The port is INIT, or ACTIVE without a valid SM LID. Check that an SM runs on this fabric
+	(sminfo), and read its log.
 
-*slow-link*, *slow-pcie*, *small-mtu*, *no-pkey*
-	*MinRate=*, *FullPCIe=*, *MinMTU=* or an interface's *:mtu=*, or *PKey=* is not met.
+*not-active*
+	The port is ARMED or ACTIVE\_DEFER: the SM has not finished with it. Read the SM's log.
 
-*no-interface*, *no-carrier*, *no-address*
-	*Interface=* is not met.
+*slow-link*
+	The rate is below *MinRate=*. Reseat or replace the cable, and check the switch port's speed
+	and width.
 
-*sm-silent*, *unreachable*, *wrong-neighbor*
-	*LiveSM=*, *Reach=* or *Neighbor=* is not met.
+*slow-pcie*
+	Under *FullPCIe=*, the PCIe link is narrower or slower than the adapter allows. Reseat the
+	adapter, and compare LnkCap with LnkSta in lspci -vv.
 
-*link-errors*, *settling*
-	Error counters rose during *Settle=*, or it has not yet passed.
+*small-mtu*
+	The MTU is below *MinMTU=* or an interface's *:mtu=*. Check that of the switch port, the
+	partition and the interface.
+
+*no-pkey*
+	The port is not in a partition of *PKey=*, or is only a limited member. Add its GUID to the
+	partition in the SM's settings.
+
+*no-interface*
+	An interface of *Interface=* does not exist. Load ib\_ipoib, and compare the name with ip link.
+
+*no-carrier*
+	That interface is down or has no carrier. Set it up, and check that the port may join the IPoIB
+	broadcast group.
+
+*no-address*
+	That interface has no usable address. Check its network settings or DHCP.
+
+*sm-silent*
+	Under *LiveSM=*, no master SM answers, or its SA does not. Check it with sminfo and saquery.
+
+*unreachable*
+	A peer of *Reach=* does not answer. Check that it is up, and trace the route with ibtracert.
+
+*wrong-neighbor*
+	The cable does not lead where *Neighbor=* says. Compare *--links* with the cabling plan, then
+	move the cable or correct the setting.
+
+*link-errors*
+	Error counters rose during *Settle=*. Watch *--counters* *--window=10s*, then reseat or replace
+	the cable.
+
+*settling*
+	The ports are ready, but not yet for as long as *Settle=* asks. Make *Timeout=* longer than the
+	bring-up plus *Settle=*, and look for flaps in the journal.
 
 *no-access*
-	A rule needs a privilege that the caller lacks.
+	A rule needs a privilege that the caller lacks. Run as root; fabric rules also need ib\_umad.
+
+*no-resources*
+	ib-ready itself lacked a process, memory, a descriptor or processor time, so this says nothing
+	about the adapter. Relieve the host, or raise the caller's limits.
 
 *unsupported*
-	A rule cannot be judged here. This is never a pass.
+	A rule cannot be judged here, which is never a pass. Remove the rule, or limit it with *Ports=*,
+	*Host=* or *Product=*.
 
 # EXIT STATUS
 
@@ -177,7 +240,7 @@ the host's is that of the farthest group. A wait goes on through all of them unt
 	Bad usage or settings.
 
 *3*
-	Cannot tell: *no-access*, *unsupported*, or the program could not set itself up.
+	Cannot tell: *no-access*, *no-resources* or *unsupported*, or the program could not set itself up.
 
 *--format=nagios* uses 0, 2 (CRITICAL), and 3 (UNKNOWN) for both 2 and 3. A signal never yields 0
 from a wait.
@@ -202,8 +265,8 @@ from a wait.
 *ib-ready-strict@*_UNIT_*.service*
 	Behind _slurmd-strict.conf_ and _storage.conf_. It waits likewise, and then lets _UNIT_ start
 	only if *--check* passes. If not, it runs *--check* *--retry* and starts _UNIT_ afterwards, unless
-	_UNIT_ was stopped meanwhile. So *Settle=* and groups with *When=boot* delay _UNIT_ only until
-	the gate's deadline, while bad settings keep it down, and *Wait=no* does not lift it.
+	_UNIT_ was stopped meanwhile. A check ignores *Settle=* and groups with *When=boot*, so those delay
+	_UNIT_ only until the gate's deadline. Bad settings keep _UNIT_ down, and *Wait=no* does not release it.
 
 Once a unit has started in a boot, no drop-in delays or refuses it again.
 
@@ -218,7 +281,7 @@ The fields are IB\_EVENT and IB\_ELAPSED\_USEC (since the start), and where they
 IB\_PORT, IB\_STATE, IB\_PHYS\_STATE, IB\_LID, IB\_SM\_LID, IB\_RATE\_GBPS, IB\_OUTAGE\_USEC,
 IB\_VERDICT, IB\_REASON, IB\_READY\_PORTS and IB\_WANTED\_PORTS.
 
-Outside a unit the same story goes to standard error, at a terminal with a live line.
+Outside a unit the same entries go to standard error. A terminal also gets a line that counts down.
 
 # FILES
 
@@ -228,7 +291,8 @@ _/run/ib-ready/vpd_
 	those users *no-access*.
 
 _/run/ib-ready/seen_
-	The ports that were counted in this boot. Delete it after removing an adapter on purpose.
+	The ports that were counted in this boot. They are known again by GUID, or else by PCI address.
+	Delete the file after removing an adapter on purpose, or turning it into Ethernet.
 
 _/run/ib-ready/boot_
 	How long the gate waited, for the metrics, and when a wait that failed began.
@@ -254,6 +318,10 @@ _/usr/share/ib-ready/slurmd-wait.conf_, _slurmd-strict.conf_, _storage.conf_
 Until its deadline the gate holds verbs handles, so a manual *openibd restart* is refused. What waits on
 after the deadline holds none between looks, and nor does the monitor unless *Events=yes* is set. A
 fabric rule holds a umad device while a query is unanswered.
+
+A read of stuck firmware leaves a process that cannot be killed until the firmware answers. Later runs
+find that process and start no second read, so such processes do not pile up. Runs of users other than
+root each leave their own.
 
 # SEE ALSO
 

@@ -24,12 +24,16 @@ The syntax and the time spans are systemd's: *90*, *90s*, *1min 30s*. Keys and k
 letter case. CRLF, a byte-order mark, quotes round a value and lines continued with a backslash are
 all accepted. A comment needs a line of its own. Lists are split at spaces and commas.
 
-An unknown key or a bad value is an error, with status 2, even in a section for other hosts. All
-files together may hold 1 MiB. Sections of one name merge.
+An unknown key or a bad value is an error, with status 2, even in a section for other hosts. Sections
+of one name merge.
 
-Any section may carry these two keys. They limit the section in which they stand, before merging; a
-section that does not match is not in force at all. Letter case does not matter in either, though it
-does in selectors, group names and *Neighbor=*. There is no negation.
+It is also an error to go past a limit. All files together may hold 1 MiB, a name or glob 256 bytes,
+and any other value or list item 4096. On one host, 16384 each of groups, selectors and rules may be in
+force. Each item of a list counts, and at most 1024 may be items of *Interface=* and *Reach=*.
+
+Any section may carry the next two keys. A section that does not match them is left out before sections
+merge. Letter case does not matter in these two, though it does in selectors, group names and
+*Neighbor=*. There is no negation.
 
 *Host=*
 	Globs on the short host name. Brackets match one character, so a Slurm host list such as
@@ -62,14 +66,17 @@ udev may rename devices, and only an address can match an adapter that has no dr
 
 *Settle=*, *--settle* (default: 0)
 	A wait ends only after the host has been ready this long without a break. A lost link or rising
-	link errors on a port that is needed start the time again.
+	link errors on a port that is needed start the time again. So does an unanswered query: *LiveSM=*
+	and *Reach=* are asked about every 2 s meanwhile.
 
 *Ignore=*, *--ignore*
 	Selectors of ports that never count.
 
 *Textfile=*, *--textfile*
-	Where the gate, the monitor and root's checks without rule flags keep the Prometheus metrics,
-	by atomic rename.
+	Where to keep the Prometheus metrics, by atomic rename. While a monitor keeps the file, other runs
+	leave it alone. Otherwise the gate writes it, and so do root's checks without rule flags. A slow
+	write delays no verdict: it goes on in the background for up to 30 s.
+
 	The shipped units can write to _/run/ib-ready/_, _/var/lib/prometheus/node-exporter/_,
 	_/var/lib/node_exporter/_ and _/var/lib/node-exporter/_; add others with ReadWritePaths=.
 
@@ -99,14 +106,15 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 	Selectors. Without it the group holds every counted port.
 
 *MinPorts=*, *--min-ports* (default: 1)
-	How many of them must be ready and meet the rules: a number, or *all*, which is the default with *Ports=*. *all*
-	includes pending adapters and PCI adapters that were lost in this boot. It cannot know of an
-	adapter that never showed on the bus, and *mlx5_[0-7]* is a glob that two ports can satisfy,
-	so give a number or exact selectors where you can.
+	How many of them must be ready and meet the rules: a number, or *all*. With *Ports=* the default
+	is *all*, which includes pending adapters and PCI adapters that were lost in this boot.
+
+	Give a number or exact selectors where you can. *all* cannot know of an adapter that never showed
+	on the bus: under *Ports=mlx5_[0-7]*, a host with only two such ports passes.
 
 *When=*, *--when* (default: always)
 	*boot*: only waits apply this group. *check*: only the other modes do. Use it in named
-	groups: a flag that a file's *When=* would void in the unnamed one is an error.
+	groups. Flags belong to the unnamed group, so they are refused if its *When=* would leave them unused.
 
 *MinRate=*, *--min-rate*
 	Gb/s, as *200*, *200G* or *200 Gb/s*, or a name at four lanes: SDR, DDR, QDR, FDR10, FDR, EDR,
@@ -125,7 +133,8 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 *Interface=*, *--interface*
 	IPoIB interfaces that need carrier and an address that is neither link-local nor tentative.
 	_NAME_*:carrier* needs no address, and _NAME_*:mtu=4092* at least that MTU. Alternative names
-	and children such as ib0.8012 work. The kind of interface is not checked. Until all are met, no port of the group is ready.
+	and children such as ib0.8012 work. The kind of interface is not checked. No port of the group
+	is ready until all its interfaces are.
 
 The next three rules send Get requests to the fabric. They need root, ib\_umad and the fabric's
 M\_Key if it has one, and are *unsupported* on Omni-Path.
@@ -133,8 +142,9 @@ M\_Key if it has one, and are *unsupported* on Omni-Path.
 *LiveSM=*, *--live-sm* (default: no)
 	An SM in MASTER state answers now, and its SA serves queries. On a port without QP0 (a VF, a
 	multi-plane adapter) the SA alone decides. Put it in a group with *When=boot*, or an SM
-	failover drains every node. A port sends 2 or 3 queries when the SM answers, and a node about
-	one every 6 s while it does not; docs/performance.md has the load of 10,000 nodes.
+	failover drains every node. A port sends 2 or 3 queries when the SM answers, and more during
+	*Settle=*. While the SM is silent, a node sends about one every 6 s. docs/performance.md has the load
+	of 10,000 nodes.
 
 *Reach=*, *--reach*
 	LIDs or port GUIDs that must answer across the fabric. Nothing needs to run at the other end.

@@ -14,6 +14,10 @@ def pytest_addoption(parser):
     parser.addoption("--portable", action="store_true", help="test the packages of tools/package --portable")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "no_sanitizer: cannot run on a build with ASan")
+
+
 @pytest.fixture(scope="session")
 def binary():
     path = Path(os.environ.get("IB_READY", Path(__file__).parents[1] / "build/main/src/ib-ready")).absolute()

@@ -1,5 +1,8 @@
 import contextlib
+import os
 import socket
+import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -76,3 +79,30 @@ def fill(closing):
             if not sent:
                 return
     return fill_queue
+
+
+@pytest.fixture(scope="session")
+def slow_library(tmp_path_factory):
+    library = tmp_path_factory.mktemp("preload") / "slow.so"
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, Path(__file__).parents[1] / "support/slow.c", "-ldl"],
+                   check=True)
+    return library
+
+
+@pytest.fixture
+def preload(slow_library, monkeypatch):
+    """The environment that loads support/slow.c. ASan would refuse to be loaded second."""
+    monkeypatch.setenv("ASAN_OPTIONS", f"{os.environ['ASAN_OPTIONS']}:verify_asan_link_order=0")
+    return {"LD_PRELOAD": str(slow_library)}
+
+
+@pytest.fixture
+def slow(preload):
+    """Gives an environment in which reading the state of mlx5_N takes the Nth time, or else the last."""
+    return lambda *milliseconds: {**preload, "SLOW_MS": ",".join(map(str, milliseconds))}
+
+
+@pytest.fixture
+def no_leak_check(monkeypatch):
+    """ASan's leak check needs a process and descriptors of its own."""
+    monkeypatch.setenv("ASAN_OPTIONS", f"{os.environ['ASAN_OPTIONS']}:detect_leaks=0")

@@ -1,7 +1,7 @@
 """Hosts with more devices than descriptors."""
 import pytest
 
-from support.cli import Cli
+from support.cli import Cli, first_word
 from support.sysfs import ACTIVE, INIT, Tree
 
 
@@ -43,7 +43,12 @@ def test_more_stuck_devices_than_descriptors_is_a_verdict(tree, limited, notify)
 
 
 @pytest.mark.parametrize("limit", range(4, 16))
-def test_lack_of_descriptors_is_no_pass_and_no_crash(tree, limited, notify, limit):
-    tree.rails(INIT)
-    assert limited(tree, limit).run("--timeout=0", env=notify.env).code in (1, 2, 3)
-    assert not notify.ready()
+@pytest.mark.parametrize("port, truth", [(ACTIVE, "ready"), (INIT, "no-sm")])
+def test_lack_of_descriptors_is_no_pass_and_no_crash(tree, limited, notify, no_leak_check, limit, port, truth):
+    tree.rails(port)
+    ib = limited(tree, limit)
+    assert ib.outcome() in (truth, "no-resources")
+    assert (ib.check()["reason"] or "ready") in (truth, "no-resources")
+    result = ib.run("--timeout=0", env=notify.env)
+    assert first_word(result.out.strip(), result.code) in (truth, "no-resources")
+    assert notify.ready() == (result.code == 0)

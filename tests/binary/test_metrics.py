@@ -1,9 +1,12 @@
 """Output for Nagios and Prometheus."""
 import re
+import signal
+import time
 
 import pytest
 
 from support.metrics import samples
+from support.notify import NotifySocket
 from support.process import run
 from support.sysfs import ACTIVE, ETHERNET, INIT
 from support.waiting import until
@@ -101,3 +104,65 @@ def test_a_check_by_rules_of_its_own_leaves_the_file_alone(ib, tree, config, tex
     assert ib.outcome() == "ready"
     assert ib.outcome("--min-ports=8") == "too-few-ports"
     assert samples(textfile.read_text())[READY] == 1
+
+
+@pytest.fixture(params=["HOLD_OPEN", "HOLD_RENAME"])
+def hung_disk(request, preload, tmp_path):
+    """An environment in which the textfile cannot be written, and the function that ends the trouble."""
+    hold = tmp_path / "hold"
+    hold.touch()
+    yield {**preload, request.param: str(hold)}, hold.unlink
+    hold.unlink(missing_ok=True)
+
+
+def test_slow_file_does_not_delay_ready(ib, tree, textfile, hung_disk, closing):
+    env, _ = hung_disk
+    tree.rails(INIT)
+
+    def delay():
+        notify = closing(NotifySocket())
+        tree.set("mlx5_0", INIT)
+        ib.start(f"--textfile={textfile}", env={**env, **notify.env})
+        notify.await_status("no-sm: ")
+        start = time.monotonic()
+        tree.set("mlx5_0", ACTIVE)
+        notify.await_ready()
+        return time.monotonic() - start
+
+    assert any(delay() < 0.4 for _ in range(5)), "the best of several, since the machine may be loaded"
+
+
+def test_slow_file_gets_the_last_verdict_after_the_wait_has_ended(ib, tree, notify, textfile, hung_disk):
+    env, recover = hung_disk
+    tree.rails(INIT)
+    wait = ib.start(f"--textfile={textfile}", env={**env, **notify.env})
+    notify.await_status("no-sm: ")
+    tree.set("mlx5_0", ACTIVE)
+    assert wait.finish().code == 0 and not textfile.exists()
+    recover()
+    until(lambda: textfile.exists() and samples(textfile.read_text())[READY] == 1)
+    time.sleep(0.2)  # for a writer of the earlier verdict
+    assert samples(textfile.read_text())[READY] == 1 and list(textfile.parent.iterdir()) == [textfile]
+
+
+def test_leftovers_of_a_killed_writer_are_removed(ib, tree, textfile):
+    tree.rails(ACTIVE)
+    foreign = {textfile.with_name(name) for name in ("other.prom.a1B2c3.tmp", "ib.prom.backup", "ib.prom.tmp")}
+    for file in *foreign, textfile.with_name("ib.prom.a1B2c3.tmp"), textfile.with_name("ib.prom.Zz9Yy8.tmp"):
+        file.write_text("ib_ready_")
+    assert ib.outcome(f"--textfile={textfile}") == "ready"
+    assert set(textfile.parent.iterdir()) == {*foreign, textfile}
+
+
+@pytest.mark.parametrize("mode, end", [("--check", signal.SIGTERM), ("--timeout=10s", signal.SIGKILL)])
+def test_file_that_a_monitor_keeps_is_left_to_it(ib, tree, monitor, textfile, mode, end):
+    tree.rails(ACTIVE)
+    process = monitor("--interval=1h", "--min-ports=2", f"--textfile={textfile}")
+    until(textfile.exists)
+    other = textfile.with_name("other.prom")
+    assert [ib.run(mode, f"--textfile={file}").code for file in (textfile, other)] == [0, 0]
+    until(other.exists)
+    assert samples(textfile.read_text())[READY] == 0 and samples(other.read_text())[READY] == 1
+    process.signal(end)
+    process.finish()
+    until(lambda: ib.run(mode, f"--textfile={textfile}").code == 0 and samples(textfile.read_text())[READY] == 1)

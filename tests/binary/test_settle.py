@@ -65,3 +65,20 @@ def test_deadline_comes_before_the_settle_time(ib, tree, notify):
     tree.rails(ACTIVE)
     result = ib.run("--settle=1h", "--timeout=1s", env=notify.env)
     assert result.code == 1 and result.out.startswith("settling: ") and not notify.ready()
+
+
+@pytest.mark.parametrize("groups", [
+    "[Require compute]\nMinRate=200\n[Require storage]\nPorts=mlx5_1\n",
+    "[Require compute]\nMinRate=200\n[Require storage]\nPKey=0x8012\n",
+    "[Require compute]\nMinRate=200\n[Require]\nMinPorts=all\n",
+], ids=["named", "each rejects the other's", "all"])
+def test_a_port_that_one_group_needs_and_another_rejects(ib, tree, config, notify, groups):
+    tree.rails(ACTIVE, {**ACTIVE, "rate": "100 Gb/sec (4X EDR)", "pkeys/1": "0x8012"})
+    tree.count("mlx5_1", symbol_error=0)
+    config.write_text(groups)
+    result = ib.run("--settle=300ms", "--timeout=10s")
+    assert result.code == 0 and result.seconds >= 0.3
+    ib.start("--settle=1h", "--timeout=infinity", env=notify.env)
+    notify.await_status("settling: ")
+    tree.count("mlx5_1", symbol_error=1)
+    assert "mlx5_1:1" in notify.await_status("link-errors: ")

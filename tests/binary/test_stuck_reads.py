@@ -1,6 +1,7 @@
 """Firmware that never answers, played by a FIFO."""
 import os
 import signal
+import time
 
 import pytest
 
@@ -34,6 +35,12 @@ def test_stuck_adapters_do_not_hide_a_healthy_one(ib, tree, mode):
         tree.stall(f"mlx5_{index}")
     tree.add("mlx5_8", ACTIVE)
     assert ib.run(*mode, "--timeout=20s").out == "ready: 1/1 ports\n"
+
+
+def test_a_check_that_passes_does_not_wait_long_for_it(ib, tree):
+    tree.add("mlx5_1", ACTIVE)
+    result = ib.run("--check", "--timeout=20s")
+    assert result.code == 0 and result.seconds < 3 + SLACK
 
 
 def test_other_adapters_are_still_followed_and_readers_do_not_pile_up(ib, tree, notify, opens):
@@ -86,6 +93,22 @@ def test_monitor_reports_it_and_goes_on(tree, monitor, notify):
     process.await_err("mlx5_1:1 link lost")
 
 
+def test_monitor_calls_it_stalled_after_five_seconds_and_never_lost(tree, monitor, notify):
+    tree.set("mlx5_0", ACTIVE)
+    process = monitor()
+    notify.await_status("ready: ")
+    start = time.monotonic()
+    tree.stall("mlx5_0")
+    notify.await_status("stalled: ")
+    assert 4 < time.monotonic() - start < 5 + SLACK
+    process.await_err("mlx5_0:1 is stalled")
+    with open(tree.port("mlx5_0") / "state", "w") as pending_read:
+        tree.set("mlx5_0", ACTIVE)
+        pending_read.write("4: ACTIVE\n")
+    notify.await_status("ready: ")
+    assert "link lost" not in process.err
+
+
 def test_an_active_from_before_a_stall_is_not_believed(ib, tree, notify):
     tree.set("mlx5_0", ACTIVE)
     tree.stall("mlx5_0", "lid")
@@ -95,6 +118,6 @@ def test_an_active_from_before_a_stall_is_not_believed(ib, tree, notify):
         tree.set("mlx5_0", INIT)
         pending_read.write("0x12\n")
     notify.await_status("no-sm: ")
-    assert not notify.ready()
+    assert not notify.ready() and "set aside" not in wait.err
     tree.set("mlx5_0", ACTIVE)
     assert wait.finish().code == 0

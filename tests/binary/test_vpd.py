@@ -107,3 +107,28 @@ def test_an_adapter_that_hangs_on_its_vpd_and_then_vanishes_is_missed(ib, tree, 
     tree.unplug("mlx5_0")
     notify.await_status("no-adapter: ")
     assert not notify.ready()
+
+
+@pytest.mark.parametrize("marked", [True, False], ids=["now for management", "now ordinary"])
+@pytest.mark.parametrize("change", ["other GUID", "new function"])
+def test_finding_is_not_believed_of_another_adapter_at_that_address(sandbox, tree, marked, change):
+    add_slot(tree, marked=not marked, functions=1)
+    tree.add("ibrail0", INIT)
+    ib = sandbox.cli()
+    assert ib.outcome() == ("ready" if marked else "no-sm")
+    function = tree.pci("0000:05:00.0")
+    tree.unplug("ibslot0")
+    if change == "new function":
+        function.rename(tree.root / "gone")
+    tree.add("ibslot0", ACTIVE, address=function.name, serial=1 if change == "new function" else None)
+    replace(function / "vpd", vpd("MLX:SMDL=SW_MNG" if marked else "MLX:MODL=CX755106A"))
+    assert ib.outcome() == ("no-sm" if marked else "ready")
+
+
+def test_user_does_not_pass_on_the_record_of_other_adapters(sandbox, tree):
+    add_slot(tree, marked=False)
+    assert sandbox.cli().outcome() == "ready"
+    for index in range(4):
+        tree.unplug(f"ibslot{index}")
+    deny(add_slot(tree, marked=True))
+    assert sandbox.cli(privileged=False).outcome() == "no-access"

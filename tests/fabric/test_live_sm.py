@@ -1,5 +1,6 @@
 """LiveSM=: a master subnet manager answers now, and its SA serves."""
 import re
+import time
 
 from fabric.host import DEVICE, READY, not_ready
 from fabric.packet import SA, SM_INFO
@@ -66,6 +67,15 @@ def test_an_sm_killed_during_settle_holds_the_gate(host, simulator, notify):
         simulator.kill_sm()
         notify.await_status("sm-silent: ibsim0:1 gets no answer")
         assert wait.running() and not notify.ready()
+
+
+def test_a_silence_within_settle_starts_the_time_again(host, tap, notify):
+    with host.start("--live-sm=yes", "--settle=5s", env=notify.env) as wait:
+        notify.await_status("settling")
+        silence_ends = time.monotonic() + 3.8
+        tap.loses = lambda request: time.monotonic() < silence_ends
+        assert wait.finish().code == 0
+        assert time.monotonic() - silence_ends >= 4.5
 
 
 def test_monitor_tells_of_an_sm_that_dies(host, simulator):

@@ -36,6 +36,11 @@ def test_an_answering_sm_gets_at_most_three_queries(host, tap, flags):
     assert len(tap.sent) <= 3
 
 
+def test_settle_asks_the_sm_every_two_seconds(host, tap):
+    assert host.run("--live-sm=yes", "--settle=5s").code == 0
+    assert tap.kinds()[0] == (LID_ROUTED, SM_INFO) and 3 <= tap.kinds().count((SA, CLASS_PORT_INFO)) <= 4
+
+
 def test_groups_share_their_queries(host, tap):
     host.config.write_text("".join(f"[Require g{i}]\nLiveSM=yes\nNeighbor=leaf*\nReach=1\n" for i in range(4)))
     assert host.check()[0] == 0

@@ -1,22 +1,15 @@
 // libFuzzer targets for each parser that the project wrote. FUZZ_TARGET chooses one.
-#include "app/options.hpp"
-#include "core/judge/verdict.hpp"
-#include "core/output/config.hpp"
-#include "core/parse/diag_files.hpp"
-#include "core/parse/sysfs_values.hpp"
-#include "core/parse/vpd.hpp"
-#include "core/settings/error.hpp"
-#include "core/settings/ini.hpp"
-#include "core/settings/kernel_command_line.hpp"
-#include "core/settings/merge.hpp"
-#include "core/text.hpp"
-#include "sys/read/rdma_netlink.hpp"
+#include "base/text.hpp"
+#include "config/options.hpp"
+#include "diag/diag.hpp"
+#include "gate/assess.hpp"
+#include "host/netlink.hpp"
+#include "model/sysfs_values.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
-namespace ibready {
 namespace {
 
 void require(bool condition) {
@@ -44,6 +37,7 @@ Snapshot one_port_host() {
     port.number = 1;
     port.pci = "0000:1a:00.0";
     port.reading.link = {port_state::active, phys_state::link_up, 7, 1};
+    port.fabric.neighbor_outcome = Fault{};
     port.fabric.neighbor = CableEnd{"leaf01", 1, 1, NodeType::switch_node, 1, {}, {}};
     snapshot.pending.push_back({"0000:3b:00.0", "0000:3b:00.0"});
     return snapshot;
@@ -78,8 +72,10 @@ void fuzz_timespan(const std::string& input) {
 void fuzz_selector(const std::string& input) {
     try {
         const Selector selector = parse_selector(input);
-        const Port port = one_port_host().ports[0];
-        require(!selector.matches(port) || selector.matches_device(port));
+        // A plain name matches the device of that name, and no other.
+        if (selector.kind == Selector::Kind::name && !selector.is_wildcard())
+            require(selector.matches({selector.pattern, selector.port.value_or(1)}) &&
+                    !selector.matches({selector.pattern + "0", selector.port.value_or(1)}));
     } catch (const BadValue& expected) {
         require(is_one_printable_line(expected.what()));
     }
@@ -88,8 +84,7 @@ void fuzz_selector(const std::string& input) {
 void fuzz_sysfs(const std::string& input) {
     require(std::abs(parse_state(input).value_or(0)) <= 255);
     parse_lid(input);
-    parse_rate(input);
-    parse_pcie_speed(input);
+    parse_thousandths(input);
     parse_gid(input);
     is_pci_address(input);
     if (const auto guid = parse_guid(input))
@@ -112,11 +107,9 @@ void fuzz_netlink(const std::string& input) {
 }
 
 } // namespace
-} // namespace ibready
 
 // NOLINTNEXTLINE(*-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-    using namespace ibready;
     static const std::map<std::string, void (*)(const std::string&)> targets{
         {"settings", fuzz_settings}, {"timespan", fuzz_timespan}, {"selector", fuzz_selector},
         {"sysfs", fuzz_sysfs},       {"vpd", fuzz_vpd},           {"netlink", fuzz_netlink},

@@ -6,7 +6,7 @@ from typing import Any
 from support.process import Command, Process, Result, run
 
 PASSES = ("ready", "no-infiniband")
-CANNOT_TELL = ("no-access", "unsupported")
+CANNOT_TELL = ("no-access", "unsupported", "no-resources")
 
 
 def first_word(line: str, code: int) -> str:

@@ -79,10 +79,13 @@ class Tree:
 
     def add(self, name: str, *ports: Files, address: str | None = None, pci_class: str | None = None,
             vendor: str = "0x15b3", driver: str = "mlx5_core", parent: str | None = None,
-            node_type: str = "1: CA") -> Path:
-        """Adds an RDMA device and its PCI function. The Nth device has node GUID N00 and port GUIDs N01 and up."""
+            node_type: str = "1: CA", serial: int | None = None) -> Path:
+        """Adds an RDMA device and its PCI function. The Nth device has node GUID N00 and port GUIDs N01 and up.
+
+        With a `serial` of N, it is the Nth device again.
+        """
         self._added += 1
-        serial = self._added
+        serial = serial or self._added
         address = address or f"{(serial + 15) // 256:04x}:{(serial + 15) % 256:02x}:00.0"
         is_infiniband = not ports or ports[0].get("link_layer", "InfiniBand") == "InfiniBand"
         function = self.function(address, pci_class or (INFINIBAND_CLASS if is_infiniband else ETHERNET_CLASS),
@@ -130,9 +133,9 @@ class Tree:
     def count(self, name: str, **counters: int) -> None:
         self.set(name, {f"counters/{counter}": str(value) for counter, value in counters.items()})
 
-    def stall(self, name: str, file: str = "state") -> None:
+    def stall(self, name: str, file: str = "state", number: int = 1) -> None:
         """Makes reads of a port's file block, as stuck firmware does."""
-        path = self.port(name) / file
+        path = self.port(name, number) / file
         os.mkfifo(path.with_name(".fifo"))
         path.with_name(".fifo").replace(path)
 

@@ -1,8 +1,7 @@
-#include "core/counters.hpp"
+#include "diag/diag.hpp"
 
 #include "catch.hpp"
 
-namespace ibready {
 namespace {
 
 CounterValue change_of(const std::string& name, uint64_t before, uint64_t now) {
@@ -33,5 +32,3 @@ TEST_CASE("congestion is no link error") {
     CHECK(risen_link_errors({{"port_xmit_wait", 0}, {"link_downed", 0}}, {{"port_xmit_wait", 9}, {"link_downed", 1}}) ==
           Counters{{"link_downed", 1}});
 }
-
-} // namespace ibready

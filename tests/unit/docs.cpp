@@ -1,14 +1,13 @@
 // The tables in the code against --help, the manual pages, the shipped settings and the catalog.
-#include "app/flags.hpp"
+#include "base/text.hpp"
 #include "catch.hpp"
-#include "core/story/entry.hpp"
-#include "core/text.hpp"
+#include "config/options.hpp"
 #include "hosts.hpp"
-#include "sys/base/files.hpp"
+#include "os/files.hpp"
+#include "report/change_log.hpp"
 
 #include <set>
 
-namespace ibready {
 namespace {
 
 using Words = std::set<std::string>;
@@ -89,19 +88,17 @@ TEST_CASE("the examples of ib-ready.conf(5) are valid settings") {
         CHECK_NOTHROW(settings_from(example));
 }
 
-TEST_CASE("the manual names each reason, and the catalog explains each reason and event") {
+TEST_CASE("the manual has an entry for each reason, and the catalog explains each reason and event") {
     const std::string reasons = part_of(project_file("man/ib-ready.8.scd"), "\n# REASONS", "\n# ");
     std::vector<std::string> topics = reason_codes();
     for (const std::string& reason : topics)
-        CHECK_THAT(reasons, Has("*" + reason + "*"));
+        CHECK_THAT(reasons, Has("\n\n*" + reason + "*\n\t"));
     topics.insert(topics.end(), {"ready", "no-infiniband"});
-    for (int event = 0; event < static_cast<int>(Event::verdict); ++event)
-        topics.emplace_back(event_name(static_cast<Event>(event)));
+    for (int event = 0; event < static_cast<int>(EntryKind::verdict); ++event)
+        topics.emplace_back(kind_name(static_cast<EntryKind>(event)));
 
     const std::string catalog = project_file("units/ib-ready.catalog");
     for (const std::string& topic : topics)
         CHECK_THAT(catalog, Has("# " + topic + "\n-- " + message_id(topic) + "\n"));
     CHECK(words_after(catalog, "\n-- ", "\n").size() == topics.size());
 }
-
-} // namespace ibready

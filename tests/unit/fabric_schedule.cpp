@@ -1,4 +1,4 @@
-#include "core/wait/fabric_schedule.hpp"
+#include "gate/fabric_schedule.hpp"
 
 #include "catch.hpp"
 #include "hosts.hpp"
@@ -7,7 +7,6 @@
 #include <iostream>
 #include <numeric>
 
-namespace ibready {
 namespace {
 
 struct Load {
@@ -33,15 +32,15 @@ Load boot_storm(unsigned nodes, int ports, Time sm_starts, Duration length) {
     Load load{std::vector<unsigned>(static_cast<size_t>(length / 1s))};
     std::mt19937 seeds(nodes);
     for (unsigned node = 0; node < nodes; ++node) {
-        FabricSchedule schedule(settings, 1s, static_cast<uint32_t>(seeds()));
+        FabricSchedule schedule(settings, {1s, forever, static_cast<uint32_t>(seeds())});
         schedule.update(snapshot, 0s);
         unsigned sent = 0;
-        for (Time now = schedule.next_due(); now < length; now = std::max(now, schedule.next_due())) {
-            for (const FabricSchedule::Round& round : schedule.start_due(now, 32)) {
+        for (Time now = schedule.next_due(0s); now < length; now = std::max(now, schedule.next_due(now))) {
+            for (const FabricSchedule::Round& round : schedule.start_due(now)) {
                 FabricFindings answers;
                 answers.sm_outcome = now >= sm_starts ? Fault{} : Fault{Reason::sm_silent, "silent"};
-                const unsigned packets = now >= sm_starts && round.questions.sm_info ? 2 : 1;
-                schedule.finish(round, answers, packets, now);
+                const unsigned packets = answers.packets = now >= sm_starts && round.questions.sm_info ? 2 : 1;
+                schedule.finish(round.serial, answers, now);
                 load.queries.at(static_cast<size_t>(now / 1s)) += packets;
                 sent += packets;
             }
@@ -54,7 +53,7 @@ Load boot_storm(unsigned nodes, int ports, Time sm_starts, Duration length) {
 
 struct Asking {
     explicit Asking(const std::string& rules)
-        : settings(settings_from("[Require]\n" + rules)), schedule(settings, 0s, 1) {}
+        : settings(settings_from("[Require]\n" + rules)), schedule(settings, {}) {}
 
     Snapshot look(Time now) {
         Snapshot snapshot = host.look(settings);
@@ -62,7 +61,7 @@ struct Asking {
         return snapshot;
     }
 
-    FabricSchedule::Round round_at(Time now) { return schedule.start_due(now, 32).at(0); }
+    FabricSchedule::Round round_at(Time now) { return schedule.start_due(now).at(0); }
 
     Host host = rails(1);
     Settings settings;
@@ -101,40 +100,41 @@ TEST_CASE("the load of 10,000 nodes, for the manual", "[.load]") {
 
 TEST_CASE("nothing is asked without a rule, or of a port that is not up") {
     Asking plain("MinPorts=1");
-    CHECK_FALSE(plain.look(0s).asking);
+    CHECK_FALSE(plain.look(0s).more_to_come);
     Asking early("LiveSM=yes");
     early.host.port("mlx5_0").reading.link = link_init;
-    CHECK_FALSE(early.look(0s).asking);
-    CHECK(early.schedule.next_due() == forever);
+    CHECK_FALSE(early.look(0s).more_to_come);
+    CHECK(early.schedule.next_due(0s) == forever);
 }
 
 TEST_CASE("only what failed is asked again, and a confirmation costs the SM one query") {
     Asking node("LiveSM=yes\nReach=5");
-    CHECK(node.look(0s).asking);
+    CHECK(node.look(0s).more_to_come);
     FabricFindings answers;
     answers.sm_outcome = Fault{};
-    node.schedule.finish(node.round_at(0s), answers, 4, 1s);
+    node.schedule.finish(node.round_at(0s).serial, answers, 1s);
 
-    const FabricSchedule::Round retry = node.round_at(node.schedule.next_due());
+    const FabricSchedule::Round retry = node.round_at(node.schedule.next_due(0s));
     CHECK(retry.questions == FabricQuestions{false, false, {{false, 5}}, false});
     answers.reach[{false, 5}] = {};
-    node.schedule.finish(retry, answers, 1, 20s);
+    node.schedule.finish(retry.serial, answers, 20s);
     CHECK(assess(node.look(20s), node.settings).passes());
 
-    CHECK_FALSE(node.schedule.confirm_since(19s, 20s));
+    node.schedule.confirm({19s});
     const FabricSchedule::Round confirmation = node.round_at(20s);
     CHECK(confirmation.questions == FabricQuestions{false, true, {{false, 5}}, false});
-    CHECK_FALSE(node.schedule.confirm_since(19s, 20s));
-    node.schedule.finish(confirmation, answers, 2, 20s);
-    CHECK(node.schedule.confirm_since(19s, 21s));
+    CHECK(node.look(20s).ports[0].confirmed_at == 0s);
+    node.schedule.finish(confirmation.serial, answers, 20s);
+    CHECK(node.look(21s).ports[0].confirmed_at == 20s);
+    CHECK(node.schedule.next_due(21s) == forever);
 }
 
 TEST_CASE("what cannot be judged is not asked again") {
     Asking node("Neighbor=*");
     node.look(0s);
     const FabricSchedule::Round round = node.round_at(0s);
-    node.schedule.finish(round, all_failed(round.questions, {Reason::unsupported, "has no QP0"}), 0, 0s);
-    CHECK(node.schedule.next_due() == forever);
+    node.schedule.finish(round.serial, {.neighbor_outcome = Fault{Reason::unsupported, "has no QP0"}}, 0s);
+    CHECK(node.schedule.next_due(0s) == forever);
 }
 
 TEST_CASE("an answer from before a link changed is void") {
@@ -154,8 +154,6 @@ TEST_CASE("an answer from before a link changed is void") {
     }
     node.look(1s);
     node.round_at(1s);
-    node.schedule.finish(round, all_failed(round.questions, {}), 2, 1s);
+    node.schedule.finish(round.serial, {.sm_outcome = Fault{}}, 1s);
     CHECK(assess(node.look(1s), node.settings).reason() == Reason::sm_silent);
 }
-
-} // namespace ibready

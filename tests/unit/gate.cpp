@@ -1,25 +1,29 @@
-#include "core/wait/gate.hpp"
+#include "gate/gate.hpp"
 
 #include "catch.hpp"
 #include "hosts.hpp"
 
-namespace ibready {
 namespace {
 
 using Decision = Gate::Decision;
 
-struct Waiting {
-    Waiting(int ports, const std::string& text)
-        : host(rails(ports)), settings(settings_from(text)),
-          gate(settings, [this](Time since) { return answered_at >= since; }) {}
+const Reading late_reading{{}, {Reason::stalled, "does not return", true}};
 
-    Decision at(Time now) { return gate.step(host.look(settings), now); }
+struct Waiting {
+    Waiting(int ports, const std::string& text, const Terms& terms = {180s})
+        : host(rails(ports)), settings(settings_from(text)), gate(settings, terms) {}
+
+    Decision at(Time now) {
+        for (Port& port : host.hardware.ports)
+            port.read_at = now;
+        return (step = gate.step(host.look(settings), now)).decision;
+    }
     [[nodiscard]] Reason reason() const { return gate.assessment().reason(); }
 
     Host host;
     Settings settings;
-    Time answered_at = forever;
     Gate gate;
+    Gate::Step step;
 };
 
 } // namespace
@@ -39,20 +43,32 @@ TEST_CASE("a host without InfiniBand passes at once, whatever Settle= says") {
 }
 
 TEST_CASE("how a wait that is not ready ends") {
-    const auto decision = [](const std::string& setting, Time now) {
-        return Waiting(0, "[Gate]\nInfiniBand=required\n" + setting).at(now);
+    const auto decision = [](const Terms& terms, Time now) {
+        return Waiting(0, "[Gate]\nInfiniBand=required", terms).at(now);
     };
-    CHECK(decision("", 180s - 1us) == Decision::keep_waiting);
-    CHECK(decision("", 180s) == Decision::give_up);
-    CHECK(decision("Timeout=0", 0s) == Decision::give_up);
-    CHECK(decision("Timeout=infinity", 1000000h) == Decision::keep_waiting);
-    CHECK(decision("Wait=no", 0s) == Decision::release);
+    CHECK(decision({180s}, 180s - 1us) == Decision::keep_waiting);
+    CHECK(decision({180s}, 180s) == Decision::give_up);
+    CHECK(decision({5s, true}, 0s) == Decision::give_up);
+    CHECK(decision({forever}, 1000000h) == Decision::keep_waiting);
 }
 
-TEST_CASE("a gate that takes over after its deadline still gets one look") {
-    const Settings settings = settings_from("[Gate]\nTimeout=1s");
-    CHECK(Gate(settings, {}).deadline() == 1s);
-    CHECK(Gate(settings, {}, 30s).deadline() == 31s);
+TEST_CASE("a single look waits for a late read, but not for long if it passes anyway") {
+    for (const auto& [ports, end] : {std::pair("1", straggler_limit), std::pair("2", look_limit)}) {
+        Waiting look(2, std::string("[Require]\nMinPorts=") + ports, {look_limit, true});
+        look.host.port("mlx5_1").reading = late_reading;
+        look.host.hardware.complete = false;
+        CHECK(look.at(end - 1us) == Decision::keep_waiting);
+        CHECK(look.step.demand.snapshot_at == end);
+        CHECK(look.at(end) == (end == look_limit ? Decision::give_up : Decision::open));
+    }
+}
+
+TEST_CASE("Settle= ends when one group needs a port that another rejects") {
+    Waiting wait(2, "[Gate]\nSettle=10s\n[Require fast]\nMinRate=200\n[Require storage]\nPorts=mlx5_1");
+    wait.host.port("mlx5_1").reading.rate = Rate{100000, ""};
+    wait.at(0s);
+    CHECK(wait.step.demand.look_at == 10s);
+    CHECK(wait.at(10s) == Decision::open);
 }
 
 TEST_CASE("a break starts Settle= again") {
@@ -68,7 +84,7 @@ TEST_CASE("a break starts Settle= again") {
     SECTION("one during the late read of another adapter") {
         Host late = rails(2);
         late.port("mlx5_0").reading.link = link_down;
-        late.port("mlx5_1").stalled = true;
+        late.port("mlx5_1").reading = late_reading;
         late.hardware.complete = false;
         wait.gate.step(late.look(wait.settings), 4s);
     }
@@ -98,10 +114,10 @@ TEST_CASE("rising link errors start Settle= again; a reset, or errors on a spare
 TEST_CASE("a late read neither breaks Settle= nor hides a healthy port") {
     Waiting wait(2, "[Gate]\nSettle=10s\n[Require]\nMinPorts=2");
     wait.at(0s);
-    wait.host.port("mlx5_1").stalled = true;
+    wait.host.port("mlx5_1").reading = late_reading;
     wait.host.hardware.complete = false;
     CHECK(wait.at(10s) == Decision::keep_waiting);
-    CHECK_FALSE(wait.gate.accepted());
+    CHECK_FALSE(wait.step.accepted);
 
     Waiting any(0, "");
     any.host = wait.host;
@@ -114,11 +130,10 @@ TEST_CASE("a late read neither breaks Settle= nor hides a healthy port") {
 TEST_CASE("an old answer from the SM is confirmed before the gate opens") {
     Waiting wait(1, "[Require]\nLiveSM=yes");
     wait.host.port("mlx5_0").fabric.sm_outcome = Fault{};
-    wait.answered_at = 1s;
+    wait.host.port("mlx5_0").confirmed_at = 1s;
     CHECK(wait.at(30s) == Decision::keep_waiting);
     CHECK(wait.reason() == Reason::sm_silent);
-    wait.answered_at = 30s;
+    CHECK(wait.step.demand.confirm.since == 29s);
+    wait.host.port("mlx5_0").confirmed_at = 30s;
     CHECK(wait.at(33s) == Decision::open);
 }
-
-} // namespace ibready

@@ -1,13 +1,9 @@
 #include "hosts.hpp"
 
-#include "core/judge/roles.hpp"
-#include "core/judge/sub_devices.hpp"
-#include "core/settings/ini.hpp"
-#include "core/settings/merge.hpp"
+#include "config/options.hpp"
+#include "gate/roles.hpp"
 
 #include <algorithm>
-
-namespace ibready {
 
 Settings settings_from(const std::string& text, When phase) {
     const HostIdentity host{"gpu07", "DGX H100"};
@@ -24,7 +20,7 @@ Port& Host::add(const std::string& device, std::string pci) {
     port.adapter = port.pci = pci;
     port.link_layer = "InfiniBand";
     port.reading.link = link_active;
-    port.reading.rate = Rate{200000, "4X HDR"};
+    port.reading.rate = port.details.rate = Rate{200000, "4X HDR"};
     return port;
 }
 
@@ -58,5 +54,3 @@ Host rails(int count) {
         host.add("mlx5_" + std::to_string(i));
     return host;
 }
-
-} // namespace ibready

@@ -1,9 +1,7 @@
 // Hosts and settings, declared inline.
 #pragma once
 
-#include "core/judge/verdict.hpp"
-
-namespace ibready {
+#include "gate/assess.hpp"
 
 // As host gpu07, a "DGX H100", would read that file.
 Settings settings_from(const std::string& text, When phase = When::boot);
@@ -27,5 +25,3 @@ Host rails(int count);
 inline constexpr Link link_active{port_state::active, phys_state::link_up, 7, 1};
 inline constexpr Link link_init{port_state::init, phys_state::link_up, 0xffff, 0};
 inline constexpr Link link_down{port_state::down, phys_state::polling, 0xffff, 0};
-
-} // namespace ibready

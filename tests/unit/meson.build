@@ -1,13 +1,13 @@
 unit_sources = files(
+  'change_log.cpp',
   'counters.cpp',
   'docs.cpp',
   'fabric_schedule.cpp',
   'gate.cpp',
-  'gate_properties.cpp',
   'hosts.cpp',
+  'look_cycle.cpp',
   'outputs.cpp',
   'settings.cpp',
-  'story.cpp',
   'text.cpp',
   'verdict.cpp',
 )

@@ -1,16 +1,19 @@
-#include "app/options.hpp"
 #include "catch.hpp"
-#include "core/output/config.hpp"
-#include "core/settings/ini.hpp"
-#include "core/settings/kernel_command_line.hpp"
-#include "core/settings/merge.hpp"
+#include "config/options.hpp"
+#include "diag/diag.hpp"
 #include "hosts.hpp"
+#include "rules/rule.hpp"
 
-namespace ibready {
 namespace {
 
 Group group_from(const std::string& lines) {
     return settings_from("[Require]\n" + lines).groups.at(0);
+}
+
+// Which quotes the rule as it was understood.
+std::string neighbor_fault(const Group& group) {
+    const Port port{.fabric = {.neighbor_outcome = Fault{}, .neighbor = CableEnd{}}};
+    return group.rules.at(0)->judge(port, {}).detail;
 }
 
 std::string printed_config(const std::string& text) {
@@ -41,7 +44,10 @@ TEST_CASE("files as people save them mean the same") {
         REQUIRE(group.ports.size() == 2);
         CHECK(group.ports[0].text == "mlx5_0");
         CHECK(group.ports[1].text == "mlx5_1");
-        CHECK(group.min_mbps == 200000);
+        Host host = rails(2);
+        CHECK(host.judge(text).passes());
+        host.port("mlx5_1").reading.rate = Rate{199000, ""};
+        CHECK(host.judge(text).reason() == Reason::slow_link);
     }
 }
 
@@ -79,8 +85,8 @@ TEST_CASE("Host= and Product= limit their own section, before merging") {
                       "[Require a]\nMinMTU=4096\nHost=login1 GPU0[1-9]\nProduct=dgx*\nProduct=HGX*\n"
                       "[Require b]\nProduct=PowerEdge*\nMinPorts=2\n");
     REQUIRE(settings.groups.size() == 1);
-    CHECK(settings.groups[0].min_mbps == 0);
-    CHECK(settings.groups[0].min_mtu == 4096);
+    REQUIRE(settings.groups[0].rules.size() == 1);
+    CHECK_THAT(settings.groups[0].rules[0]->judge({}, {}).detail, Has("MTU"));
     CHECK(settings.infiniband == Expectation::automatic);
 }
 
@@ -94,18 +100,18 @@ TEST_CASE("defaults that follow other settings") {
 
 TEST_CASE("When= chooses the groups of a mode") {
     const std::string text = "[Require sm]\nWhen=boot\nLiveSM=yes\n";
-    CHECK(settings_from(text, When::boot).groups.at(0).live_sm);
-    CHECK_FALSE(settings_from(text, When::check).groups.at(0).live_sm);
+    CHECK(has_fabric_rules(settings_from(text, When::boot)));
+    CHECK_FALSE(has_fabric_rules(settings_from(text, When::check)));
 }
 
 TEST_CASE("values") {
     CHECK(group_from("Ports=pci:1A:00.0:2").ports.at(0).pattern == "0000:1a:00.0");
     CHECK(group_from("Ports=pci:1A:00.0:2").ports.at(0).port == 2);
-    CHECK(group_from("Interface=ib0.8012:carrier:mtu=4092").interfaces.at(0).min_mtu == 4092);
-    CHECK(group_from("Reach=0x10 0x0000000000000010").reach == std::vector<Peer>{{false, 16}, {true, 16}});
-    CHECK(group_from("Neighbor=leaf[0-9][12]").neighbor.value().pattern == "leaf[0-9]");
-    CHECK(group_from("Neighbor=leaf[0-9][12]").neighbor.value().port == 12);
-    CHECK(group_from("Neighbor=MF0;leaf01:MQM8700/U1").neighbor.value().pattern == "MF0;leaf01:MQM8700/U1");
+    CHECK(group_from("Interface=ib0.8012:carrier:mtu=4092").rules.at(0)->interface() == "ib0.8012");
+    CHECK(group_from("Reach=0x10").rules.at(0)->questions().peers == std::set<Peer>{{false, 16}});
+    CHECK(group_from("Reach=0x0000000000000010").rules.at(0)->questions().peers == std::set<Peer>{{true, 16}});
+    CHECK_THAT(neighbor_fault(group_from("Neighbor=leaf[0-9] [12]")), Has("expected leaf[0-9][12]"));
+    CHECK_THAT(neighbor_fault(group_from("Neighbor=MF0;leaf01:MQM8700/U1")), Has("expected MF0;leaf01:MQM8700/U1"));
 }
 
 TEST_CASE("a list on the kernel command line or in flags replaces the earlier one") {
@@ -119,7 +125,7 @@ TEST_CASE("a list on the kernel command line or in flags replaces the earlier on
     CHECK(settings.ignore[0].text == "b");
     REQUIRE(settings.groups.at(0).ports.size() == 2);
     CHECK(settings.groups[0].ports[0].text == "c");
-    CHECK(settings.groups[0].live_sm);
+    CHECK(has_fabric_rules(settings));
     CHECK_THROWS_WITH(parse_kernel_command_line("ib_ready.timout=5"), Has("did you mean ib_ready.timeout?"));
 }
 
@@ -128,8 +134,6 @@ TEST_CASE("printed settings read back as the same settings") {
     CHECK_THAT(printed, Has("# f:5\nSettle=5\n") && Has("InfiniBand=required") && Has("MinPorts=all"));
     const Settings again = settings_from(printed);
     REQUIRE(again.groups.size() == 1);
-    CHECK(again.groups[0].neighbor.value().pattern == "rack #1");
+    CHECK_THAT(neighbor_fault(again.groups[0]), Has("expected rack #1"));
     CHECK(again.settle == 5s);
 }
-
-} // namespace ibready

@@ -1,12 +1,9 @@
-#include "core/text.hpp"
+#include "base/text.hpp"
 
+#include "base/time.hpp"
 #include "catch.hpp"
-#include "core/parse/diag_files.hpp"
-#include "core/parse/sysfs_values.hpp"
-#include "core/parse/vpd.hpp"
-#include "core/time.hpp"
-
-namespace ibready {
+#include "config/options.hpp"
+#include "model/sysfs_values.hpp"
 
 TEST_CASE("foreign text becomes printable ASCII without quotes") {
     CHECK(printable("a\nREADY=1\x1b[0m\"'|\xff") == R"(a\x0aREADY=1\x1b[0m\x22\x27\x7c\xff)");
@@ -52,9 +49,8 @@ TEST_CASE("sysfs values") {
     CHECK_FALSE(parse_state("ACTIVE"));
     CHECK(parse_lid("0x10001") == 0x10001U);
     CHECK_FALSE(parse_lid("0x100000001"));
-    CHECK(parse_rate("2.5 Gb/sec (1X SDR)").value().mbps == 2500);
-    CHECK(parse_rate("10 Gb/sec (4X)").value().lanes == "4X");
-    CHECK_FALSE(parse_pcie_speed("Unknown"));
+    CHECK(parse_thousandths("2.5 Gb/sec (1X SDR)") == 2500U);
+    CHECK_FALSE(parse_thousandths("Unknown"));
     CHECK(parse_gid("fe80:0000:0000:0000:0002:c903:0000:1234").value().guid == 0x0002c90300001234U);
     CHECK(is_pci_address("10000:1a:00.0"));
     CHECK_FALSE(is_pci_address("mlx5_core.sf.2"));
@@ -75,5 +71,3 @@ TEST_CASE("the files of infiniband-diags") {
     CHECK(parse_ibdiag_mkey("#m_key=1\nCA=mlx5_0\nm_key = 0x2a\n", "conf") == 42U);
     CHECK_THROWS_WITH(parse_ibdiag_mkey("m_key=secret", "conf"), !Has("secret"));
 }
-
-} // namespace ibready

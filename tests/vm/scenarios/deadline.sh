@@ -30,6 +30,21 @@ test_the_deadline_holds_while_firmware_is_stuck() {
   between 1000 $((now - started)) 4900 # without the flag it ends after 5 s
 }
 
+processes_are_at_most() { between 0 "$(pgrep --count '^ib-ready')" "$1"; }
+
+test_checks_of_stuck_firmware_do_not_pile_up_children() {
+  add_port active mlx5_0
+  vhca stall mlx5_0
+  for _ in {1..6}; do
+    exits 1 'stalled: *mlx5_0:1*' ib-ready --check --timeout=1s
+    exits 1 'stalled: *mlx5_0:1*' as_nobody ib-ready --check --timeout=1s
+  done
+  within 10 processes_are_at_most 2
+  vhca resume mlx5_0
+  exits 0 'ready: 1/1 ports' ib-ready --check
+  exits 0 'ready: 1/1 ports' as_nobody ib-ready --check
+}
+
 test_firmware_that_recovers_opens_the_gate() {
   add_port init mlx5_0
   start_gate

@@ -1,0 +1,56 @@
+// String helpers shared by the parsers and the output formats.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <fmt/format.h>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+inline constexpr std::string_view whitespace = " \t\r\n";
+
+std::string_view trim(std::string_view text);
+std::string lower(std::string_view text);
+bool equal_ignoring_case(std::string_view left, std::string_view right);
+
+// Empty pieces are dropped.
+std::vector<std::string> split(std::string_view text, std::string_view separators);
+std::string join(const std::vector<std::string>& words, std::string_view separator);
+
+// "a, b and 3 more", about `width` bytes long at most.
+std::string enumerate(const std::vector<std::string>& names, size_t width);
+
+// Printable ASCII, with \xNN for every other byte, for quotes, and for '|', where Nagios splits.
+std::string printable(std::string_view text);
+std::string clip(std::string text, size_t width);
+
+// Foreign text as an error message or the verdict line shows it.
+std::string excerpt(std::string_view text);
+
+// Breaks at spaces; later lines start with `indent` spaces.
+std::string wrap(std::string_view text, size_t width, size_t indent);
+
+// Numbers compare by value: mlx5_2 sorts before mlx5_10.
+bool natural_less(std::string_view left, std::string_view right);
+
+template <typename Item> void append(std::vector<Item>& items, const std::vector<Item>& more) {
+    items.insert(items.end(), more.begin(), more.end());
+}
+
+bool has_wildcard(std::string_view pattern);
+bool glob_matches(const std::string& pattern, const std::string& text);
+// How many names a glob can match: SIZE_MAX unless its only wildcards are brackets.
+size_t glob_capacity(const std::string& pattern);
+std::string glob_escape(std::string_view text);
+
+// The whole text must be digits of that base.
+std::optional<uint64_t> parse_digits(std::string_view text, int base = 10);
+// Decimal, or hexadecimal after 0x.
+std::optional<uint64_t> parse_number(std::string_view text);
+
+// The candidate with the smallest edit distance, whatever the letter case.
+std::string nearest(std::string_view word, const std::vector<std::string>& candidates);

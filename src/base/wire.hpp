@@ -1,0 +1,88 @@
+// Values as bytes, between this program and its own forks. Both ends have the same layout.
+#pragma once
+
+#include "base/text.hpp"
+
+#include <cstring>
+
+// Stands beside each struct that crosses between processes. A new field fails to compile until it is listed.
+// NOLINTBEGIN(*-macro-parentheses): a type name cannot be parenthesised
+#define IB_WIRE_FIELDS(Type, ...)                                         \
+    template <typename Stream> void fields(Stream& stream, Type& whole) { \
+        auto& [__VA_ARGS__] = whole;                                      \
+        wire::transfer_all(stream, __VA_ARGS__);                          \
+    }
+// NOLINTEND(*-macro-parentheses)
+
+namespace wire {
+
+class Writer {
+public:
+    void raw(const void* data, size_t size) { bytes.append(static_cast<const char*>(data), size); }
+    std::string bytes;
+};
+
+class Reader {
+public:
+    explicit Reader(std::string_view bytes) : rest_(bytes) {}
+    void raw(void* data, size_t size) {
+        if (size > rest_.size())
+            throw std::runtime_error("a message from a child process is cut short");
+        std::memcpy(data, rest_.data(), size);
+        rest_.remove_prefix(size);
+    }
+
+private:
+    std::string_view rest_;
+};
+
+template <typename Value, template <typename...> typename Kind> inline constexpr bool is_a = false;
+template <template <typename...> typename Kind, typename... Parts>
+inline constexpr bool is_a<Kind<Parts...>, Kind> = true;
+
+template <typename Stream, typename Value> void transfer(Stream& stream, Value& value);
+
+template <typename Stream, typename... Values> void transfer_all(Stream& stream, Values&... values) {
+    (wire::transfer(stream, values), ...);
+}
+
+// Any struct that is not plain bytes needs a `fields(stream, value)` beside it.
+template <typename Stream, typename Value> void transfer(Stream& stream, Value& value) {
+    if constexpr (std::is_trivially_copyable_v<Value>) {
+        stream.raw(&value, sizeof value);
+    } else if constexpr (is_a<Value, std::optional>) {
+        bool present = value.has_value();
+        wire::transfer(stream, present);
+        if (present)
+            wire::transfer(stream, value ? *value : value.emplace());
+    } else if constexpr (is_a<Value, std::basic_string> || is_a<Value, std::vector>) {
+        size_t size = value.size();
+        wire::transfer(stream, size);
+        value.resize(size);
+        for (auto& item : value)
+            wire::transfer(stream, item);
+    } else if constexpr (is_a<Value, std::map>) {
+        std::vector<std::pair<typename Value::key_type, typename Value::mapped_type>> items(value.begin(), value.end());
+        wire::transfer(stream, items);
+        value.insert(items.begin(), items.end());
+    } else if constexpr (is_a<Value, std::pair>) {
+        transfer_all(stream, value.first, value.second);
+    } else {
+        fields(stream, value);
+    }
+}
+
+template <typename Value> std::string pack(Value value) {
+    Writer writer;
+    wire::transfer(writer, value);
+    return std::move(writer.bytes);
+}
+
+template <typename Value> Value unpack(std::string_view bytes) {
+    Value value{};
+    Reader reader(bytes);
+    wire::transfer(reader, value);
+    return value;
+}
+
+} // namespace wire

@@ -1,0 +1,72 @@
+// The files that ib-ready shares with infiniband-diags.
+#include "config/options.hpp"
+#include "os/files.hpp"
+
+#include <functional>
+#include <sys/stat.h>
+
+namespace {
+
+// Calls back with each line that is neither blank nor a comment, and its "FILE:LINE".
+void for_each_entry(std::string_view text, const std::string& path,
+                    const std::function<void(std::string_view, const std::string&)>& visit) {
+    if (text.starts_with("\xEF\xBB\xBF"))
+        text.remove_prefix(3);
+    for (size_t number = 1; !text.empty(); ++number) {
+        const std::string_view raw = text.substr(0, text.find('\n'));
+        text.remove_prefix(std::min(raw.size() + 1, text.size()));
+        const std::string_view line = trim(raw.substr(0, raw.find('#')));
+        if (!line.empty())
+            visit(line, printable(path) + ":" + std::to_string(number));
+    }
+}
+
+} // namespace
+
+std::map<uint64_t, std::string> parse_node_name_map(std::string_view text, const std::string& path) {
+    std::map<uint64_t, std::string> names;
+    for_each_entry(text, path, [&](std::string_view line, const std::string& origin) {
+        const std::string_view first = line.substr(0, line.find_first_of(" \t\""));
+        std::string_view name = trim(line.substr(first.size()));
+        name.remove_prefix(name.starts_with('"') ? 1 : 0);
+        name = name.substr(0, name.find('"'));
+        const auto guid = parse_number(first);
+        if (!guid || name.empty())
+            throw UsageError(origin + ": expected a GUID and a name in quotes, not " + excerpt(line));
+        names.emplace(*guid, name);
+    });
+    return names;
+}
+
+std::optional<uint64_t> parse_ibdiag_mkey(std::string_view text, const std::string& path) {
+    std::optional<uint64_t> mkey;
+    for_each_entry(text, path, [&](std::string_view line, const std::string& origin) {
+        const std::vector<std::string> words = split(line, " \t=");
+        if (words.empty() || words[0] != "m_key")
+            return;
+        mkey = words.size() == 2 ? parse_number(words[1]) : std::nullopt;
+        if (!mkey)
+            throw UsageError(origin + ": expected m_key=NUMBER");
+    });
+    return mkey;
+}
+
+Read<uint64_t> load_mkey(const Settings& settings) {
+    const std::string path = settings.mkey_file.empty() ? "/etc/infiniband-diags/ibdiag.conf" : settings.mkey_file;
+    const FileText file = read_file_or_pipe(path, 65536);
+    if (settings.mkey_file.empty())
+        return parse_ibdiag_mkey(file.text, path).value_or(0);
+    if (file.error == EACCES)
+        return Fault{Reason::no_access, "cannot ask the fabric: only root can read " + path};
+    const std::string label = printable(path) + ": MKeyFile= ";
+    struct stat status {};
+    if (file.error != 0 || stat(path.c_str(), &status) < 0)
+        throw UsageError(label + "cannot be read: " + error_text(file.error != 0 ? file.error : errno));
+    if ((status.st_mode & (S_IRWXG | S_IRWXO)) != 0 || (status.st_uid != 0 && status.st_uid != geteuid()))
+        throw UsageError(label + "must belong to root and be closed to all others (chmod 600)");
+    const auto bare = parse_number(trim(file.text));
+    const auto mkey = bare ? bare : parse_ibdiag_mkey(file.text, path);
+    if (!mkey)
+        throw UsageError(label + "must hold one number, such as 0x1234");
+    return *mkey;
+}

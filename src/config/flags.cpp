@@ -1,0 +1,94 @@
+// The flags that are not settings, and --help.
+#include "config/options.hpp"
+
+namespace {
+
+int hops_value(const std::string& text) {
+    if (equal_ignoring_case(text, "all"))
+        return all_hops;
+    const uint64_t hops = parse_digits(text).value_or(0);
+    if (hops < 1 || hops > 64)
+        throw BadValue("a number from 1 to 64, or all");
+    return static_cast<int>(hops);
+}
+
+std::string nonempty_path(const std::string& text) {
+    if (text.empty())
+        throw BadValue("a path");
+    return text;
+}
+
+std::string help_row(std::string_view flag, std::string_view placeholder, const std::string& help) {
+    constexpr size_t help_column = 26;
+    const std::string usage = fmt::format("  --{}{}{}", flag, placeholder.empty() ? "" : "=", placeholder);
+    return wrap(fmt::format("{:<{}}{}", usage, help_column, help), 80, help_column);
+}
+
+} // namespace
+
+const std::vector<Flag>& flags_table() {
+    using enum Flag::Kind;
+    using Value = const std::string&;
+    // clang-format off
+    static const std::vector<Flag> table{
+        {"check", "", mode, Mode::check, "Look once and print one line"},
+        {"status", "", mode, Mode::status, "Look once and print a table of every RDMA port"},
+        {"monitor", "", mode, Mode::monitor, "Stay, log every change, keep the metrics file current"},
+        {"links", "", mode, Mode::links, "List what is cabled to what, from this host outward"},
+        {"hops", "N|all", of_mode, Mode::links, "With --links: how far to go (default: 1)",
+         [](Value v, Options& o) { o.hops = hops_value(v); }},
+        {"counters", "", mode, Mode::counters, "Print the port counters"},
+        {"window", "SPAN", of_mode, Mode::counters, "With --counters: their change over this time",
+         [](Value v, Options& o) { o.window = finite_timespan_value(v, 1ms); }},
+        {"print-config", "", mode, Mode::print_config, "Print the settings in force, and where each came from"},
+        {"from-host", "", of_mode, Mode::print_config, "With --print-config: a drop-in that pins the present ports",
+         [](Value, Options& o) { o.from_host = true; }},
+        {"cabling", "", of_mode, Mode::print_config, "With --from-host: pin what each cable leads to as well",
+         [](Value, Options& o) { o.from_host = o.cabling = true; }},
+        {"help", "", mode, Mode::help, "Print this text"},
+        {"version", "", mode, Mode::version, "Print the version"},
+
+        {"format", "FORMAT", general, Mode::wait, "text, json, nagios or prometheus",
+         [](Value v, Options& o) {
+             o.format = static_cast<Format>(keyword_value(v, {"text", "json", "nagios", "prometheus"}));
+         }},
+        {"json", "", general, Mode::wait, "Short for --format=json",
+         [](Value, Options& o) { o.format = Format::json; }},
+        {"quiet", "", general, Mode::wait, "Print nothing",
+         [](Value, Options& o) { o.quiet = true; }},
+        {"debug", "", general, Mode::wait, "Also log why each look is made, and each reading that is set aside",
+         [](Value, Options& o) { o.debug = true; }},
+        {"retry", "", general, Mode::wait, "In a wait or with --check: look each second until ready, with no deadline",
+         [](Value, Options& o) { o.retry = true; }},
+        {"config", "FILE", general, Mode::wait, "Take settings from this file and flags alone",
+         [](Value v, Options& o) { o.config = nonempty_path(v); }},
+        {"sysfs-root", "DIR", general, Mode::wait, "Take local state from this tree alone, in place of /sys",
+         [](Value v, Options& o) { o.sysfs_root = nonempty_path(v); }},
+    };
+    // clang-format on
+    return table;
+}
+
+std::string help_text() {
+    std::string modes;
+    std::string general;
+    for (const Flag& flag : flags_table())
+        (flag.kind == Flag::Kind::general ? general : modes) +=
+            help_row(flag.name, flag.placeholder, std::string(flag.help));
+
+    std::string settings;
+    std::string_view title;
+    for (const Setting& setting : settings_table()) {
+        if (title != section_title(setting.section))
+            settings += fmt::format("\nSettings of [{}]:\n", title = section_title(setting.section));
+        const std::string preset =
+            setting.default_value.empty() ? "" : fmt::format(" (default: {})", setting.default_value);
+        settings += help_row(setting.flag, setting.placeholder, std::string(setting.help) + preset);
+    }
+    return fmt::format("Usage: ib-ready [MODE] [OPTION...]\n\n"
+                       "Without a mode, wait until this host's InfiniBand is usable, and tell systemd.\n\n"
+                       "Modes:\n{}\nOptions:\n{}{}\n"
+                       "Exit status: 0 ready, or no InfiniBand and none required; 1 not ready;\n"
+                       "2 bad usage or settings; 3 cannot tell. See ib-ready(8) and ib-ready.conf(5).\n",
+                       modes, general, settings);
+}

@@ -1,0 +1,113 @@
+// From the sections of all sources to the settings in force.
+#include "config/sections.hpp"
+#include "rules/rule.hpp"
+
+namespace {
+
+bool admits(const std::vector<std::string>& globs, const std::string& name) {
+    return globs.empty() ||
+           std::ranges::any_of(globs, [&](const std::string& glob) { return glob_matches(glob, lower(name)); });
+}
+
+std::vector<Assignment> surviving(std::vector<Assignment> assignments) {
+    // Backwards, so that the last word on each key is met first.
+    std::ranges::reverse(assignments);
+    std::vector<Assignment> kept;
+    std::map<const Setting*, bool> closed;
+    for (const Assignment& assignment : assignments) {
+        if (closed[assignment.setting])
+            continue;
+        closed[assignment.setting] = assignment.value.empty() || assignment.setting->shape != Setting::Shape::list;
+        if (!assignment.value.empty())
+            kept.push_back(assignment);
+    }
+    return {kept.rbegin(), kept.rend()};
+}
+
+bool sets_key(const Section& section, std::string_view key) {
+    return std::ranges::any_of(section.assignments,
+                               [&](const Assignment& assignment) { return assignment.setting->key == key; });
+}
+
+// Every look goes through all of them for every port, and must end within the deadline.
+void check_limits(const Settings& settings) {
+    const auto check = [](size_t count, size_t limit, std::string_view what) {
+        if (count > limit)
+            throw UsageError(fmt::format("ib-ready: {} {} are in force, and the limit is {}", count, what, limit));
+    };
+    size_t selectors = settings.ignore.size();
+    for (const Group& group : settings.groups)
+        selectors += group.ports.size();
+    const std::vector<const Rule*> rules = rules_for(settings);
+    const auto is_costly = [](const Rule* rule) {
+        return !rule->interface().empty() || !rule->questions().peers.empty();
+    };
+    check(settings.groups.size(), 16384, "[Require] groups");
+    check(selectors, 16384, "selectors of Ports= and Ignore=");
+    check(rules.size(), 16384, "rules, counting each item of a list,");
+    check(static_cast<size_t>(std::ranges::count_if(rules, is_costly)), 1024, "items of Interface= and Reach=");
+}
+
+} // namespace
+
+std::vector<Section> merge_sections(const std::vector<Section>& sections, const HostIdentity& host) {
+    std::vector<Section> merged{{SectionKind::gate}, {SectionKind::monitor}, {SectionKind::require}};
+    std::map<std::string, size_t> groups;
+    for (const Section& section : sections) {
+        if (!admits(section.host_globs, host.short_name) || !admits(section.product_globs, host.product))
+            continue;
+        auto index = static_cast<size_t>(section.kind);
+        if (!section.name.empty()) {
+            index = groups.emplace(section.name, merged.size()).first->second;
+            if (index == merged.size())
+                merged.push_back({section.kind, section.name});
+        }
+        append(merged[index].assignments, section.assignments);
+    }
+    for (Section& section : merged)
+        section.assignments = surviving(section.assignments);
+    return merged;
+}
+
+Settings make_settings(const std::vector<Section>& merged, const HostIdentity& host, When phase) {
+    Settings settings;
+    settings.host = host;
+    Group defaults;
+    for (const Setting& setting : settings_table())
+        apply_value(setting, setting.default_value, settings, defaults);
+
+    bool names_hardware = false;
+    for (const Section& section : merged) {
+        Group group = defaults;
+        group.name = section.name;
+        if (sets_key(section, "Ports"))
+            group.min_ports.reset();
+        for (const Assignment& assignment : section.assignments)
+            apply_value(*assignment.setting, assignment.value, settings, group);
+
+        const bool is_group =
+            section.kind == SectionKind::require && !(group.name.empty() && section.assignments.empty());
+        if (!is_group || (phase != When::always && group.when != When::always && group.when != phase))
+            continue;
+        names_hardware |= !group.ports.empty() || (sets_key(section, "MinPorts") && group.min_ports);
+        settings.groups.push_back(std::move(group));
+    }
+    if (settings.groups.empty())
+        settings.groups.push_back(defaults);
+    if (names_hardware && !sets_key(merged.front(), "InfiniBand"))
+        settings.infiniband = Expectation::required;
+    check_limits(settings);
+    return settings;
+}
+
+std::vector<Section> overriding_sections(const std::vector<Assignment>& assignments) {
+    std::vector<Section> sections;
+    std::set<const Setting*> replaced;
+    for (const Assignment& assignment : assignments) {
+        Section& section = sections.emplace_back(Section{assignment.setting->section});
+        if (replaced.insert(assignment.setting).second)
+            section.assignments.push_back({assignment.setting, "", assignment.origin});
+        section.assignments.push_back(assignment);
+    }
+    return sections;
+}

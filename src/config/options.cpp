@@ -1,0 +1,152 @@
+#include "config/options.hpp"
+
+#include <deque>
+
+namespace {
+
+[[noreturn]] void reject_usage(const std::string& message) {
+    throw UsageError("ib-ready: " + message);
+}
+
+const Flag* flag_named(std::string_view name) {
+    for (const Flag& flag : flags_table())
+        if (flag.name == name)
+            return &flag;
+    return nullptr;
+}
+
+std::string mode_flag(Mode mode) {
+    for (const Flag& flag : flags_table())
+        if (flag.kind == Flag::Kind::mode && flag.mode == mode)
+            return "--" + std::string(flag.name);
+    return "";
+}
+
+[[noreturn]] void reject_unknown(const std::string& word) {
+    std::vector<std::string> names;
+    for (const Flag& flag : flags_table())
+        names.push_back("--" + std::string(flag.name));
+    for (const Setting& setting : settings_table())
+        names.push_back("--" + std::string(setting.flag));
+    reject_usage("unknown flag " + excerpt(word) + "; did you mean " + nearest(word, names) + "?");
+}
+
+// Not getopt_long, which takes abbreviations: each new flag could then break somebody's script.
+class OptionParser {
+public:
+    explicit OptionParser(const std::vector<std::string>& words) : words_(words.begin(), words.end()) {}
+
+    Options parse() {
+        while (!words_.empty())
+            take_flag(take_word());
+        if (options_.mode != Mode::help && options_.mode != Mode::version)
+            check_combination();
+        return options_;
+    }
+
+private:
+    std::string take_word() {
+        std::string word = std::move(words_.front());
+        words_.pop_front();
+        return word;
+    }
+
+    std::string take_value(const std::string& flag, std::string_view placeholder) {
+        if (words_.empty() || words_.front().starts_with("--"))
+            reject_usage(flag + " needs a value: " + flag + "=" + std::string(placeholder));
+        return take_word();
+    }
+
+    void take_flag(const std::string& given) {
+        const std::string word = given == "-h" ? "--help" : given == "-q" ? "--quiet" : given;
+        if (!word.starts_with('-'))
+            reject_usage("unexpected argument " + excerpt(word) + "; see --help");
+        const size_t equals = word.find('=');
+        const std::string flag = word.substr(0, equals);
+        const std::string name = flag.starts_with("--") ? flag.substr(2) : "";
+        std::optional<std::string> value;
+        if (equals != std::string::npos)
+            value = word.substr(equals + 1);
+
+        if (const Setting* setting = setting_with_flag(name))
+            take_setting(*setting, flag, value);
+        else if (const Flag* known = flag_named(name))
+            take_other(*known, flag, value);
+        else
+            reject_unknown(flag);
+    }
+
+    void take_setting(const Setting& setting, const std::string& flag, std::optional<std::string> value) {
+        if (!value && setting.shape == Setting::Shape::boolean && (words_.empty() || !boolean_word(words_.front())))
+            value = "yes";
+        const std::string text = value ? *value : take_value(flag, setting.placeholder);
+        options_.assignments.push_back(make_assignment(setting, text, "flag " + flag, "ib-ready: " + flag));
+    }
+
+    void take_other(const Flag& known, const std::string& flag, std::optional<std::string> value) {
+        if (known.placeholder.empty() && value)
+            reject_usage(flag + " takes no value");
+        if (!known.placeholder.empty() && !value)
+            value = take_value(flag, known.placeholder);
+        given_.push_back(&known);
+        if (known.kind == Flag::Kind::mode) {
+            options_.mode = std::max(options_.mode, known.mode); // --help and --version come last, and win
+            return;
+        }
+        try {
+            known.apply(value.value_or(""), options_);
+        } catch (const BadValue& expected) {
+            reject_usage(flag + "=" + excerpt(value.value_or("")) + ": expected " + expected.what());
+        }
+    }
+
+    void check_combination() const {
+        const Mode mode = options_.mode;
+        for (const Flag* flag : given_) {
+            const std::string name = "--" + std::string(flag->name);
+            if (flag->kind == Flag::Kind::mode && flag->mode != mode)
+                reject_usage(name + " cannot be combined with " + mode_flag(mode));
+            if (flag->kind == Flag::Kind::of_mode && flag->mode != mode)
+                reject_usage(name + " needs " + mode_flag(flag->mode));
+        }
+        if (options_.retry && mode != Mode::wait && mode != Mode::check)
+            reject_usage("--retry cannot be combined with " + mode_flag(mode));
+        const bool one_verdict = mode == Mode::wait || mode == Mode::check || mode == Mode::status;
+        if (options_.format > Format::json && !one_verdict)
+            reject_usage("--format must be text or json with " + mode_flag(mode));
+        if (options_.format != Format::text && options_.from_host)
+            reject_usage("--from-host prints a settings file, and takes neither --json nor another --format");
+    }
+
+    std::deque<std::string> words_;
+    std::vector<const Flag*> given_;
+    Options options_;
+};
+
+} // namespace
+
+bool Options::sets(std::string_view key) const {
+    const auto last = std::find_if(assignments.rbegin(), assignments.rend(),
+                                   [&](const Assignment& assignment) { return assignment.setting->key == key; });
+    return last != assignments.rend() && !last->value.empty();
+}
+
+Options parse_options(const std::vector<std::string>& words) {
+    return OptionParser(words).parse();
+}
+
+Format format_asked_for(std::span<char*> words) {
+    constexpr std::array names{"text", "json", "nagios", "prometheus"};
+    Format format = Format::text;
+    std::string_view before;
+    for (const std::string_view word : words) {
+        const char* value = word.starts_with("--format=") ? &word[word.find('=')] + 1
+                            : before == "--format"        ? word.data()
+                                                          : "";
+        for (size_t i = 0; i < names.size(); ++i)
+            if (strcasecmp(word == "--json" ? "json" : value, names.at(i)) == 0)
+                format = static_cast<Format>(i);
+        before = word;
+    }
+    return format;
+}

@@ -1,0 +1,54 @@
+// The modes for people who look into a host. Only main() uses them, and each returns the exit status.
+#pragma once
+
+#include "run/session.hpp"
+
+int run_status(Session& session);
+int run_links(Session& session);
+int run_counters(Session& session);
+int run_print_config(Session& session);
+int run_from_host(Session& session);
+
+// For the modes that list ports rather than judge them: the same ports count, but no rule holds.
+Settings without_rules(Settings settings);
+// Without --timeout it goes on as long as adapters answer.
+Look look_at_every_port(Session& session, const Settings& settings, const Details& details,
+                        Time usual_deadline = forever);
+// The counted ports, narrowed by --ports if that flag is given.
+std::vector<Port> listed_ports(const Options& options, const Settings& settings, const Snapshot& snapshot);
+
+inline constexpr size_t screen_width = 100;
+
+enum class Colour { plain, good, bad, muted };
+
+struct Row {
+    std::vector<std::string> cells;
+    Colour colour = Colour::plain;
+};
+
+// Aligned columns. Cells may hold any bytes; they are made printable here.
+std::string render_table(const std::vector<Row>& rows, bool use_colour);
+
+std::string paint(const std::string& text, Colour colour, bool use_colour);
+
+// The pure parts of those modes.
+std::string status_text(const Snapshot& snapshot, const Assessment& assessment, bool use_colour);
+std::string links_text(const Scan& scan);
+std::string links_json(const Scan& scan);
+
+struct CounterValue {
+    enum class State { ok, saturated, reset };
+    std::string name;
+    // Empty unless the state is ok.
+    std::optional<uint64_t> value;
+    State state = State::ok;
+};
+
+// Totals, or the change since `before`. Data counters become bytes.
+std::vector<CounterValue> counter_values(const Counters& now, const Counters* before);
+
+// The merged sections that are in force, with an assignment from "default" for each key that none sets.
+std::vector<Section> with_defaults(const std::vector<Section>& merged, const HostIdentity& host);
+std::string config_text(const std::vector<Section>& sections);
+// A drop-in with one group for each rate, limited to hosts of the same product.
+std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host);

@@ -1,0 +1,122 @@
+// --print-config --from-host: a drop-in that pins what a healthy host has now.
+#include "diag/diag.hpp"
+
+namespace {
+
+// A glob for the text that any settings file can hold, whatever the firmware put into it.
+std::string literal_glob(const std::string& text) {
+    std::string glob = glob_escape(text);
+    std::ranges::replace_if(
+        glob,
+        [](char letter) {
+            return letter < ' ' || letter > '~' || std::string_view("\"'#;").find(letter) != std::string_view::npos;
+        },
+        '?');
+    return glob;
+}
+
+std::string port_selector(const Port& port, const Snapshot& snapshot) {
+    if (port.pci.empty())
+        return printable(port.name());
+    const auto shares_function = [&](const Port& other) {
+        return other.device == port.device && other.number != port.number;
+    };
+    const bool several = std::ranges::any_of(snapshot.ports, shares_function);
+    return "pci:" + port.pci + (several ? fmt::format(":{}", port.number) : "");
+}
+
+std::string preamble(const Snapshot& snapshot, const HostIdentity& host) {
+    std::string text = fmt::format("# The InfiniBand ports of {}. Save as /etc/ib-ready.conf.d/NAME.conf.\n",
+                                   printable(host.short_name));
+    for (const Port& port : snapshot.ports)
+        if (const Fault fault = link_fault(port); port.counted() && fault)
+            text += fmt::format("# Left out: {}\n", printable(fault.detail));
+    for (const std::vector<std::string>& remarks : port_remarks(snapshot))
+        for (const std::string& remark : remarks)
+            text += fmt::format("# Check before pinning: {}\n", printable(remark));
+    for (const PendingAdapter& adapter : snapshot.pending)
+        text += fmt::format("# Left out: {}\n", printable(pending_fault(adapter).detail));
+    return text;
+}
+
+std::string name_part(const std::string& text) {
+    std::string name = lower(text.substr(0, 40));
+    std::ranges::replace_if(
+        name, [](char letter) { return (letter < 'a' || letter > 'z') && (letter < '0' || letter > '9'); }, '-');
+    return name;
+}
+
+std::string rate_line(uint32_t mbps) {
+    return mbps == 0 ? "" : fmt::format("MinRate={}\n", format_gbps(mbps));
+}
+
+uint32_t rate_of(const Port& port) {
+    return port.details.rate ? port.details.rate->mbps : 0;
+}
+
+bool can_pin(const Port& port) {
+    return port.counted() && !link_fault(port);
+}
+
+// One group for each port with its present neighbor, limited to this host.
+std::string pinned_cabling(const Snapshot& snapshot, const HostIdentity& host) {
+    std::string text = preamble(snapshot, host);
+    for (const Port& port : snapshot.ports) {
+        const auto& neighbor = port.fabric.neighbor;
+        if (!can_pin(port) || !neighbor)
+            continue;
+        // By GUID, since unmanaged switches all have the same description.
+        text += fmt::format("\n[Require cable-{}]\nHost={}\nPorts={}\nMinPorts=1\n{}# {}[{}]\nNeighbor={}[{}]\n",
+                            name_part(port.name()), literal_glob(host.short_name), port_selector(port, snapshot),
+                            rate_line(rate_of(port)), printable(neighbor->description.value_or("")), neighbor->port,
+                            format_guid(neighbor->node_guid), neighbor->port);
+    }
+    return text;
+}
+
+} // namespace
+
+std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host) {
+    std::map<uint32_t, std::vector<std::string>, std::greater<>> by_rate;
+    for (const Port& port : snapshot.ports)
+        if (can_pin(port))
+            by_rate[rate_of(port)].push_back(port_selector(port, snapshot));
+
+    const std::string limit =
+        host.product.empty()
+            ? "# This host has no DMI product name.\nHost=" + literal_glob(host.short_name)
+            : "# Every host that reports this name must then have these ports.\nProduct=" + literal_glob(host.product);
+    std::string text = preamble(snapshot, host);
+    for (const auto& [mbps, selectors] : by_rate) {
+        text += fmt::format("\n[Require ports-{}g]\n{}\n", format_gbps(mbps), limit);
+        for (const std::string& selector : selectors)
+            text += "Ports=" + selector + "\n";
+        text += fmt::format("MinPorts={}\n{}", selectors.size(), rate_line(mbps));
+    }
+    return text;
+}
+
+int run_from_host(Session& session) {
+    Settings settings = without_rules(session.load_settings());
+    if (session.options.cabling)
+        apply_value(*setting_with_key("Neighbor"), "*", settings, settings.groups.emplace_back());
+    const Look look = look_at_every_port(session, settings, {.rate = true}, look_limit);
+
+    const std::vector<Port>& ports = look.snapshot.ports;
+    for (const Port& port : ports) {
+        // A drop-in that silently lacks a working port would pass a host without it.
+        Fault fault = look.assessment.fault_of(port);
+        if (can_pin(port) && port.details.fault)
+            fault = {port.details.fault.reason, "reading the rate of " + port.name() + " " + port.details.fault.detail};
+        if (fault && (can_pin(port) || fault.reason == Reason::stalled || cannot_tell(fault.reason))) {
+            session.warn("cannot pin this host: " + std::string(code(fault.reason)) + ": " + fault.detail);
+            return status_for(fault.reason);
+        }
+    }
+    if (std::ranges::none_of(ports, can_pin)) {
+        session.warn("this host has no ready port to pin: " + look.assessment.line());
+        return exit_status::not_ready;
+    }
+    const auto pinned = session.options.cabling ? pinned_cabling : pinned_ports;
+    return session.print(pinned(look.snapshot, session.host));
+}

@@ -1,0 +1,151 @@
+// --links.
+#include "diag/diag.hpp"
+#include "report/json.hpp"
+
+namespace {
+
+std::string end_label(const CableEnd& end) {
+    return fmt::format("{}[{}]", end.name.value_or(end.description.value_or(format_guid(end.node_guid))), end.port);
+}
+
+std::string lid_label(const CableEnd& end) {
+    return end.lid.value_or(0) == 0 ? "-" : std::to_string(end.lid.value_or(0));
+}
+
+Json fault_json(const Fault& fault) {
+    return {{"reason", unless_empty(code(fault.reason))}, {"detail", fault.detail}};
+}
+
+Json cable_json(const Cable& cable) {
+    return {{"from", end_json(cable.from)},
+            {"to", end_json(cable.to)},
+            {"state", state_name(cable.state)},
+            {"rate_gbps", nullable(cable.mbps, thousands)},
+            {"hops", cable.hops}};
+}
+
+// The walk reports at least after every query, which takes a second at most.
+constexpr Duration no_progress_limit = 5s;
+
+std::map<uint64_t, std::string> load_node_names(const std::string& path) {
+    constexpr size_t size_limit = size_t{64} << 20U;
+    const FileText file = read_file_or_pipe(path, size_limit);
+    if (file.error != 0 && !(file.error == ENOENT && path == setting_with_key("NodeNameMap")->default_value))
+        throw UsageError(printable(path) + ": the node name map cannot be read: " + error_text(file.error));
+    return parse_node_name_map(file.text, path);
+}
+
+// The ports to start from. The others become gaps.
+std::vector<Port> starting_ports(const std::vector<Port>& ports, Scan& scan) {
+    std::vector<Port> usable;
+    for (const Port& port : ports) {
+        if (port.omni_path)
+            scan.gaps.push_back({Reason::unsupported, port.name() + " is Omni-Path"});
+        else if (port.role_doubt || !port.reading.link.state)
+            scan.gaps.push_back(link_fault(port));
+        else
+            usable.push_back(port);
+    }
+    return usable;
+}
+
+void walk_in_child(Session& session, const std::vector<Port>& ports, const FabricOptions& options, Time deadline,
+                   Scan& scan) {
+    Loop& loop = session.loop;
+    Logger& logger = session.logger;
+    Time next_progress = now() + 1s;
+    bool finished = false;
+    const auto stop = [&](Reason reason, const std::string& unless_finished) {
+        if (!finished)
+            scan.gaps.push_back({reason, unless_finished});
+        loop.stop();
+    };
+    Timer timer(loop,
+                [&] { stop(Reason::stalled, now() >= deadline ? "the time ran out" : "the scan made no progress"); });
+    timer.set(std::min(deadline, now() + no_progress_limit));
+
+    const auto body = [&](const Channel& channel) {
+        const auto send = [&](const std::optional<Scan>& part) {
+            if (!channel.send(wire::pack(part)))
+                throw std::system_error(errno, std::generic_category());
+        };
+        walk_fabric(ports, session.options.hops, options, send);
+        send(std::nullopt);
+    };
+    const Child child(loop, body, [&](const std::optional<std::string>& message) {
+        if (!message)
+            return stop(Reason::no_resources, "the process that scans died");
+        const auto part = wire::unpack<std::optional<Scan>>(*message);
+        finished = !part;
+        if (finished)
+            return;
+        append(scan.cables, part->cables);
+        append(scan.gaps, part->gaps);
+        timer.set(std::min(deadline, now() + no_progress_limit));
+        if (now() < next_progress)
+            return;
+        const std::string progress = fmt::format("scanning: {} cables so far", scan.cables.size());
+        logger.has_live_line() ? logger.show_live(progress) : logger.print(progress);
+        next_progress = now() + (logger.has_live_line() ? 200ms : 5s);
+    });
+    loop.run();
+    logger.show_live("");
+}
+
+int scan_status(const Scan& scan) {
+    if (scan.gaps.empty())
+        return exit_status::ok;
+    const bool nothing_known =
+        scan.cables.empty() && std::ranges::all_of(scan.gaps, [](const Fault& gap) { return cannot_tell(gap.reason); });
+    return nothing_known ? exit_status::cannot_tell : exit_status::not_ready;
+}
+
+} // namespace
+
+std::string links_text(const Scan& scan) {
+    std::vector<Row> rows{{{"HOPS", "FROM", "LID", "TO", "LID", "TYPE", "GUID", "STATE", "Gb/s"}}};
+    for (const Cable& cable : scan.cables)
+        rows.push_back(
+            {{std::to_string(cable.hops), end_label(cable.from), lid_label(cable.from), end_label(cable.to),
+              lid_label(cable.to), std::string(node_type_name(cable.to.type)), format_guid(cable.to.node_guid),
+              state_name(cable.state), cable.mbps ? format_gbps(*cable.mbps) : "-"}});
+    std::string text = scan.cables.empty() ? "No cables found.\n" : render_table(rows, false);
+    if (!scan.gaps.empty())
+        text += "\nThis scan is partial:\n";
+    for (const Fault& gap : scan.gaps)
+        text += fmt::format("  {}: {}\n", code(gap.reason), printable(gap.detail));
+    return text;
+}
+
+std::string links_json(const Scan& scan) {
+    return document({{"schema", schema},
+                     {"partial", !scan.gaps.empty()},
+                     {"gaps", array_of(scan.gaps, fault_json)},
+                     {"links", array_of(scan.cables, cable_json)}});
+}
+
+int run_links(Session& session) {
+    const Settings settings = without_rules(session.load_settings());
+    const Time deadline = deadline_of(session.options, settings, forever);
+    const FabricOptions options = session.fabric_options(settings, 3, deadline);
+    const auto names = load_node_names(settings.node_name_map);
+    const Look look = look_at_every_port(session, settings, {});
+
+    Scan scan;
+    const std::vector<Port> listed = listed_ports(session.options, settings, look.snapshot);
+    if (listed.empty() && !look.assessment.passes())
+        scan.gaps.push_back(look.assessment.cause.fault);
+    else if (listed.empty())
+        session.warn(look.assessment.line());
+    if (const std::vector<Port> ports = starting_ports(listed, scan); !ports.empty())
+        walk_in_child(session, ports, options, deadline, scan);
+
+    for (Cable& cable : scan.cables)
+        for (CableEnd* end : {&cable.from, &cable.to})
+            if (names.contains(end->node_guid))
+                end->name = names.at(end->node_guid);
+    const bool json = session.options.format == Format::json;
+    if (json && !scan.gaps.empty())
+        session.warn(fmt::format("this scan is partial: {}: {}", code(scan.gaps[0].reason), scan.gaps[0].detail));
+    return session.print(json ? links_json(scan) : links_text(scan)) == 0 ? scan_status(scan) : exit_status::not_ready;
+}

@@ -1,0 +1,74 @@
+// --print-config: the settings in force, as a file that means the same.
+#include "diag/diag.hpp"
+#include "report/json.hpp"
+
+namespace {
+
+constexpr std::string_view default_origin = "default";
+
+// Two defaults depend on other settings.
+std::string default_in_force(const Setting& setting, const Section& section, const Settings& settings) {
+    if (setting.key == "InfiniBand" && settings.infiniband == Expectation::required)
+        return "required";
+    const auto wants_all = [&](const Group& group) { return group.name == section.name && !group.min_ports; };
+    if (setting.key == "MinPorts" && std::ranges::any_of(settings.groups, wants_all))
+        return "all";
+    return std::string(setting.default_value);
+}
+
+Json section_json(const Section& section) {
+    const auto assignment_json = [](const Assignment& assignment) -> Json {
+        return {
+            {"key", unless_empty(assignment.setting->key)}, {"value", assignment.value}, {"origin", assignment.origin}};
+    };
+    return {{"section", unless_empty(section_title(section.kind))},
+            {"name", section.name},
+            {"settings", array_of(section.assignments, assignment_json)}};
+}
+
+} // namespace
+
+std::vector<Section> with_defaults(const std::vector<Section>& merged, const HostIdentity& host) {
+    const Settings settings = make_settings(merged, host, When::always);
+    std::vector<Section> sections;
+    for (const Section& section : merged) {
+        if (section.kind == SectionKind::require && section.name.empty() && !settings.groups.front().name.empty())
+            continue;
+        Section& full = sections.emplace_back(Section{section.kind, section.name});
+        for (const Setting& setting : settings_table()) {
+            const size_t before = full.assignments.size();
+            std::ranges::copy_if(section.assignments, std::back_inserter(full.assignments),
+                                 [&](const Assignment& assignment) { return assignment.setting == &setting; });
+            if (setting.section == section.kind && full.assignments.size() == before)
+                full.assignments.push_back(
+                    {&setting, default_in_force(setting, section, settings), std::string(default_origin)});
+        }
+    }
+    return sections;
+}
+
+std::string config_text(const std::vector<Section>& sections) {
+    std::vector<std::string> blocks;
+    for (const Section& section : sections) {
+        std::string set;
+        // As comments: stating a default could change another one.
+        std::string defaults;
+        for (const Assignment& assignment : section.assignments) {
+            const std::string line = fmt::format("{}={}", assignment.setting->key, quote_value(assignment.value));
+            if (assignment.origin == default_origin)
+                defaults += fmt::format("# {:<42} (default)\n", line);
+            else
+                set += fmt::format("# {}\n{}\n", assignment.origin, line);
+        }
+        blocks.push_back(fmt::format("[{}{}{}]\n{}{}", section_title(section.kind), section.name.empty() ? "" : " ",
+                                     section.name, set, defaults));
+    }
+    return join(blocks, "\n");
+}
+
+int run_print_config(Session& session) {
+    const std::vector<Section> sections = with_defaults(load_sections(session.options, session.host), session.host);
+    if (session.options.format == Format::json)
+        return session.print(document({{"schema", schema}, {"sections", array_of(sections, section_json)}}));
+    return session.print(config_text(sections));
+}

@@ -1,0 +1,160 @@
+// --status: one row a port, then why and what to try.
+#include "diag/diag.hpp"
+
+namespace {
+
+template <typename Number> std::string number_cell(const std::optional<Number>& value) {
+    return value ? std::to_string(*value) : "-";
+}
+
+std::string state_cell(const Port& port) {
+    if (port.reading.link.state)
+        return state_name(*port.reading.link.state);
+    return port.reading.fault.reason == Reason::stalled ? "stalled" : "?";
+}
+
+std::string interface_cell(const std::vector<Netdev>& netdevs) {
+    if (netdevs.empty())
+        return "-";
+    return netdevs[0].name + (netdevs.size() > 1 ? fmt::format("+{}", netdevs.size() - 1) : "");
+}
+
+Row port_row(const Port& port, const Fault& fault) {
+    const Reading& reading = port.details;
+    const std::optional<uint32_t> none;
+    Row row{{port.name(), state_cell(port), port.omni_path ? "Omni-Path" : port.link_layer.value_or("InfiniBand"),
+             reading.rate ? format_gbps(reading.rate->mbps) + " " + reading.rate->lanes : "-", number_cell(reading.mtu),
+             number_cell(port.is_infiniband() ? port.reading.link.lid : none),
+             number_cell(port.is_infiniband() ? port.reading.link.sm_lid : none),
+             port.guid ? format_guid(*port.guid) : "-", port.pci.empty() ? "-" : port.pci,
+             interface_cell(reading.netdevs.value_or(std::vector<Netdev>()))},
+            fault ? Colour::bad : Colour::good};
+    if (!port.counted())
+        row.colour = Colour::muted;
+    return row;
+}
+
+bool fits_screen(const std::vector<Row>& rows) {
+    const std::vector<std::string> lines = split(render_table(rows, false), "\n");
+    return std::ranges::all_of(lines, [](const std::string& line) { return line.size() <= screen_width; });
+}
+
+// Long names are paid for by what a reader can do without.
+void fit_screen(std::vector<Row>& rows) {
+    struct Saving {
+        size_t column;
+        std::string_view start;
+        std::string_view shorter;
+    };
+    const std::vector<std::vector<Saving>> steps{
+        {{2, "InfiniBand", "IB"}, {2, "Ethernet", "Eth"}, {2, "Omni-Path", "OPA"}},
+        {{8, "0000:", ""}},
+        {{7, "0x", ""}, {1, "ACTIVE_DEFER", "DEFER"}},
+    };
+    for (auto step = steps.begin(); step != steps.end() && !fits_screen(rows); ++step)
+        for (Row& row : rows)
+            for (const Saving& saving : *step)
+                if (std::string& cell = row.cells[saving.column]; cell.starts_with(saving.start))
+                    cell.replace(0, saving.start.size(), saving.shorter);
+}
+
+std::string paragraph(const std::string& text) {
+    return wrap(printable(text), screen_width, 4);
+}
+
+std::string uncounted_notes(const Snapshot& snapshot) {
+    const std::map<Role, std::string_view> explanations{
+        {Role::ethernet, "the link layer is not InfiniBand"},
+        {Role::management, "an NVSwitch or SMI management function, which does not lead to the cluster"},
+        {Role::virtual_function, "its parent is here too; name it in Ports= to count it"},
+        {Role::ignored, "Ignore= matches"},
+    };
+    std::map<Role, std::vector<std::string>> names;
+    for (const Port& port : snapshot.ports)
+        if (!port.counted())
+            names[port.role].push_back(port.name());
+    std::string text;
+    for (const auto& [role, ports] : names)
+        text += paragraph(fmt::format("Not counted, {}: {} ({})", role_name(role), enumerate(ports, 3 * screen_width),
+                                      explanations.at(role)));
+    return text;
+}
+
+std::string fault_notes(const Snapshot& snapshot, const Assessment& assessment) {
+    std::map<Reason, std::vector<std::string>> details;
+    std::set<std::string> noted;
+    const auto note = [&](const Fault& fault, const std::string& more) {
+        if (fault && noted.insert(fault.detail).second)
+            details[fault.reason].push_back(fault.detail + more);
+    };
+    for (const Port& port : snapshot.ports) {
+        const std::optional<int> phys = port.reading.link.phys_state;
+        const Fault fault = assessment.fault_of(port);
+        note(fault, fault.reason == Reason::no_link && phys ? " (" + phys_state_name(*phys) + ")" : "");
+    }
+    for (const PendingAdapter& adapter : snapshot.pending)
+        note(pending_fault(adapter), "");
+    for (const GroupResult& group : assessment.groups)
+        note(group.fault, "");
+    note(assessment.cause.fault, "");
+
+    std::string text;
+    for (const auto& [reason, lines] : details) {
+        for (const std::string& line : lines)
+            text += paragraph(fmt::format("{}: {}", code(reason), line));
+        text += wrap(fmt::format("  Try: {}", advice(reason)), screen_width, 7);
+    }
+    return text;
+}
+
+std::string fabric_notes(const Port& port) {
+    std::string text;
+    const SubnetManager& sm = port.fabric.sm;
+    std::vector<std::string> facts;
+    if (sm.guid)
+        facts = {"GUID " + format_guid(*sm.guid), sm_state_name(sm.state.value_or(-1)),
+                 fmt::format("priority {}", sm.priority.value_or(0))};
+    if (sm.round_trip)
+        facts.push_back(fmt::format("round trip {:.2f} ms", to_seconds(*sm.round_trip) * 1000));
+    if (!facts.empty())
+        text += paragraph("SM of " + port.name() + ": " + join(facts, ", "));
+    if (const auto& neighbor = port.fabric.neighbor)
+        text +=
+            paragraph(fmt::format("Neighbor of {}: {}[{}], GUID {}", port.name(), neighbor->description.value_or("?"),
+                                  neighbor->port, format_guid(neighbor->node_guid)));
+    return text;
+}
+
+} // namespace
+
+std::string status_text(const Snapshot& snapshot, const Assessment& assessment, bool use_colour) {
+    std::vector<Row> rows{{{"PORT", "STATE", "LAYER", "RATE Gb/s", "MTU", "LID", "SM LID", "GUID", "PCI", "IFACE"}}};
+    for (const Port& port : snapshot.ports)
+        rows.push_back(port_row(port, assessment.fault_of(port)));
+    fit_screen(rows);
+
+    std::string notes = fault_notes(snapshot, assessment) + uncounted_notes(snapshot);
+    for (const std::vector<std::string>& remarks : port_remarks(snapshot))
+        for (const std::string& remark : remarks)
+            notes += paragraph("Note: " + remark);
+    for (const Port& port : snapshot.ports)
+        notes += fabric_notes(port);
+    for (const GroupResult& group : assessment.groups)
+        if (!group.name.empty())
+            notes += paragraph(
+                fmt::format("Group {}: {}/{} ports ready", group.name, group.ready.size(), group.wanted_ports));
+
+    std::string verdict = wrap(assessment.line(), screen_width, 4);
+    verdict.pop_back();
+    return (snapshot.ports.empty() ? "" : render_table(rows, use_colour) + "\n") + (notes.empty() ? "" : notes + "\n") +
+           paint(verdict, assessment.passes() ? Colour::good : Colour::bad, use_colour) + "\n";
+}
+
+int run_status(Session& session) {
+    const Look look = check(session);
+    if (session.options.format == Format::text)
+        session.print(status_text(look.snapshot, look.assessment, wants_colour(STDOUT_FILENO)));
+    else
+        session.print_verdict(look.snapshot, look.assessment);
+    return look.assessment.status();
+}

@@ -1,0 +1,21 @@
+// A build without libibumad and libibmad: no fabric rule can pass.
+#include "fabric/fabric.hpp"
+
+namespace {
+
+constexpr std::string_view built_without = "cannot ask the fabric: this ib-ready was built without libibmad";
+
+} // namespace
+
+void ask_fabric(const Port& /*port*/, const FabricQuestions& /*questions*/, const FabricOptions& /*options*/,
+                const std::function<void(const FabricFindings&)>& report) {
+    FabricFindings found;
+    found.obstacle = {Reason::unsupported, std::string(built_without)};
+    report(found);
+}
+
+void walk_fabric(const std::vector<Port>& ports, int /*most_hops*/, const FabricOptions& /*options*/,
+                 const std::function<void(const Scan&)>& report) {
+    for (const Port& port : ports)
+        report({{}, {{Reason::unsupported, port.name() + " " + std::string(built_without)}}});
+}

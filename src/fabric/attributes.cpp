@@ -1,0 +1,57 @@
+// The subnet management attributes that describe nodes and ports.
+#include "fabric/mad_port.hpp"
+
+namespace {
+
+// Read by position, since libibmad names these fields only from version 49.
+bool runs_at_xdr(const Reply& port_info, const Reply& capabilities) {
+    constexpr uint32_t has_second_mask = 0x8000;
+    constexpr unsigned has_second_speeds = 0x08;
+    return (capabilities.field(IB_PORT_CAPMASK_F) & has_second_mask) != 0 &&
+           (capabilities.data[60] & has_second_speeds) != 0 && ((port_info.data[56] >> 5U) & 3U) == 1;
+}
+
+uint32_t lane_mbps(const Reply& port_info, const Reply& capabilities) {
+    constexpr uint32_t has_extended_speeds = 0x4000;
+    static const std::map<uint32_t, uint32_t> basic{{1, 2500}, {2, 5000}, {4, 10000}};
+    static const std::map<uint32_t, uint32_t> extended{{1, 14000}, {2, 25000}, {4, 50000}, {8, 100000}};
+    if (runs_at_xdr(port_info, capabilities))
+        return 200000;
+    const uint32_t speed = port_info.field(IB_PORT_LINK_SPEED_EXT_ACTIVE_F);
+    if (speed != 0 && (capabilities.field(IB_PORT_CAPMASK_F) & has_extended_speeds) != 0)
+        return extended.contains(speed) ? extended.at(speed) : 0;
+    const auto found = basic.find(port_info.field(IB_PORT_LINK_SPEED_ACTIVE_F));
+    return found == basic.end() ? 0 : found->second;
+}
+
+} // namespace
+
+Query directed_query(unsigned attribute, const Route& route, unsigned modifier) {
+    return {IB_SMI_DIRECT_CLASS, attribute, modifier, route};
+}
+
+CableEnd entered_end(const Reply& node_info) {
+    CableEnd end;
+    end.node_guid = node_info.field64(IB_NODE_GUID_F);
+    end.port_guid = node_info.field64(IB_NODE_PORT_GUID_F);
+    const uint32_t type = node_info.field(IB_NODE_TYPE_F);
+    end.type = type == IB_NODE_SWITCH || type == IB_NODE_ROUTER ? static_cast<NodeType>(type) : NodeType::ca;
+    end.port = static_cast<int>(node_info.field(IB_NODE_LOCAL_PORT_F));
+    return end;
+}
+
+std::optional<std::string> description_of(const Reply& node_description) {
+    if (!node_description.ok())
+        return std::nullopt;
+    const auto* const text = node_description.data.begin();
+    return std::string(text, std::find(text, text + IB_SMP_DATA_SIZE, 0));
+}
+
+std::optional<uint32_t> rate_of(const Reply& port_info, const Reply& capabilities) {
+    static const std::map<uint32_t, uint32_t> lanes{{1, 1}, {2, 4}, {4, 8}, {8, 12}, {16, 2}};
+    const auto width = lanes.find(port_info.field(IB_PORT_LINK_WIDTH_ACTIVE_F));
+    const uint32_t lane = lane_mbps(port_info, capabilities);
+    if (width == lanes.end() || lane == 0 || !capabilities.ok())
+        return std::nullopt;
+    return width->second * lane;
+}

@@ -1,0 +1,72 @@
+// One local port's management datagrams. It can send nothing but Get requests, and opens no issm device.
+#pragma once
+
+#include "fabric/fabric.hpp"
+#include "os/loop.hpp"
+
+#include <infiniband/mad.h>
+
+// The exit port at each node, from this host outward.
+using Route = std::vector<uint8_t>;
+using MadData = std::array<uint8_t, IB_SA_DATA_SIZE>;
+
+struct Query {
+    int management_class = IB_SMI_DIRECT_CLASS;
+    unsigned attribute = 0;
+    unsigned modifier = 0;
+    Route route{};
+    uint32_t lid = 0;
+    // Subnet management packets have neither.
+    uint8_t service_level = 0;
+    unsigned pkey_index = 0;
+    // For the SA.
+    uint64_t component_mask = 0;
+    MadData data{};
+    // Sent with a GRH to this GID.
+    std::optional<std::array<uint8_t, 16>> gid{};
+};
+
+struct Reply {
+    bool answered = false;
+    unsigned status = 0;
+    MadData data{};
+
+    [[nodiscard]] bool ok() const { return answered && status == 0; }
+    [[nodiscard]] uint32_t field(MAD_FIELDS name) const;
+    [[nodiscard]] uint64_t field64(MAD_FIELDS name) const;
+};
+
+class MadPort {
+public:
+    MadPort(const Tree& tree, const Port& port, const FabricOptions& options);
+
+    // Why the port could not be opened. Its detail follows the port's name.
+    [[nodiscard]] const Fault& fault() const { return fault_; }
+    // VFs and multi-plane adapters can send no subnet management packets.
+    [[nodiscard]] bool has_qp0() const { return has_qp0_; }
+    [[nodiscard]] unsigned packets() const { return packets_; }
+
+    // Several at a time. `on_progress` runs after each reply or silence.
+    std::vector<Reply> ask(const std::vector<Query>& queries, unsigned tries, const std::function<void()>& on_progress);
+    Reply ask(const Query& query, unsigned tries);
+
+private:
+    bool open(const Port& port, std::vector<int> classes);
+    bool send(const Query& query, uint32_t transaction, Duration timeout);
+    std::optional<std::pair<uint32_t, Reply>> receive(Duration timeout);
+
+    const FabricOptions& options_;
+    Handle<ibmad_port, mad_rpc_close_port> handle_;
+    Fault fault_;
+    bool has_qp0_ = false;
+    unsigned packets_ = 0;
+};
+
+Query directed_query(unsigned attribute, const Route& route, unsigned modifier = 0);
+
+// The port by which a NodeInfo query entered its node.
+CableEnd entered_end(const Reply& node_info);
+std::optional<std::string> description_of(const Reply& node_description);
+
+// A switch states its capabilities in the PortInfo of port 0, every other node in the port's own.
+std::optional<uint32_t> rate_of(const Reply& port_info, const Reply& capabilities);

@@ -1,0 +1,206 @@
+// The queries behind LiveSM=, Reach= and Neighbor=.
+#include "fabric/mad_port.hpp"
+#include "model/sysfs_values.hpp"
+#include "os/verbs.hpp"
+
+namespace {
+
+std::array<uint8_t, 16> gid_bytes(uint64_t prefix, uint64_t guid) {
+    std::array<uint8_t, 16> bytes{};
+    mad_set_field64(bytes.data(), 0, IB_GID_PREFIX_F, prefix);
+    mad_set_field64(bytes.data(), 0, IB_GID_GUID_F, guid);
+    return bytes;
+}
+
+Fault cannot_reach(const Peer& peer, const std::string& why, Reason reason = Reason::unreachable) {
+    return {reason, "cannot reach " + format_peer(peer) + ": " + why};
+}
+
+// The SA listens in the default partition, and a tenant's own may take the first place in the table.
+unsigned default_pkey_index(const Tree& tree, const Port& port) {
+    constexpr uint64_t default_partition = 0x7fff;
+    const std::string folder = port_folder(port.device, port.number) + "pkeys/";
+    for (unsigned index = 0; const auto pkey = tree.number(folder + std::to_string(index)); ++index)
+        if ((*pkey & default_partition) == default_partition)
+            return index;
+    return 0;
+}
+
+// A peer and the way to it.
+struct Target {
+    Peer peer;
+    uint32_t lid = 0;
+    uint8_t service_level = 0;
+};
+
+class Questioner {
+public:
+    Questioner(const Port& port, const FabricOptions& options)
+        : tree_(options.sysfs_root, Tree::Reads::may_block), port_(port), tries_(options.tries),
+          mad_(tree_, port, options), own_gid_(parse_gid(tree_.text(port_folder(port.device, port.number) + "gids/0"))),
+          needs_grh_(!mad_.fault() && !mad_.has_qp0() &&
+                     query_verbs_port(tree_, port.device, port.number).grh_required) {}
+
+    [[nodiscard]] const MadPort& mad() const { return mad_; }
+
+    // A standby answers SMInfo too, and a master that is still sweeping does not serve its SA yet.
+    Fault ask_sm(bool with_sm_info, SubnetManager& sm) {
+        if (with_sm_info && mad_.has_qp0()) {
+            const Time sent = now();
+            const Reply info = mad_.ask({IB_SMI_CLASS, IB_ATTR_SMINFO, 0, {}, sm_lid()}, tries_);
+            if (!info.ok())
+                return {Reason::sm_silent, "gets no answer from its subnet manager"};
+            const auto state = static_cast<int>(info.field(IB_SMINFO_STATE_F));
+            sm = {info.field64(IB_SMINFO_GUID_F), state, static_cast<int>(info.field(IB_SMINFO_PRIO_F)), now() - sent};
+            if (state != sm_state_master)
+                return {Reason::sm_silent, "has a subnet manager that is " + sm_state_name(state) + ", not MASTER"};
+        }
+        const Query query = sa_query(CLASS_PORT_INFO);
+        const Time sent = now();
+        if (!ask_sa(query).ok())
+            return {Reason::sm_silent, "gets no answer from the SA of its subnet manager"};
+        sm.round_trip = sm.round_trip.value_or(now() - sent);
+        return {};
+    }
+
+    // Side by side, so that dead peers do not use up the time of live ones.
+    std::map<Peer, Fault> ask_peers(const std::set<Peer>& peers, const std::function<void()>& on_progress) {
+        std::map<Peer, Fault> outcomes;
+        std::vector<Target> silent;
+        for (const Peer& peer : peers) {
+            Target target{peer, static_cast<uint32_t>(peer.value)};
+            if (!(outcomes[peer] = locate(target)))
+                silent.push_back(target);
+            on_progress();
+        }
+        // An M_Key can keep out the first kind of query, and partitions the second.
+        for (unsigned i = 0; i < tries_; ++i) {
+            if (mad_.has_qp0())
+                silent = ping(silent, IB_SMI_CLASS, on_progress);
+            silent = ping(silent, IB_PERFORMANCE_CLASS, on_progress);
+        }
+        for (const Target& target : silent)
+            outcomes[target.peer] = cannot_reach(target.peer, "it does not answer");
+        return outcomes;
+    }
+
+    Fault ask_neighbor(std::optional<CableEnd>& neighbor) {
+        if (!mad_.has_qp0())
+            return {Reason::unsupported, "has no QP0, so it cannot ask what its cable leads to"};
+        const Route route{static_cast<uint8_t>(port_.number)};
+        const Reply info = mad_.ask(directed_query(IB_ATTR_NODE_INFO, route), tries_);
+        const auto description =
+            info.ok() ? description_of(mad_.ask(directed_query(IB_ATTR_NODE_DESC, route), tries_)) : std::nullopt;
+        if (!description)
+            return {Reason::wrong_neighbor, "gets no answer from its neighbor, which may want an M_Key"};
+        neighbor = entered_end(info);
+        neighbor->description = description;
+        return {};
+    }
+
+private:
+    [[nodiscard]] uint32_t sm_lid() const { return port_.reading.link.sm_lid.value_or(0); }
+
+    [[nodiscard]] Query sa_query(unsigned attribute) const {
+        constexpr uint64_t well_known_sa_guid = 0x0200000000000002;
+        Query query{IB_SA_CLASS, attribute, 0, {}, sm_lid()};
+        query.service_level =
+            static_cast<uint8_t>(tree_.number(port_folder(port_.device, port_.number) + "sm_sl").value_or(0));
+        query.pkey_index = default_pkey_index(tree_, port_);
+        if (needs_grh_ && own_gid_)
+            query.gid = gid_bytes(own_gid_->prefix, well_known_sa_guid);
+        return query;
+    }
+
+    [[nodiscard]] Query path_query(const Gid& own, uint64_t guid) const {
+        constexpr uint64_t by_both_gids_one_path = (1U << 2U) | (1U << 3U) | (1U << 12U);
+        Query query = sa_query(IB_SA_ATTR_PATHRECORD);
+        query.component_mask = by_both_gids_one_path;
+        mad_set_array(query.data.data(), 0, IB_SA_PR_DGID_F, gid_bytes(own.prefix, guid).data());
+        mad_set_array(query.data.data(), 0, IB_SA_PR_SGID_F, gid_bytes(own.prefix, own.guid).data());
+        mad_set_field(query.data.data(), 0, IB_SA_PR_NPATH_F, 1);
+        return query;
+    }
+
+    // An SA that is silent or busy gets no more queries in this round.
+    Reply ask_sa(const Query& query) {
+        constexpr unsigned busy = 0x1;
+        const Reply reply = sa_silent_ ? Reply{} : mad_.ask(query, tries_);
+        sa_silent_ = !reply.answered || (reply.status & busy) != 0;
+        return reply;
+    }
+
+    Fault locate(Target& target) {
+        const Peer& peer = target.peer;
+        if (!peer.is_guid)
+            return needs_grh_ ? cannot_reach(peer, "this virtual port can address GUIDs only", Reason::unsupported)
+                              : Fault{};
+        if (!own_gid_)
+            return cannot_reach(peer, "its own GID cannot be read", Reason::unreadable);
+        const Reply path = ask_sa(path_query(*own_gid_, peer.value));
+        if (!path.ok())
+            return cannot_reach(peer, sa_silent_ ? "the SA does not answer" : "the SA knows no path to it");
+        target.lid = path.field(IB_SA_PR_DLID_F);
+        target.service_level = static_cast<uint8_t>(path.field(IB_SA_PR_SL_F));
+        return {};
+    }
+
+    // Returns those that stay silent. Every port has a performance agent, and any reply from it will do.
+    std::vector<Target> ping(const std::vector<Target>& targets, int management_class,
+                             const std::function<void()>& on_progress) {
+        const bool by_qp0 = management_class == IB_SMI_CLASS;
+        std::vector<Query> queries;
+        for (const Target& target : targets) {
+            Query query{management_class,
+                        by_qp0 ? unsigned{IB_ATTR_NODE_INFO} : unsigned{CLASS_PORT_INFO},
+                        0,
+                        {},
+                        target.lid,
+                        target.service_level};
+            if (needs_grh_ && own_gid_)
+                query.gid = gid_bytes(own_gid_->prefix, target.peer.value);
+            queries.push_back(query);
+        }
+        const std::vector<Reply> replies = mad_.ask(queries, 1, on_progress);
+        std::vector<Target> silent;
+        for (size_t i = 0; i < targets.size(); ++i) {
+            const Peer& peer = targets[i].peer;
+            const bool is_peer = !peer.is_guid || replies[i].field64(IB_NODE_PORT_GUID_F) == peer.value;
+            if (by_qp0 ? !replies[i].ok() || !is_peer : !replies[i].answered)
+                silent.push_back(targets[i]);
+        }
+        return silent;
+    }
+
+    Tree tree_;
+    const Port& port_;
+    unsigned tries_;
+    MadPort mad_;
+    std::optional<Gid> own_gid_;
+    bool needs_grh_;
+    bool sa_silent_ = false;
+};
+
+} // namespace
+
+void ask_fabric(const Port& port, const FabricQuestions& questions, const FabricOptions& options,
+                const std::function<void(const FabricFindings&)>& report) {
+    Questioner questioner(port, options);
+    FabricFindings found;
+    const auto tell = [&] {
+        found.packets = questioner.mad().packets();
+        report(found);
+    };
+    if ((found.obstacle = questioner.mad().fault()))
+        return tell();
+    if (questions.neighbor) {
+        found.neighbor_outcome = questioner.ask_neighbor(found.neighbor);
+        tell();
+    }
+    if (questions.sa) {
+        found.sm_outcome = questioner.ask_sm(questions.sm_info, found.sm);
+        tell();
+    }
+    found.reach = questioner.ask_peers(questions.peers, tell);
+    tell();
+}

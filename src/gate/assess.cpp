@@ -1,0 +1,111 @@
+#include "gate/assess.hpp"
+
+#include "rules/rule.hpp"
+
+namespace {
+
+constexpr size_t line_limit = 200;
+
+// The worst of its faults under the rules of one group.
+Fault port_fault(const Port& port, const Group& group, const Snapshot& snapshot) {
+    Fault fault = link_fault(port);
+    if (!fault)
+        for (const auto& rule : group.rules)
+            keep_worst(fault, rule->judge(port, snapshot));
+    return fault;
+}
+
+void judge_ports(Assessment& result, const Snapshot& snapshot, const Settings& settings) {
+    std::vector<std::vector<Member>> members(settings.groups.size());
+    result.groups.resize(settings.groups.size());
+    for (size_t index = 0; index < snapshot.ports.size(); ++index) {
+        const Port& port = snapshot.ports[index];
+        if (!port.counted())
+            continue;
+        Fault overall = link_fault(port);
+        for (size_t i = 0; i < settings.groups.size(); ++i) {
+            if (!settings.groups[i].holds(port))
+                continue;
+            const Fault fault = port_fault(port, settings.groups[i], snapshot);
+            if (!fault)
+                result.groups[i].ready.push_back(index);
+            else if (fault.awaited && (fault.reason == Reason::stalled || fault.reason == Reason::no_resources))
+                result.groups[i].unread.push_back(index);
+            members[i].push_back({port.name(), fault});
+            keep_worst(overall, fault);
+        }
+        if (overall)
+            result.port_faults[port.id()] = overall;
+        else
+            ++result.ready_ports;
+    }
+    for (size_t i = 0; i < settings.groups.size(); ++i)
+        judge_group(settings.groups[i], std::move(members[i]), snapshot, result.groups[i]);
+}
+
+bool lacks_infiniband(const Snapshot& snapshot) {
+    return !snapshot.scan_fault && snapshot.pending.empty() && snapshot.lost.empty() &&
+           std::ranges::none_of(snapshot.ports, [](const Port& port) { return port.counted(); });
+}
+
+void pass_without_infiniband(Assessment& result, const std::string& why) {
+    result.verdict = Verdict::no_infiniband;
+    result.cause = {};
+    result.cause.fault.detail = why.empty() ? "this host has no InfiniBand adapter" : why;
+    for (GroupResult& group : result.groups)
+        group.fault = {};
+}
+
+} // namespace
+
+Assessment assess(const Snapshot& snapshot, const Settings& settings) {
+    Assessment result;
+    judge_ports(result, snapshot, settings);
+    for (const GroupResult& group : result.groups) {
+        result.wanted_ports += group.wanted_ports;
+        if (group.fault.reason < result.reason())
+            result.cause = group;
+    }
+    if (snapshot.scan_fault) {
+        result.cause = {};
+        result.cause.fault = snapshot.scan_fault;
+    }
+    result.verdict = result.cause.fault ? Verdict::not_ready : Verdict::ready;
+
+    if (settings.infiniband == Expectation::off)
+        pass_without_infiniband(result, "turned off by InfiniBand=off");
+    else if (settings.infiniband == Expectation::automatic && lacks_infiniband(snapshot))
+        pass_without_infiniband(result, describe_uncounted(snapshot));
+    return result;
+}
+
+Fault Assessment::fault_of(const Port& port) const {
+    const auto found = port_faults.find(port.id());
+    return found == port_faults.end() ? Fault{} : found->second;
+}
+
+std::string Assessment::line() const {
+    if (verdict == Verdict::ready)
+        return fmt::format("ready: {}/{} ports", ready_ports, wanted_ports);
+    if (verdict == Verdict::no_infiniband)
+        return clip("no-infiniband: " + printable(cause.fault.detail), line_limit);
+
+    const std::string tail = fmt::format(" ({}/{} ports ready)", ready_ports, wanted_ports);
+    std::string head = fmt::format("{}: {}", code(reason()), cause.fault.detail);
+    // The totals alone could look like a pass.
+    if (!cause.name.empty() || (ready_ports >= wanted_ports && cause.ready.size() < cause.wanted_ports))
+        head += fmt::format("; {} has {}/{}", cause.name.empty() ? "its group" : "group " + cause.name,
+                            cause.ready.size(), cause.wanted_ports);
+    head = printable(head);
+    constexpr size_t list_overhead = std::string_view("; also not ready:  and 999 more").size();
+    const size_t used = head.size() + tail.size() + list_overhead;
+    if (!cause.also_missing.empty() && used < line_limit)
+        head += "; also not ready: " + printable(enumerate(cause.also_missing, line_limit - used));
+    return clip(head, line_limit - tail.size()) + tail;
+}
+
+std::string_view verdict_name(Verdict verdict) {
+    if (verdict == Verdict::ready)
+        return "ready";
+    return verdict == Verdict::not_ready ? "not-ready" : "no-infiniband";
+}

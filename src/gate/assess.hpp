@@ -1,0 +1,51 @@
+// The host's verdict on one snapshot: the one value that every output renders.
+#pragma once
+
+#include "model/settings.hpp"
+
+// One place in a group: a port, a pending adapter, or a selector that matches nothing.
+struct Member {
+    std::string name;
+    Fault fault;
+};
+
+struct GroupResult {
+    std::string name;
+    // Indexes into the snapshot's ports: those that meet its rules, and those that a late read leaves open.
+    std::vector<size_t> ready;
+    std::vector<size_t> unread;
+    size_t wanted_ports = 0;
+    Fault fault;
+    // The other members that are not ready.
+    std::vector<std::string> also_missing;
+};
+
+enum class Verdict { ready, not_ready, no_infiniband };
+
+struct Assessment {
+    Verdict verdict = Verdict::not_ready;
+    // The group with the worst fault. With no-infiniband, only the detail is set.
+    GroupResult cause;
+    size_t ready_ports = 0;
+    size_t wanted_ports = 0;
+    std::vector<GroupResult> groups;
+    // By id, for the counted ports that are not ready.
+    std::map<std::string, Fault> port_faults;
+
+    [[nodiscard]] Fault fault_of(const Port& port) const;
+    [[nodiscard]] bool passes() const { return verdict != Verdict::not_ready; }
+    [[nodiscard]] Reason reason() const { return cause.fault.reason; }
+    [[nodiscard]] int status() const { return status_for(reason()); }
+    // At most 200 bytes of printable ASCII, without quotes, times or LIDs.
+    [[nodiscard]] std::string line() const;
+};
+
+Assessment assess(const Snapshot& snapshot, const Settings& settings);
+
+// Completes a result that has its ready ports. `members` are the counted ports that the group holds.
+void judge_group(const Group& group, std::vector<Member> members, const Snapshot& snapshot, GroupResult& result);
+
+Fault pending_fault(const PendingAdapter& adapter);
+// "irdma0, irdma1 are Ethernet; mlx5_1 is ignored", or nothing.
+std::string describe_uncounted(const Snapshot& snapshot, const Selector* only = nullptr);
+std::string_view verdict_name(Verdict verdict);

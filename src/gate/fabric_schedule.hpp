@@ -1,0 +1,75 @@
+// When to ask the fabric what, so that thousands of nodes booting at once do not drown the SM. Pure.
+// A port is first asked soon after it comes up. Passes are kept until its link changes. Failures share one back-off
+// for the whole node and take turns, so eight rails cost a silent SM no more than one.
+#pragma once
+
+#include "model/settings.hpp"
+
+#include <random>
+
+class FabricSchedule {
+public:
+    struct Pace {
+        // A port's first round starts at a random moment within this.
+        Duration spread{};
+        // A round from then on could send nothing, and would put silence in the place of a real answer.
+        Time deadline = forever;
+        uint32_t seed = 0;
+    };
+
+    // Which passes to ask about again: those from before a moment, and each after this long.
+    struct Confirmation {
+        Time since{};
+        Duration every = forever;
+    };
+
+    struct Round {
+        Port port;
+        FabricQuestions questions;
+        uint64_t serial = 0;
+    };
+
+    FabricSchedule(const Settings& settings, const Pace& pace) : settings_(settings), pace_(pace), random_(pace.seed) {}
+
+    // Forgets what a changed link has made void, and copies the rest into the ports.
+    void update(Snapshot& snapshot, Time now);
+    void confirm(const Confirmation& wanted) { confirmation_ = wanted; }
+    // Each must be finished.
+    std::vector<Round> start_due(Time now);
+    // A question without an answer has failed.
+    void finish(uint64_t serial, const FabricFindings& answers, Time now);
+
+    [[nodiscard]] Time next_due(Time now) const;
+    [[nodiscard]] bool is_asking() const { return !running_.empty(); }
+
+private:
+    struct Entry {
+        Port port;
+        FabricQuestions wanted;
+        // The questions of the rules that fail, and may yet pass.
+        FabricQuestions failed;
+        // When a round outside the back-off is due.
+        Time due = forever;
+        Time last_round{};
+        bool answered = false;
+        // The serial number of the running round, or 0. A round from before a link change matches none.
+        uint64_t running = 0;
+    };
+
+    [[nodiscard]] FabricQuestions questions_of(const Port& port, bool only_failed) const;
+    [[nodiscard]] Time confirmation_due(const Entry& entry) const;
+    [[nodiscard]] bool has_room(Time now) const;
+    Duration random_between(Duration least, Duration most);
+    Round start(Entry& entry, Time now);
+
+    const Settings& settings_;
+    Pace pace_;
+    std::minstd_rand random_;
+    Confirmation confirmation_;
+    // By port id.
+    std::map<std::string, Entry> entries_;
+    std::map<uint64_t, std::pair<std::string, FabricQuestions>> running_;
+    uint64_t rounds_ = 0;
+    unsigned failures_ = 0;
+    Time next_retry_{};
+};

@@ -1,0 +1,254 @@
+#include "gate/look_cycle.hpp"
+
+#include "gate/roles.hpp"
+#include "rules/rule.hpp"
+
+Actions LookCycle::step(Event event, Time now) {
+    note_lost_time(event, now);
+    now_ = now;
+    std::visit([this](auto& one) { on(std::move(one)); }, event);
+    advance();
+    actions_.rounds = fabric_.start_due(now);
+
+    wake_at_ = std::min(
+        {state_ == State::idle ? next_look_ : forever, snapshot_at_, reads_.next_due(now), fabric_.next_due(now)});
+    // Only a timer that is set can show that ib-ready is kept waiting.
+    if (state_ == State::scanning || !reads_.in_workers().empty() || fabric_.is_asking())
+        wake_at_ = std::min(wake_at_, now + late_after);
+    actions_.wake_at = wake_at_ = std::max(wake_at_, now);
+    return std::exchange(actions_, {});
+}
+
+void LookCycle::note_lost_time(const Event& event, Time now) {
+    const auto* wake = std::get_if<event::Wake>(&event);
+    Duration lost = now - std::min(now, wake_at_);
+    if (wake != nullptr && wake->a_worker_is_starved)
+        lost = now - now_;
+    else if (lost < late_after)
+        lost = 0s;
+    lost_time_ = std::clamp<Duration>(lost_time_ + lost - (now - now_ - lost), 0s, look_limit);
+}
+
+Fault LookCycle::starvation() const {
+    return lost_time_ < starved_after ? Fault{}
+                                      : Fault{Reason::no_resources, "gets no further: ib-ready lacks processor time"};
+}
+
+void LookCycle::on(const event::Wake& wake) {
+    if (reads_.age(now_, wake.asleep) && state_ == State::idle)
+        resume_look();
+}
+
+void LookCycle::on(event::Scanned scanned) {
+    inventory_ = std::move(scanned.inventory);
+    seen_ = std::move(scanned.seen);
+    std::erase_if(drops_, [&](const auto& drop) {
+        return std::ranges::none_of(inventory_.ports, [&](const Port& port) { return port.id() == drop.first; });
+    });
+    assign_roles(inventory_, settings_, seen_);
+    enter(State::reading_vpd);
+}
+
+void LookCycle::on(event::Answered answered) {
+    const Job::Key& key = answered.key;
+    const bool was_late = reads_.find(key)->state != Reads::State::running;
+    const bool gone = answered.answer.gone;
+    const Vpd vpd = answered.answer.vpd;
+    if (answered.answer.read_twice)
+        actions_.notes.push_back("the first reading of " + key.second +
+                                 " is set aside: the link changed while it was slow");
+    const std::string doubt = reads_.finish(key, std::move(answered.answer), now_);
+    if (gone || !doubt.empty()) {
+        actions_.notes.push_back("the reading of " + key.second +
+                                 " is set aside: " + (gone ? "the device has gone" : doubt));
+        overtaken_ |= gone;
+        if (reads_.find(key)->state == Reads::State::answered)
+            look_at(now_, "a reading was set aside");
+    } else if (key.first == Job::Kind::vpd && inventory_.functions.contains(key.second)) {
+        inventory_.functions.at(key.second).vpd = vpd;
+        assign_roles(inventory_, settings_, seen_);
+    }
+    if (was_late || state_ == State::idle)
+        resume_look();
+}
+
+void LookCycle::on(event::FabricAnswered answered) {
+    keep_worst(answered.findings.obstacle, starvation());
+    fabric_.finish(answered.serial, answered.findings, now_);
+    // Between the looks of a wait, the ports' states may be a whole period old.
+    if (plan_.period != forever)
+        look_at(now_, "an answer from the fabric");
+    else if (state_ == State::idle)
+        resume_look();
+}
+
+void LookCycle::on(const event::PortChanged& change) {
+    for (const Port& port : inventory_.ports) {
+        if (!change.link_lost || port.adapter != change.adapter || (change.port != 0 && port.number != change.port))
+            continue;
+        ++drops_[port.id()];
+        reads_.note_lost_link(port.adapter, port.number);
+    }
+    if (change.port == 0)
+        rescan_at_ = {};
+    look_at(now_, "a verbs event");
+}
+
+void LookCycle::on(event::Listening listening) {
+    listening_ = std::move(listening.adapters);
+    rescan_at_ = {};
+    look_at(now_, "verbs events have begun or ended");
+}
+
+void LookCycle::on(event::HostChanged /*unused*/) {
+    overtaken_ = true;
+    look_at(now_ + hint_delay, "a device or interface has changed");
+}
+
+void LookCycle::on(const Demand& demand) {
+    look_at(demand.look_at, "the end of Settle=, or a full notify socket");
+    snapshot_at_ = demand.snapshot_at;
+    fabric_.confirm(demand.confirm);
+}
+
+void LookCycle::look_at(Time when, std::string_view cause) {
+    if (when >= next_look_)
+        return;
+    next_look_ = when;
+    cause_ = cause;
+}
+
+void LookCycle::begin_look() {
+    actions_.notes.push_back("look: " + std::string(cause_));
+    reads_.begin_look(now_);
+    next_look_ = forever;
+    enter(std::exchange(overtaken_, false) || now_ >= rescan_at_ ? State::scanning : State::reading_vpd);
+}
+
+// Takes up the last look again, to add what a late read has brought.
+void LookCycle::resume_look() {
+    if (state_ == State::scanning)
+        return;
+    if (state_ != State::idle || !reads_.has_expired_answer(now_))
+        return enter(State::reading_vpd);
+    cause_ = "the other readings have grown old";
+    begin_look();
+}
+
+void LookCycle::enter(State state) {
+    state_ = state;
+    if (state == State::scanning) {
+        actions_.scan = true;
+        scanned_at_ = now_;
+        rescan_at_ = now_ + inventory_life;
+    } else if (state == State::reading_vpd) {
+        reads_.want(Job::Kind::vpd, vpd_jobs(inventory_));
+    } else if (state == State::reading_ports) {
+        reads_.want(Job::Kind::ports, port_jobs(inventory_, settings_));
+        reads_.want(Job::Kind::interface, interface_jobs(inventory_, settings_));
+    } else if (state == State::reading_details && plan_.details.any()) {
+        reads_.want(Job::Kind::details, detail_jobs(inventory_, plan_.details, reads_));
+    }
+}
+
+void LookCycle::advance() {
+    if (state_ == State::idle && now_ >= next_look_)
+        begin_look();
+    while (state_ != State::idle && state_ != State::scanning) {
+        append(actions_.jobs, reads_.start_due(now_));
+        if (reads_.count(Reads::State::running) > 0)
+            break;
+        if (state_ == State::reading_details)
+            end_look();
+        else
+            enter(state_ == State::reading_vpd ? State::reading_ports : State::reading_details);
+    }
+    actions_.avoid_netlink = reads_.count(Reads::State::running) < reads_.in_workers().size();
+    if (now_ >= snapshot_at_ && state_ != State::scanning && !actions_.snapshot)
+        actions_.snapshot = snapshot();
+}
+
+void LookCycle::end_look() {
+    // A host that never holds still gets a verdict all the same.
+    constexpr unsigned most_repeats = 3;
+    if (overtaken_ && repeats_++ < most_repeats) {
+        actions_.notes.emplace_back("this look is set aside: the host changed meanwhile");
+        return begin_look();
+    }
+    repeats_ = 0;
+    state_ = State::idle;
+    actions_.snapshot = snapshot();
+    reads_.end_look();
+
+    const auto is_covered = [&](const Port& port) { return !port.counted() || listening_.contains(port.adapter); };
+    const bool covered =
+        !listening_.empty() && inventory_.pending.empty() && std::ranges::all_of(inventory_.ports, is_covered);
+    const Duration period = covered ? plan_.period_with_events : plan_.period;
+    // A look that takes longer than the period must not keep a processor busy.
+    const Time due = std::max(after(scanned_at_, period), after(now_, period / 4));
+    look_at(due, "the timer");
+    rescan_at_ = std::min(rescan_at_, due);
+}
+
+Fault LookCycle::why_missing(const Job::Key& key) const {
+    const Reads::Entry* entry = reads_.find(key);
+    Fault why = entry == nullptr ? Fault{Reason::stalled, "does not return", true} : reads_.why_missing(*entry);
+    if (const Fault starved = starvation(); starved && why.reason == Reason::stalled)
+        return {starved.reason, starved.detail, why.awaited};
+    return why;
+}
+
+void LookCycle::fill_in(Port& port) const {
+    const auto read = [&](Job::Kind kind, Reading& reading) {
+        const Job::Key key(kind, port.adapter);
+        const Reads::Entry* entry = reads_.find(key);
+        const Fault why = why_missing(key);
+        reading = why || !entry->answer.readings.contains(port.number) ? Reading{{}, why}
+                                                                       : entry->answer.readings.at(port.number);
+        return entry;
+    };
+    if (port.counted()) {
+        const Reads::Entry* entry = read(Job::Kind::ports, port.reading);
+        if (port.reading.link.state && !entry->is_believed(port.number))
+            port.reading = {{}, {Reason::no_link, "shows a link that has been lost since", true}};
+        port.read_at = entry == nullptr ? Time() : entry->started;
+        port.drops = drops_.contains(port.id()) ? drops_.at(port.id()) : 0;
+    }
+    if (reads_.find({Job::Kind::details, port.adapter}) != nullptr)
+        read(Job::Kind::details, port.details);
+    if (!port.counted())
+        port.reading = port.details;
+    // What a rule has read is shown too.
+    Reading& shown = port.details;
+    shown.rate = port.reading.rate ? port.reading.rate : shown.rate;
+    shown.mtu = port.reading.mtu ? port.reading.mtu : shown.mtu;
+    shown.pcie = port.reading.pcie ? port.reading.pcie : shown.pcie;
+    shown.counters.insert(port.reading.counters.begin(), port.reading.counters.end());
+}
+
+Snapshot LookCycle::snapshot() {
+    Snapshot snapshot = inventory_;
+    const std::vector<std::string> unread = vpd_worth_reading(inventory_);
+    for (const std::string& address : unread)
+        snapshot.complete &=
+            !(snapshot.functions.at(address).vpd_fault = why_missing({Job::Kind::vpd, address})).awaited;
+    if (!unread.empty())
+        assign_roles(snapshot, settings_, seen_);
+
+    for (Port& port : snapshot.ports) {
+        if (!port.reading.fault)
+            fill_in(port);
+        snapshot.complete &= !port.counted() || !port.reading.fault.awaited;
+        snapshot.more_to_come |= port.details.fault.awaited;
+    }
+    for (const Job& job : interface_jobs(inventory_, settings_)) {
+        Interface& interface = snapshot.interfaces[job.key.second];
+        if (!(interface.fault = why_missing(job.key)))
+            interface = reads_.find(job.key)->answer.interface;
+        snapshot.complete &= !interface.fault.awaited;
+    }
+    fabric_.update(snapshot, now_);
+    for (Port& port : snapshot.ports)
+        keep_worst(port.fabric.obstacle, starvation());
+    return snapshot;
+}

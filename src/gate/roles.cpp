@@ -1,0 +1,173 @@
+#include "gate/roles.hpp"
+
+namespace {
+
+// What the VPD of a slot's physical functions says.
+struct Slot {
+    std::set<Vpd> findings;
+    Fault unread;
+    unsigned infiniband_functions = 0;
+
+    // NVSwitch management bridges have four functions; cluster adapters have one or two.
+    [[nodiscard]] bool looks_like_bridge() const { return infiniband_functions >= 4; }
+    [[nodiscard]] bool is_management() const { return findings.contains(Vpd::management); }
+};
+
+std::string parent_of(const Snapshot& snapshot, const std::string& pci) {
+    const auto found = snapshot.functions.find(pci);
+    return found == snapshot.functions.end() ? "" : found->second.parent;
+}
+
+std::string slot_of(const Snapshot& snapshot, const std::string& pci) {
+    const std::string parent = parent_of(snapshot, pci);
+    const std::string& physical = parent.empty() ? pci : parent;
+    return physical.substr(0, physical.rfind('.'));
+}
+
+// By PCI function that has RDMA ports: whether one of them is InfiniBand.
+std::map<std::string, bool> functions_with_ports(const Snapshot& snapshot) {
+    std::map<std::string, bool> functions;
+    for (const Port& port : snapshot.ports)
+        if (!port.pci.empty())
+            functions[port.pci] |= port.is_infiniband();
+    return functions;
+}
+
+std::map<std::string, Slot> survey_slots(const Snapshot& snapshot) {
+    const auto with_ports = functions_with_ports(snapshot);
+    std::map<std::string, Slot> slots;
+    for (const auto& [address, function] : snapshot.functions) {
+        if (!function.parent.empty())
+            continue;
+        Slot& slot = slots[slot_of(snapshot, address)];
+        slot.findings.insert(function.vpd);
+        keep_worst(slot.unread, function.vpd_fault);
+        if (with_ports.contains(address) ? with_ports.at(address) : function.infiniband_capable)
+            ++slot.infiniband_functions;
+    }
+    return slots;
+}
+
+Fault slot_doubt(const Slot& slot, const Port& port) {
+    const std::string subject = port.name() + " may be an NVSwitch management port, and ";
+    if (slot.findings.contains(Vpd::unread))
+        return {slot.unread ? slot.unread.reason : Reason::stalled,
+                "reading the VPD in the PCI slot of " + port.name() + " " + slot.unread.detail, slot.unread.awaited};
+    if (slot.looks_like_bridge() && slot.findings.contains(Vpd::denied))
+        return {Reason::no_access, subject + "only root can read its VPD"};
+    if (slot.looks_like_bridge() && slot.findings.contains(Vpd::failed))
+        return {Reason::unreadable, subject + "reading its VPD fails"};
+    return {};
+}
+
+bool is_named_exactly(const Port& port, const Settings& settings) {
+    for (const Group& group : settings.groups)
+        for (const Selector& selector : group.ports)
+            if (!selector.is_wildcard() && selector.matches(port))
+                return true;
+    return false;
+}
+
+void assign_port_roles(Snapshot& snapshot, const Settings& settings, std::map<std::string, Slot>& slots) {
+    auto with_device = functions_with_ports(snapshot);
+    for (const PortlessDevice& device : snapshot.portless)
+        if (!device.pci.empty())
+            with_device.emplace(device.pci, false);
+
+    for (Port& port : snapshot.ports) {
+        const Slot& slot = slots[slot_of(snapshot, port.pci)];
+        if (!port.is_infiniband())
+            port.role = Role::ethernet;
+        else if (port.sub_device || slot.is_management())
+            port.role = Role::management;
+        else if (any_matches(settings.ignore, port))
+            port.role = Role::ignored;
+        else if (with_device.contains(parent_of(snapshot, port.pci)) && !is_named_exactly(port, settings))
+            port.role = Role::virtual_function;
+        else
+            port.role = Role::counted;
+        port.role_doubt = port.counted() ? slot_doubt(slot, port) : Fault{};
+    }
+}
+
+std::vector<PendingAdapter> find_pending(const Snapshot& snapshot, const Settings& settings,
+                                         std::map<std::string, Slot>& slots) {
+    // A selector with a port number leaves room for another port.
+    const auto ignored = [&](const std::string& device, const std::string& pci) {
+        Port any;
+        any.device = device;
+        any.pci = pci;
+        return std::ranges::any_of(settings.ignore, [&](const Selector& selector) {
+            return (!device.empty() || selector.kind == Selector::Kind::pci) && selector.matches(any);
+        });
+    };
+    const auto with_ports = functions_with_ports(snapshot);
+    const auto supplied = [&](const std::string& address, const PciFunction& function) {
+        return with_ports.contains(address) && (with_ports.at(address) || !function.promises_infiniband);
+    };
+
+    std::vector<PendingAdapter> pending;
+    for (const auto& [address, function] : snapshot.functions)
+        if (function.infiniband_capable && !function.given_away && function.parent.empty() &&
+            !supplied(address, function) && !ignored("", address) && !slots[slot_of(snapshot, address)].is_management())
+            pending.push_back({address, address});
+    for (const PortlessDevice& device : snapshot.portless)
+        if (device.pci.empty() && !ignored(device.name, ""))
+            pending.push_back({device.name, ""});
+    return pending;
+}
+
+} // namespace
+
+void assign_roles(Snapshot& snapshot, const Settings& settings, const std::vector<Port>& seen) {
+    std::map<std::string, Slot> slots = survey_slots(snapshot);
+    assign_port_roles(snapshot, settings, slots);
+    snapshot.pending = find_pending(snapshot, settings, slots);
+    snapshot.lost = find_lost(snapshot, settings, seen);
+}
+
+std::vector<std::string> vpd_worth_reading(const Snapshot& snapshot) {
+    std::set<std::string> open_slots;
+    for (const Port& port : snapshot.ports)
+        if (port.counted())
+            open_slots.insert(slot_of(snapshot, port.pci));
+    for (const PendingAdapter& adapter : snapshot.pending)
+        open_slots.insert(slot_of(snapshot, adapter.pci));
+
+    std::map<std::string, Slot> slots = survey_slots(snapshot);
+    std::vector<std::string> addresses;
+    for (const auto& [address, function] : snapshot.functions) {
+        const std::string slot = slot_of(snapshot, address);
+        if (function.parent.empty() && open_slots.contains(slot) &&
+            (function.vpd == Vpd::unread || (function.vpd == Vpd::failed && slots[slot].looks_like_bridge())))
+            addresses.push_back(address);
+    }
+    return addresses;
+}
+
+void mark_sub_devices(std::vector<Port>& ports) {
+    std::map<std::string, unsigned> port_counts;
+    for (const Port& port : ports)
+        ++port_counts[port.device];
+    // A sub-device may have any name, but it has no verbs node, and one port for each plane.
+    const auto oddness = [&](const Port& port) {
+        const bool drivers_name = port.device.starts_with("mlx") || port.device.starts_with("ib");
+        return std::tuple(!port.is_infiniband(), !port.has_verbs_node, port.device.find("smi") != std::string::npos,
+                          port_counts.at(port.device), !drivers_name);
+    };
+
+    std::map<std::string, const Port*> parents;
+    for (const Port& port : ports) {
+        const Port*& parent = parents[port.adapter];
+        if (parent == nullptr || oddness(port) < oddness(*parent))
+            parent = &port;
+    }
+    for (Port& port : ports) {
+        const bool is_parent = parents.at(port.adapter)->device == port.device;
+        // Under its usual name it is known even where its parent is hidden, as in a container.
+        port.sub_device =
+            port.is_infiniband() && (!is_parent || (glob_matches("smi[0-9]*", port.device) && !port.has_verbs_node));
+        if (!is_parent)
+            port.adapter += "/" + port.device;
+    }
+}

@@ -1,0 +1,30 @@
+// The time limits on the way to a verdict.
+#pragma once
+
+#include "base/time.hpp"
+
+// A read is late after the first while its worker sleeps in the kernel, and after the second in any case.
+inline constexpr Duration late_asleep_after = 20ms;
+inline constexpr Duration late_after = 200ms;
+// A read that takes this long has stalled. It is also the longest that a reading is used, and that one look takes.
+inline constexpr Duration look_limit = 5s;
+// How long a single look that already passes waits for the other ports.
+inline constexpr Duration straggler_limit = 3s;
+
+// A look that a verbs event starts reuses an inventory this young, which halves its time.
+inline constexpr Duration inventory_life = 900ms;
+// Lets a burst of changes end, such as the several files of one port under --sysfs-root.
+inline constexpr Duration hint_delay = 5ms;
+// Between the looks of a wait. With room for the look itself, a change that raises no event is seen within 100 ms,
+// or within 1 s while verbs events cover every port.
+inline constexpr Duration wait_period = 75ms;
+inline constexpr Duration wait_period_with_events = 900ms;
+inline constexpr Duration retry_period = 1s;
+
+// A pass from the fabric opens the gate only if it is this young.
+inline constexpr Duration confirmation_life = 1s;
+// During Settle=, and in the monitor at most, passes are asked about again this often.
+inline constexpr Duration confirmation_period = 2s;
+
+// ib-ready is starved once it has lost this much more time to other processes than it has had.
+inline constexpr Duration starved_after = 1s;

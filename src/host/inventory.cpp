@@ -1,0 +1,152 @@
+#include "host/inventory.hpp"
+
+#include "gate/roles.hpp"
+#include "model/sysfs_values.hpp"
+
+#include <sys/utsname.h>
+
+namespace {
+
+constexpr uint64_t mellanox = 0x15b3;
+
+namespace pci_class {
+constexpr uint64_t network = 0x02, infiniband = 0x0207, omni_path = 0x0208, other_network = 0x0280,
+                   old_infiniband = 0x0c06;
+}
+
+// Empty for a function that is no network adapter.
+std::optional<PciFunction> read_pci_function(const Tree& tree, const std::string& folder) {
+    const FileText class_file = tree.read(folder + "class");
+    // What cannot be ruled out counts as an adapter.
+    const bool unknown = class_file.error != 0 && class_file.error != ENOENT && class_file.error != ENODEV;
+    const uint64_t kind = unknown ? pci_class::infiniband : parse_number(class_file.text).value_or(0) >> 8U;
+    if (kind >> 8U != pci_class::network && kind != pci_class::old_infiniband)
+        return std::nullopt;
+
+    PciFunction function;
+    function.folder = folder;
+    const std::string driver = tree.link_name(folder + "driver");
+    function.given_away = driver == "vfio-pci" || driver == "pci-stub" || driver.ends_with("_vfio_pci");
+    function.parent = tree.link_name(folder + "physfn");
+    function.omni_path = kind == pci_class::omni_path || driver == "hfi1";
+    function.infiniband_capable = kind == pci_class::infiniband || kind == pci_class::old_infiniband ||
+                                  function.omni_path ||
+                                  (kind == pci_class::other_network && tree.number(folder + "vendor") == mellanox);
+    // ConnectX-3 has one class for both link layers, but mlx4_core tells each port's mode: "ib", "auto (eth)".
+    for (int port = 1; driver == "mlx4_core" && port <= 2; ++port) {
+        const std::string mode = tree.text(folder + "mlx4_port" + std::to_string(port));
+        if (mode.starts_with("auto"))
+            function.sensing_ports.insert(port);
+        if (!mode.empty())
+            function.infiniband_capable = function.promises_infiniband |= mode.find("eth") == std::string::npos;
+    }
+    // That a function has no VPD needs no worker to find out, and the trip to one costs more than the read.
+    const bool lacks_vpd = tree.access_error(folder + "vpd") == ENOENT;
+    function.identity = tree.inode(folder);
+    function.vpd = lacks_vpd && !function.identity.empty() ? Vpd::ordinary : Vpd::unread;
+    return function;
+}
+
+// Only a folder that is not there says that there is nothing in it.
+std::vector<std::string> list_or_fault(const Tree& tree, const std::string& path, Snapshot& snapshot) {
+    Listing listing = tree.list(path);
+    if (listing.error != 0 && listing.error != ENOENT)
+        snapshot.scan_fault = {listing.error == EACCES || listing.error == EPERM ? Reason::no_access
+                                                                                 : Reason::unreadable,
+                               "cannot list " + path + " in sysfs: " + error_text(listing.error)};
+    return std::move(listing.names);
+}
+
+void read_link_layer(const Tree& tree, Port& port) {
+    const FileText layer = tree.read(port_folder(port.device, port.number) + "link_layer");
+    if (!layer.text.empty())
+        port.link_layer = layer.text == "IB" ? "InfiniBand" : layer.text; // as old OFED spells it
+    else if (layer.error != ENOENT)
+        port.reading.fault = {Reason::unreadable,
+                              "fails: link_layer: " + (layer.error == 0 ? "empty" : error_text(layer.error))};
+}
+
+void add_device(const Tree& tree, const std::string& name, Snapshot& snapshot) {
+    const std::string folder = device_folder(name);
+    const std::string parent = tree.link_name(folder + "device");
+    Port common;
+    common.device = name;
+    common.adapter = parent.empty() ? name : parent;
+    common.pci = is_pci_address(parent) ? parent : "";
+    common.node_guid = parse_guid(tree.text(folder + "node_guid"));
+
+    const size_t before = snapshot.ports.size();
+    for (const std::string& entry : list_or_fault(tree, folder + "ports", snapshot)) {
+        const auto number = parse_digits(entry);
+        if (!number || *number > UINT16_MAX)
+            continue;
+        Port& port = snapshot.ports.emplace_back(common);
+        port.number = static_cast<int>(*number);
+        read_link_layer(tree, port);
+        if (const auto gid = parse_gid(tree.text(port_folder(name, port.number) + "gids/0")); gid && gid->guid != 0)
+            port.guid = gid->guid;
+    }
+    if (snapshot.ports.size() == before)
+        snapshot.portless.push_back({name, common.pci});
+}
+
+void add_functions(const Tree& tree, Snapshot& snapshot) {
+    std::map<std::string, std::string> folders;
+    for (const std::string& address : list_or_fault(tree, "bus/pci/devices", snapshot))
+        folders[address] = "bus/pci/devices/" + address + "/";
+    for (const Port& port : snapshot.ports)
+        if (!port.pci.empty())
+            folders.emplace(port.pci, device_folder(port.device) + "device/");
+    for (const auto& [address, folder] : folders)
+        if (auto function = read_pci_function(tree, folder))
+            snapshot.functions[address] = std::move(*function);
+
+    for (Port& port : snapshot.ports) {
+        const auto function = snapshot.functions.find(port.pci);
+        port.omni_path = function == snapshot.functions.end()
+                             ? port.device.starts_with("hfi1_") || port.device.starts_with("opa")
+                             : function->second.omni_path;
+    }
+}
+
+void find_verbs_nodes(const Tree& tree, std::vector<Port>& ports) {
+    std::map<std::string, std::set<std::string>> devices;
+    for (const Port& port : ports)
+        devices[port.adapter].insert(port.device);
+    for (Port& port : ports) {
+        if (devices[port.adapter].size() == 1 && !port.device.starts_with("smi"))
+            continue;
+        const std::string folder = device_folder(port.device) + "device/infiniband_verbs/";
+        for (const std::string& node : tree.list(folder).names)
+            port.has_verbs_node |= tree.text(folder + node + "/ibdev") == port.device;
+    }
+}
+
+} // namespace
+
+Snapshot take_inventory(const Tree& tree) {
+    Snapshot snapshot;
+    // Devices before PCI: one that registers in between then shows as pending, never as absent.
+    for (const std::string& name : list_or_fault(tree, "class/infiniband", snapshot))
+        add_device(tree, name, snapshot);
+    add_functions(tree, snapshot);
+    find_verbs_nodes(tree, snapshot.ports);
+    mark_sub_devices(snapshot.ports);
+    if (snapshot.ports.empty() && tree.is_live() && tree.access_error("class") != 0)
+        snapshot.scan_fault = {Reason::no_access, "sysfs is not mounted on /sys"};
+    return snapshot;
+}
+
+std::string short_host_name() {
+    utsname system{};
+    uname(&system);
+    const std::string name = system.nodename;
+    return name.substr(0, name.find('.'));
+}
+
+HostIdentity host_identity(const Tree& tree) {
+    HostIdentity host{short_host_name(), tree.text("class/dmi/id/product_name")};
+    if (host.product.empty())
+        host.product = tree.text("devices/virtual/dmi/id/product_name");
+    return host;
+}

@@ -1,0 +1,13 @@
+// What the host is and has, from the parts of sysfs that never reach an adapter's firmware.
+#pragma once
+
+#include "model/settings.hpp"
+#include "os/files.hpp"
+
+// It may change while the program runs: DHCP names many nodes after network.target.
+std::string short_host_name();
+
+HostIdentity host_identity(const Tree& tree);
+
+// Ports without readings or roles. One whose link layer is unreadable has `reading.fault` set.
+Snapshot take_inventory(const Tree& tree);

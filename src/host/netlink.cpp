@@ -1,0 +1,113 @@
+#include "host/netlink.hpp"
+
+#include <cstdlib>
+#include <netlink/attr.h>
+#include <netlink/netlink.h>
+#include <rdma/rdma_netlink.h>
+
+namespace {
+
+NetlinkMessage nldev_request(int command, int flags) {
+    return netlink_request(RDMA_NL_GET_TYPE(RDMA_NL_NLDEV, command), flags);
+}
+
+template <typename Number> std::optional<Number> number_attribute(nlmsghdr* reply, int type) {
+    const nlattr* attribute = nlmsg_find_attr(reply, 0, type);
+    if (attribute == nullptr || nla_len(attribute) != sizeof(Number))
+        return std::nullopt;
+    Number number{};
+    std::memcpy(&number, nla_data(attribute), sizeof number);
+    return number;
+}
+
+} // namespace
+
+NetlinkSocket open_netlink(int protocol) {
+    NetlinkSocket socket(nl_socket_alloc());
+    if (socket && nl_connect(socket.get(), protocol) < 0)
+        socket.reset();
+    return socket;
+}
+
+NetlinkMessage netlink_request(int type, int flags) {
+    NetlinkMessage message(nlmsg_alloc_simple(type, flags));
+    if (!message)
+        throw std::bad_alloc();
+    return message;
+}
+
+// Not nl_recvmsgs(), which folds several errnos into one code.
+int netlink_exchange(nl_sock* socket, nl_msg* request, const std::function<void(nlmsghdr*)>& on_reply) {
+    nl_socket_disable_auto_ack(socket);
+    if (nl_send_auto(socket, request) < 0)
+        return EIO;
+    while (true) {
+        sockaddr_nl sender{};
+        unsigned char* data = nullptr;
+        int size = nl_recv(socket, &sender, &data, nullptr);
+        if (size <= 0)
+            return EIO;
+        const Handle<unsigned char, std::free> buffer(data);
+        for (auto* reply = reinterpret_cast<nlmsghdr*>(data); nlmsg_ok(reply, size) != 0;
+             reply = nlmsg_next(reply, &size)) {
+            if (sender.nl_pid != 0 || reply->nlmsg_seq != nlmsg_hdr(request)->nlmsg_seq)
+                continue;
+            if (reply->nlmsg_type == NLMSG_ERROR || reply->nlmsg_type == NLMSG_DONE)
+                return nlmsg_datalen(reply) < static_cast<int>(sizeof(int)) ? 0
+                                                                            : -*static_cast<int*>(nlmsg_data(reply));
+            on_reply(reply);
+            if ((reply->nlmsg_flags & NLM_F_MULTI) == 0)
+                return 0;
+        }
+    }
+}
+
+RdmaReply parse_rdma_reply(nlmsghdr* reply) {
+    RdmaReply parsed;
+    parsed.index = number_attribute<uint32_t>(reply, RDMA_NLDEV_ATTR_DEV_INDEX);
+    if (const nlattr* name = nlmsg_find_attr(reply, 0, RDMA_NLDEV_ATTR_DEV_NAME)) {
+        const auto* text = static_cast<const char*>(nla_data(name));
+        parsed.device.assign(text, strnlen(text, static_cast<size_t>(nla_len(name))));
+    }
+    // Signed, as sysfs prints it.
+    parsed.link.state = number_attribute<int8_t>(reply, RDMA_NLDEV_ATTR_PORT_STATE);
+    parsed.link.phys_state = number_attribute<uint8_t>(reply, RDMA_NLDEV_ATTR_PORT_PHYS_STATE);
+    parsed.link.lid = number_attribute<uint32_t>(reply, RDMA_NLDEV_ATTR_LID);
+    parsed.link.sm_lid = number_attribute<uint32_t>(reply, RDMA_NLDEV_ATTR_SM_LID);
+    return parsed;
+}
+
+void RdmaNetlink::list_devices() {
+    indexes_.clear();
+    netlink_exchange(socket_.get(), nldev_request(RDMA_NLDEV_CMD_GET, NLM_F_DUMP).get(), [&](nlmsghdr* reply) {
+        if (const RdmaReply parsed = parse_rdma_reply(reply); parsed.index)
+            indexes_[parsed.device] = *parsed.index;
+    });
+}
+
+std::optional<Link> RdmaNetlink::query(const std::string& device, int port) {
+    const auto index = indexes_.find(device);
+    if (index == indexes_.end())
+        return std::nullopt;
+    const NetlinkMessage request = nldev_request(RDMA_NLDEV_CMD_PORT_GET, 0);
+    nla_put_u32(request.get(), RDMA_NLDEV_ATTR_DEV_INDEX, index->second);
+    nla_put_u32(request.get(), RDMA_NLDEV_ATTR_PORT_INDEX, static_cast<uint32_t>(port));
+    RdmaReply parsed;
+    netlink_exchange(socket_.get(), request.get(), [&](nlmsghdr* reply) { parsed = parse_rdma_reply(reply); });
+    if (parsed.device == device && parsed.link.state && parsed.link.sm_lid)
+        return parsed.link;
+    // The device may have been renamed or replaced.
+    indexes_.erase(index);
+    return std::nullopt;
+}
+
+std::optional<Link> RdmaNetlink::read_link(const std::string& device, int port) {
+    if (!socket_ && (socket_ = open_netlink(NETLINK_RDMA))) {
+        // The most that the kernel sends at once. Without a size, libnl peeks at each reply first.
+        constexpr size_t largest_reply = 32768;
+        nl_socket_set_msg_buf_size(socket_.get(), largest_reply);
+    }
+    if (socket_ && !indexes_.contains(device))
+        list_devices();
+    return query(device, port);
+}

@@ -1,0 +1,148 @@
+// Lines of each file:
+//   seen   KEY PORT DEVICE ADAPTER NODE_GUID PORT_GUID
+//   vpd    ADDRESS management|ordinary INODE NODE_GUID
+//   boot   wait_usec|start_usec MICROSECONDS
+// A GUID of 0 is unknown. Version 1 of the format ends its lines before the GUIDs and the inode.
+#include "host/run_record.hpp"
+
+#include "gate/roles.hpp"
+#include "model/sysfs_values.hpp"
+
+#include <sys/stat.h>
+
+namespace {
+
+constexpr const char* run_folder = "/run/ib-ready/";
+constexpr std::array boot_keys{"wait_usec", "start_usec"};
+
+std::optional<uint64_t> guid_at(const std::vector<std::string>& words, size_t index) {
+    const auto guid = index < words.size() ? parse_number(words[index]) : std::nullopt;
+    return guid == 0U ? std::nullopt : guid;
+}
+
+std::map<std::string, uint64_t> guids_by_address(const Snapshot& snapshot) {
+    std::map<std::string, uint64_t> guids;
+    for (const Port& port : snapshot.ports)
+        if (!port.sub_device)
+            guids.emplace(port.pci, port.node_guid.value_or(0));
+    return guids;
+}
+
+std::vector<Port> seen_in(const std::map<std::string, std::string>& lines) {
+    std::vector<Port> ports;
+    for (const auto& [key, value] : lines) {
+        const std::vector<std::string> words = split(value, " ");
+        if (words.size() < 3)
+            continue;
+        Port& port = ports.emplace_back();
+        port.number = static_cast<int>(parse_digits(words[0]).value_or(0));
+        port.device = words[1];
+        port.adapter = words[2];
+        port.pci = is_pci_address(port.adapter) ? port.adapter : "";
+        port.node_guid = guid_at(words, 3);
+        port.guid = guid_at(words, 4);
+        port.transient = key == "other";
+    }
+    return ports;
+}
+
+} // namespace
+
+RunRecord::Lines RunRecord::load(const std::string& file) const {
+    if (unsaved_.contains(file) || !tree_.is_live())
+        return unsaved_.contains(file) ? unsaved_.at(file) : Lines();
+    Lines lines;
+    for (const std::string& line :
+         split(read_file(run_folder + file, size_t{1} << 22U, AT_FDCWD, O_NONBLOCK).text, "\n"))
+        if (const size_t space = line.find(' '); space != std::string::npos)
+            lines.emplace(line.substr(0, space), line.substr(space + 1));
+    return lines;
+}
+
+// A save that has failed is tried again with each look.
+void RunRecord::save(const std::string& file, const Lines& before, const Lines& lines) {
+    if (lines == before && !unsaved_.contains(file))
+        return;
+    unsaved_[file] = lines;
+    if (!tree_.is_live() || geteuid() != 0)
+        return;
+    if (mkdir(run_folder, 0755) == 0)
+        chmod(run_folder, 0755); // whatever the umask
+    const int mkdir_error = errno;
+    std::string text;
+    for (const auto& [key, value] : lines)
+        text.append(key).append(" ").append(value).append("\n");
+    int error = replace_file(run_folder + file, text);
+    error = error == ENOENT ? mkdir_error : error;
+    if (error == 0 && unsaved_.erase(file) > 0 && unsaved_.empty())
+        trouble_.clear();
+    // Containers are often without a /run of their own to write to.
+    if (error != 0 && error != EROFS && error != EACCES && error != EPERM && error != ENOENT)
+        trouble_ = fmt::format("cannot write to {}: {}; later runs may not miss a port that is lost", run_folder,
+                               error_text(error));
+}
+
+void RunRecord::recall_vpd(Snapshot& inventory) const {
+    Lines lines = load("vpd");
+    std::map<std::string, uint64_t> guids = guids_by_address(inventory);
+    for (auto& [address, function] : inventory.functions) {
+        if (const auto failed = failed_vpd_.find({address, function.identity}); failed != failed_vpd_.end())
+            function.vpd = failed->second;
+        const std::vector<std::string> words = split(lines[address], " ");
+        if (words.empty() || (words[0] != "management" && words[0] != "ordinary"))
+            continue;
+        // A line that does not say which adapter it is about serves only those who cannot look for themselves.
+        const uint64_t guid = guids[address];
+        const bool same_adapter =
+            words.size() < 2 ? tree_.access_error(function.folder + "vpd") != 0
+                             : words[1] == function.identity && (guid == 0 || guid_at(words, 2).value_or(guid) == guid);
+        if (same_adapter)
+            function.vpd = words[0] == "management" ? Vpd::management : Vpd::ordinary;
+    }
+}
+
+std::vector<Port> RunRecord::seen() const {
+    return seen_in(load("seen"));
+}
+
+void RunRecord::remember(const Snapshot& snapshot) {
+    const Lines vpd_before = load("vpd");
+    Lines vpd = vpd_before;
+    std::map<std::string, uint64_t> guids = guids_by_address(snapshot);
+    for (const auto& [address, function] : snapshot.functions) {
+        const std::string known =
+            (function.vpd == Vpd::management ? "management " : "ordinary ") + function.identity + " ";
+        // While the driver is away, the line keeps its GUID.
+        if (function.vpd == Vpd::denied || function.vpd == Vpd::failed)
+            failed_vpd_[{address, function.identity}] = function.vpd;
+        else if (function.vpd != Vpd::unread && (guids[address] != 0 || !vpd[address].starts_with(known)))
+            vpd[address] = known + format_guid(guids[address]);
+    }
+    save("vpd", vpd_before, vpd);
+
+    const Lines seen_before = load("seen");
+    Lines seen;
+    // One transient port stands for all, or the record would grow without end.
+    for (const Port& port : updated_seen(snapshot, seen_in(seen_before)))
+        seen.emplace(port.transient ? "other" : fmt::format("{}/{:x}", port.id(), port.node_guid.value_or(0)),
+                     fmt::format("{} {} {} {:#x} {:#x}", port.number, printable(port.device), printable(port.adapter),
+                                 port.node_guid.value_or(0), port.guid.value_or(0)));
+    save("seen", seen_before, seen);
+}
+
+// A figure for the metrics is not worth a failure.
+std::optional<Duration> RunRecord::boot_time(BootTime key) const try {
+    const auto microseconds = parse_digits(load("boot")[boot_keys.at(static_cast<size_t>(key))]);
+    return microseconds ? std::optional(Duration(*microseconds)) : std::nullopt;
+} catch (const NoResources&) {
+    return std::nullopt;
+}
+
+void RunRecord::add_boot_time(BootTime key, Duration time) try {
+    const Lines before = load("boot");
+    Lines lines = before;
+    lines.emplace(boot_keys.at(static_cast<size_t>(key)), std::to_string(time.count()));
+    save("boot", before, lines);
+} catch (const NoResources& error) {
+    trouble_ = error.what();
+}

@@ -1,0 +1,138 @@
+#include "host/events.hpp"
+#include "os/verbs.hpp"
+
+#include <cstdlib>
+#include <poll.h>
+
+namespace {
+
+// The adapter of each device name.
+using Devices = std::map<std::string, std::string>;
+// An event, or else the adapters that are open now.
+using ListenerMessage = std::pair<std::optional<event::PortChanged>, std::vector<std::string>>;
+
+// Each takes two descriptors, of the usual 1024. Beyond it the caller polls.
+constexpr size_t most_contexts = 256;
+constexpr Duration reopen_delay = 1s;
+
+// The child's side.
+class Subscriptions {
+public:
+    explicit Subscriptions(const Channel& channel) : channel_(channel), tree_("", Tree::Reads::may_block) {}
+
+    void serve() {
+        while (true) {
+            std::vector<pollfd> descriptors{{channel_.descriptor(), POLLIN, 0}};
+            for (const auto& [node, subscription] : by_node_)
+                descriptors.push_back({subscription.context ? subscription.context->async_fd : -1, POLLIN, 0});
+            if (poll(descriptors.data(), descriptors.size(), -1) < 0)
+                continue;
+            size_t index = 0;
+            for (auto& [node, subscription] : by_node_)
+                if (descriptors[++index].revents != 0)
+                    forward_event(subscription);
+            if (descriptors[0].revents == 0)
+                continue;
+            const auto request = channel_.receive();
+            if (!request)
+                return;
+            follow(wire::unpack<Devices>(*request));
+        }
+    }
+
+private:
+    struct Subscription {
+        std::string adapter;
+        VerbsContext context;
+        Time retry_at{};
+    };
+
+    void tell(event::PortChanged change) const { channel_.send(wire::pack(ListenerMessage{std::move(change), {}})); }
+
+    void tell_open() {
+        std::vector<std::string> open;
+        for (const auto& [node, subscription] : by_node_)
+            if (subscription.context)
+                open.push_back(subscription.adapter);
+        if (std::exchange(told_open_, open) != open)
+            channel_.send(wire::pack(ListenerMessage{std::nullopt, open}));
+    }
+
+    void forward_event(Subscription& subscription) {
+        ibv_async_event event{};
+        const bool failed = ibv_get_async_event(subscription.context.get(), &event) != 0;
+        if (failed && errno == EAGAIN)
+            return;
+        if (!failed)
+            ibv_ack_async_event(&event);
+        if (!failed && event.event_type != IBV_EVENT_DEVICE_FATAL) {
+            tell({subscription.adapter, event.element.port_num, event.event_type == IBV_EVENT_PORT_ERR});
+            return;
+        }
+        // The handle would now report an error for ever, and no further port event.
+        tell({subscription.adapter, 0, true});
+        const VerbsContext dead = std::move(subscription.context);
+        subscription.retry_at = now() + reopen_delay;
+        tell_open();
+    }
+
+    void follow(const Devices& devices) {
+        const auto nodes = verbs_nodes(tree_);
+        std::map<std::string, Subscription> kept;
+        for (const auto& [device, adapter] : devices) {
+            if (!nodes.contains(device))
+                continue;
+            Subscription& subscription = kept[nodes.at(device)] = std::move(by_node_[nodes.at(device)]);
+            subscription.adapter = adapter;
+        }
+        by_node_ = std::move(kept);
+
+        for (auto& [node, subscription] : by_node_) {
+            if (subscription.context || now() < subscription.retry_at)
+                continue;
+            subscription.retry_at = now() + reopen_delay;
+            if ((subscription.context = open_verbs(node)))
+                fcntl(subscription.context->async_fd, F_SETFL, O_NONBLOCK);
+        }
+        tell_open();
+    }
+
+    const Channel& channel_;
+    Tree tree_;
+    std::map<std::string, Subscription> by_node_;
+    std::vector<std::string> told_open_;
+};
+
+void serve_events(const Channel& channel) {
+    // Lets the handle of a removed device be closed.
+    setenv("RDMAV_ALLOW_DISASSOC_DESTROY", "1", 1);
+    Subscriptions(channel).serve();
+}
+
+} // namespace
+
+void VerbsListener::follow(const Snapshot& snapshot) {
+    // Opening an adapter that does not answer would leave one more process stuck.
+    Devices devices;
+    for (const Port& port : snapshot.ports)
+        if (port.counted() && (port.reading.link.state || open_.contains(port.adapter)) &&
+            devices.size() < most_contexts)
+            devices[port.device] = port.adapter;
+    if (!child_ && (devices.empty() || now() < restart_at_))
+        return;
+    if (!child_)
+        child_.emplace(loop_, serve_events, [this](const auto& message) { receive(message); });
+    child_->send(wire::pack(devices));
+}
+
+void VerbsListener::receive(const std::optional<std::string>& message) {
+    const auto [change, open] = message ? wire::unpack<ListenerMessage>(*message) : ListenerMessage();
+    if (change)
+        return on_event_(*change);
+    if (!message) {
+        child_.reset();
+        restart_at_ = now() + reopen_delay;
+    }
+    open_ = {open.begin(), open.end()};
+    on_event_(event::Listening{open_});
+}

@@ -1,0 +1,93 @@
+#include "host/workers.hpp"
+
+#include <sys/resource.h>
+
+size_t Workers::most() {
+    rlimit descriptors{};
+    getrlimit(RLIMIT_NOFILE, &descriptors);
+    return std::clamp<rlim_t>(descriptors.rlim_cur / 2, 1, 512);
+}
+
+Fault Workers::start(const Job& job, bool avoid_netlink) try {
+    auto worker = std::ranges::find_if(workers_, [](const Worker& one) { return !one.job; });
+    if (worker == workers_.end()) {
+        // Apart until the fork has worked.
+        std::list<Worker> one(1);
+        worker = one.begin();
+        worker->child = std::make_unique<Child>(
+            loop_, [this](const Channel& channel) { serve_jobs(channel, fabric_.sysfs_root, settings_, details_); },
+            [this, worker](const auto& message) { receive(worker, message); });
+        workers_.splice(workers_.end(), one);
+    }
+    worker->job = job.key;
+    worker->child->send(wire::pack(std::pair(job, avoid_netlink)));
+    return {};
+} catch (const NoResources& error) {
+    return {Reason::no_resources, error.what()};
+}
+
+void Workers::receive(std::list<Worker>::iterator worker, const std::optional<std::string>& message) {
+    const std::optional<Job::Key> job = std::exchange(worker->job, std::nullopt);
+    if (!message)
+        workers_.erase(worker);
+    // Most likely of a lack of memory.
+    const Fault died{Reason::no_resources, "the process that ib-ready reads with has died"};
+    if (job)
+        on_event_(event::Answered{*job, message ? wire::unpack<Answer>(*message) : Answer{died}});
+}
+
+Fault Workers::start(const FabricSchedule::Round& round) try {
+    // Longer than any one question takes with its retries.
+    constexpr Duration silence_limit = 8s;
+    const uint64_t serial = round.serial;
+    const auto body = [&](const Channel& channel) {
+        FabricFindings last;
+        ask_fabric(round.port, round.questions, fabric_, [&](const FabricFindings& findings) {
+            last = findings;
+            channel.send(wire::pack(std::pair(findings, false)));
+        });
+        channel.send(wire::pack(std::pair(last, true)));
+    };
+    Asker asker;
+    asker.silence = std::make_unique<Timer>(loop_, [this, serial] {
+        askers_.at(serial).done = true;
+        finish(serial);
+    });
+    asker.silence->set(now() + silence_limit);
+    asker.child = std::make_unique<Child>(loop_, body, [=, this](const std::optional<std::string>& message) {
+        if (!message)
+            return finish(serial);
+        Asker& running = askers_.at(serial);
+        std::tie(running.findings, running.done) = wire::unpack<std::pair<FabricFindings, bool>>(*message);
+        running.silence->set(now() + silence_limit);
+    });
+    askers_[serial] = std::move(asker);
+    return {};
+} catch (const NoResources& error) {
+    return {Reason::no_resources, std::string("cannot ask the fabric: ") + error.what()};
+}
+
+void Workers::finish(uint64_t serial) {
+    FabricFindings findings = askers_.at(serial).findings;
+    if (!askers_.extract(serial).mapped().done)
+        findings.obstacle = {Reason::no_resources,
+                             "cannot ask the fabric: the process that ib-ready asks with has died"};
+    on_event_(event::FabricAnswered{serial, findings});
+}
+
+void Workers::dismiss(size_t kept) {
+    workers_.remove_if([&, idle = size_t{0}](const Worker& worker) mutable { return !worker.job && ++idle > kept; });
+}
+
+event::Wake Workers::survey() {
+    event::Wake wake;
+    for (Worker& worker : workers_) {
+        const auto activity = worker.job ? worker.child->activity() : Child::Activity::running;
+        if (activity == Child::Activity::asleep)
+            wake.asleep.insert(*worker.job);
+        wake.a_worker_is_starved |= activity == Child::Activity::starved;
+    }
+    for (auto& [serial, asker] : askers_)
+        wake.a_worker_is_starved |= asker.child->activity() == Child::Activity::starved;
+    return wake;
+}

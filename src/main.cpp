@@ -1,0 +1,87 @@
+#include "diag/diag.hpp"
+
+#include <csignal>
+
+namespace {
+
+Format chosen_format = Format::text;
+// Until the command line says otherwise.
+bool prints_verdict = true;
+
+// With fixed texts, since even an exception takes memory.
+void end_without_memory() {
+    constexpr std::array texts{
+        "no-resources: ib-ready is out of memory\n",
+        R"({"schema":1,"verdict":"not-ready","reason":"no-resources","message":"no-resources: ib-ready is out of memory"})"
+        "\n",
+        "IB UNKNOWN - no-resources: ib-ready is out of memory\n",
+        "ib_ready_reason{reason=\"no-resources\"} 1\n",
+    };
+    write_all(prints_verdict ? STDOUT_FILENO : STDERR_FILENO,
+              texts.at(prints_verdict ? static_cast<size_t>(chosen_format) : 0));
+    _exit(exit_status::cannot_tell);
+}
+
+int run_mode(const Options& options) {
+    if (options.mode == Mode::help || options.mode == Mode::version) {
+        const std::string text = options.mode == Mode::help ? help_text() : "ib-ready " IB_READY_VERSION "\n";
+        return write_all(STDOUT_FILENO, text) == 0 ? exit_status::ok : exit_status::not_ready;
+    }
+    const std::map<Mode, int (*)(Session&)> modes{
+        {Mode::wait, run_wait},
+        {Mode::check, options.retry ? run_wait : run_check},
+        {Mode::status, run_status},
+        {Mode::monitor, run_monitor},
+        {Mode::links, run_links},
+        {Mode::counters, run_counters},
+        {Mode::print_config, options.from_host ? run_from_host : run_print_config},
+    };
+    Session session(options);
+    const int status = modes.at(options.mode)(session);
+    session.metrics.flush();
+    return status;
+}
+
+int run_program(const std::vector<std::string>& words) {
+    bool is_service = false;
+    const auto fail = [&](int status, const std::string& message) {
+        if (is_service)
+            Notifier().status(message);
+        // Nagios reads standard output alone.
+        const bool nagios = chosen_format == Format::nagios;
+        write_all(nagios ? STDOUT_FILENO : STDERR_FILENO, (nagios ? "IB UNKNOWN - " : "") + message + "\n");
+        return status;
+    };
+    try {
+        const Options options = parse_options(words);
+        is_service = options.mode == Mode::wait || options.mode == Mode::monitor;
+        prints_verdict = options.mode <= Mode::status && !options.quiet;
+        return run_mode(options);
+    } catch (const UsageError& error) {
+        return fail(exit_status::usage, error.what());
+    } catch (const NoResources& error) {
+        const Assessment assessment{.cause = {.fault = {Reason::no_resources, error.what()}}};
+        if (!prints_verdict)
+            return fail(assessment.status(), assessment.line());
+        if (is_service)
+            Notifier().status(assessment.line());
+        write_all(STDOUT_FILENO, verdict_text(chosen_format, {}, assessment));
+        return assessment.status();
+    } catch (const std::exception& error) {
+        return fail(exit_status::cannot_tell, "ib-ready: " + printable(error.what()));
+    }
+}
+
+} // namespace
+
+int main(int count, char** words) {
+    now(); // starts the clock that deadlines count from
+    const std::span arguments(words + std::min(count, 1), words + count);
+    chosen_format = format_asked_for(arguments);
+    std::set_new_handler(end_without_memory);
+    open_standard_descriptors();
+    // A reader that has gone must not turn a verdict into a death by signal.
+    std::signal(SIGPIPE, SIG_IGN); // NOLINT(cert-err33-c): cannot fail for this signal
+    const int status = run_program({arguments.begin(), arguments.end()});
+    return chosen_format == Format::nagios ? nagios_status(status) : status;
+}

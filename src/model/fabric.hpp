@@ -1,0 +1,68 @@
+// What the fabric is asked, and what it says.
+#pragma once
+
+#include "base/time.hpp"
+#include "model/reason.hpp"
+
+enum class NodeType { ca = 1, switch_node = 2, router = 3 };
+
+struct CableEnd {
+    // Another machine's text: any bytes at all.
+    std::optional<std::string> description;
+    uint64_t node_guid = 0;
+    uint64_t port_guid = 0;
+    NodeType type = NodeType::ca;
+    int port = 0;
+    std::optional<uint32_t> lid;
+    // From the node name map.
+    std::optional<std::string> name;
+};
+IB_WIRE_FIELDS(CableEnd, description, node_guid, port_guid, type, port, lid, name)
+
+inline constexpr int sm_state_master = 3;
+
+// Without QP0 only the round trip is known.
+struct SubnetManager {
+    std::optional<uint64_t> guid;
+    std::optional<int> state;
+    std::optional<int> priority;
+    std::optional<Duration> round_trip;
+};
+
+// An entry of Reach=.
+struct Peer {
+    bool is_guid = false;
+    uint64_t value = 0;
+
+    auto operator<=>(const Peer&) const = default; // NOLINT(*-use-nullptr): a false alarm
+};
+
+// For one port.
+struct FabricQuestions {
+    bool sm_info = false;
+    bool sa = false;
+    std::set<Peer> peers{};
+    bool neighbor = false;
+
+    bool operator==(const FabricQuestions&) const = default;
+    [[nodiscard]] bool empty() const { return !sa && !neighbor && peers.empty(); }
+    void add(const FabricQuestions& more);
+};
+
+// An empty outcome means that the question has had no answer yet. The detail of a fault follows the port's name.
+struct FabricFindings {
+    std::optional<Fault> sm_outcome;
+    SubnetManager sm;
+    std::map<Peer, Fault> reach;
+    std::optional<Fault> neighbor_outcome;
+    std::optional<CableEnd> neighbor;
+    // Why the fabric could not be asked properly. It stands for every outcome that is not a pass.
+    Fault obstacle;
+    // How many packets it took to find this out.
+    unsigned packets = 0;
+};
+IB_WIRE_FIELDS(FabricFindings, sm_outcome, sm, reach, neighbor_outcome, neighbor, obstacle, packets)
+
+std::string sm_state_name(int state);
+std::string format_guid(uint64_t guid);
+std::string format_peer(const Peer& peer);

@@ -1,0 +1,89 @@
+#include "model/settings.hpp"
+#include "model/sysfs_values.hpp"
+
+namespace {
+
+[[noreturn]] void reject_selector() {
+    throw BadValue("selectors such as mlx5_0, mlx5_0:1, mlx5_*, pci:0000:1a:00.0 or guid:0x0002c90300001234");
+}
+
+// Cuts ":PORT" off the pattern, looking no further left than `from`.
+void take_port_number(Selector& selector, size_t from) {
+    const size_t colon = selector.pattern.find(':', from);
+    if (colon == std::string::npos)
+        return;
+    const std::string number = selector.pattern.substr(colon + 1);
+    selector.pattern.resize(colon);
+    if (number == "*")
+        return;
+    const auto port = parse_digits(number);
+    if (!port || *port < 1 || *port > 255)
+        throw BadValue("a port number from 1 to 255 after the colon");
+    selector.port = static_cast<int>(*port);
+}
+
+void parse_pci_selector(Selector& selector) {
+    take_port_number(selector, selector.pattern.find('.'));
+    // lspci leaves out domain 0.
+    if (glob_matches("[0-9a-f][0-9a-f]:*", selector.pattern) && split(selector.pattern, ":").size() == 2)
+        selector.pattern.insert(0, "0000:");
+    const bool valid = has_wildcard(selector.pattern)
+                           ? selector.pattern.find_first_not_of("0123456789abcdef:.*?[]!-") == std::string::npos
+                           : is_pci_address(selector.pattern);
+    if (!valid)
+        throw BadValue("a PCI address such as pci:0000:1a:00.0");
+}
+
+} // namespace
+
+bool Selector::is_wildcard() const {
+    return has_wildcard(pattern);
+}
+
+bool Selector::matches(const Port& candidate) const {
+    return (!port || *port == candidate.number) && matches_device(candidate);
+}
+
+bool Selector::matches_device(const Port& candidate) const {
+    if (kind == Kind::guid)
+        return candidate.guid == guid || candidate.node_guid == guid;
+    return kind == Kind::pci ? matches_pci(candidate.pci) : glob_matches(pattern, candidate.device);
+}
+
+bool Selector::matches_pci(const std::string& address) const {
+    return kind == Kind::pci && !address.empty() && glob_matches(pattern, address);
+}
+
+Selector parse_selector(std::string_view text) {
+    check_glob_length(text);
+    Selector selector;
+    selector.text = text;
+    const std::string folded = lower(text);
+    if (folded.starts_with("guid:")) {
+        const auto guid = parse_guid(folded.substr(5));
+        if (!guid || *guid == 0)
+            throw BadValue("a GUID such as guid:0x0002c90300001234");
+        selector.kind = Selector::Kind::guid;
+        selector.guid = *guid;
+        return selector;
+    }
+    if (folded.starts_with("pci:")) {
+        selector.kind = Selector::Kind::pci;
+        selector.pattern = folded.substr(4);
+        parse_pci_selector(selector);
+    } else {
+        // Without its prefix an address or a GUID would pass for a name, and match nothing.
+        if (folded.starts_with("0x") || folded.starts_with('!') || split(folded, ":").size() > 2)
+            reject_selector();
+        selector.pattern = text;
+        take_port_number(selector, 0);
+        if (!is_name_pattern(selector.pattern))
+            reject_selector();
+    }
+    check_glob(selector.pattern);
+    return selector;
+}
+
+bool any_matches(const std::vector<Selector>& selectors, const Port& port) {
+    return std::ranges::any_of(selectors, [&](const Selector& selector) { return selector.matches(port); });
+}

@@ -1,0 +1,91 @@
+#include "model/snapshot.hpp"
+
+namespace {
+
+std::string name_at(int number, const std::vector<std::string_view>& names) {
+    if (number < 0 || static_cast<size_t>(number) >= names.size() || names[static_cast<size_t>(number)].empty())
+        return fmt::format("UNKNOWN({})", number);
+    return std::string(names[static_cast<size_t>(number)]);
+}
+
+Fault down_fault(const Port& port) {
+    const std::optional<int> phys = port.reading.link.phys_state;
+    if (phys == phys_state::disabled)
+        return {Reason::disabled, port.name() + " is physically Disabled"};
+    if (phys == phys_state::link_up)
+        return {Reason::port_down, port.name() + " has a link but stays DOWN"};
+    return {Reason::no_link, port.name() + " has no link to a switch"};
+}
+
+} // namespace
+
+bool Port::is_up() const {
+    const uint32_t first_multicast_lid = omni_path ? 0xF0000000 : 0xC000;
+    const uint32_t sm_lid = reading.link.sm_lid.value_or(0);
+    return reading.link.state == port_state::active && sm_lid > 0 && sm_lid < first_multicast_lid;
+}
+
+std::string state_name(int state) {
+    return name_at(state, {"NOP", "DOWN", "INIT", "ARMED", "ACTIVE", "ACTIVE_DEFER"});
+}
+
+std::string phys_state_name(int state) {
+    return name_at(state, {"", "Sleep", "Polling", "Disabled", "PortConfigurationTraining", "LinkUp",
+                           "LinkErrorRecovery", "Phy Test", "", "Offline"});
+}
+
+std::string sm_state_name(int state) {
+    return name_at(state, {"NOTACTIVE", "DISCOVERING", "STANDBY", "MASTER"});
+}
+
+std::string_view role_name(Role role) {
+    constexpr std::array names{"counted", "ethernet", "management", "virtual-function", "ignored"};
+    return names.at(static_cast<size_t>(role));
+}
+
+std::string format_gbps(uint32_t mbps) {
+    return fmt::format("{:g}", mbps / 1000.0);
+}
+
+std::string format_guid(uint64_t guid) {
+    return fmt::format("0x{:016x}", guid);
+}
+
+std::string format_peer(const Peer& peer) {
+    return peer.is_guid ? format_guid(peer.value) : fmt::format("LID {}", peer.value);
+}
+
+Fault link_fault(const Port& port) {
+    const Link& link = port.reading.link;
+    const Fault& why = port.reading.fault;
+    if (port.role_doubt)
+        return port.role_doubt;
+    if (!link.state || (link.state == port_state::active && !link.sm_lid))
+        return {why ? why.reason : Reason::unreadable, "reading " + port.name() + " " + why.detail, why.awaited};
+    switch (*link.state) {
+    case port_state::active:
+        return port.is_up() ? Fault{} : Fault{Reason::no_sm, port.name() + " is ACTIVE but knows no subnet manager"};
+    case port_state::init:
+        return {Reason::no_sm, port.name() + " is INIT, no subnet manager has activated it"};
+    case port_state::armed:
+    case port_state::active_defer:
+        return {Reason::not_active, port.name() + " is " + state_name(*link.state) + ", not ACTIVE"};
+    default:
+        return down_fault(port);
+    }
+}
+
+Counters risen_link_errors(const Counters& before, const Counters& now) {
+    Counters risen;
+    for (const std::string name : link_error_counters)
+        if (before.contains(name) && now.contains(name) && now.at(name) > before.at(name))
+            risen[name] = now.at(name) - before.at(name);
+    return risen;
+}
+
+void FabricQuestions::add(const FabricQuestions& more) {
+    sm_info |= more.sm_info;
+    sa |= more.sa;
+    peers.insert(more.peers.begin(), more.peers.end());
+    neighbor |= more.neighbor;
+}

@@ -1,0 +1,191 @@
+// One look at the host, as plain data. An empty optional was not read, or could not be.
+#pragma once
+
+#include "model/fabric.hpp"
+
+namespace port_state {
+inline constexpr int down = 1, init = 2, armed = 3, active = 4, active_defer = 5;
+}
+namespace phys_state {
+inline constexpr int polling = 2, disabled = 3, link_up = 5;
+}
+
+struct Rate {
+    uint32_t mbps = 0;
+    // "4X HDR"
+    std::string lanes;
+};
+IB_WIRE_FIELDS(Rate, mbps, lanes)
+
+struct Link {
+    std::optional<int> state;
+    std::optional<int> phys_state;
+    std::optional<uint32_t> lid;
+    std::optional<uint32_t> sm_lid;
+
+    bool operator==(const Link&) const = default;
+};
+
+struct PcieLink {
+    unsigned width = 0;
+    unsigned max_width = 0;
+    unsigned megatransfers = 0;
+    unsigned max_megatransfers = 0;
+};
+
+// A network interface that sits on a port.
+struct Netdev {
+    std::string name;
+    std::optional<unsigned> mtu;
+    // IPoIB's "datagram" or "connected".
+    std::optional<std::string> mode;
+};
+IB_WIRE_FIELDS(Netdev, name, mtu, mode)
+
+// By sysfs name. A counter that a port lacks is absent.
+using Counters = std::map<std::string, uint64_t>;
+
+// What must be asked of the adapter, and so may fail or hang.
+struct Reading {
+    Link link;
+    // Why the link, or a part of it, is missing. Its detail follows "reading PORT".
+    Fault fault;
+    Read<Rate> rate;
+    Read<unsigned> mtu;
+    Read<PcieLink> pcie;
+    // As much of the table as was needed. The fault is set if a part of that could not be read.
+    Read<std::vector<uint16_t>> pkeys;
+    Counters counters;
+    Read<std::vector<Netdev>> netdevs;
+};
+IB_WIRE_FIELDS(Reading, link, fault, rate, mtu, pcie, pkeys, counters, netdevs)
+
+enum class Role { counted, ethernet, management, virtual_function, ignored };
+
+struct Port {
+    // From the inventory.
+    std::string device;
+    int number = 0;
+    // Tells the device from all others and survives a rename.
+    std::string adapter;
+    // Empty if the device is not a PCI function.
+    std::string pci;
+    // Empty where there is no such file, which means InfiniBand.
+    std::optional<std::string> link_layer;
+    std::optional<uint64_t> guid;
+    std::optional<uint64_t> node_guid;
+    bool omni_path = false;
+    // Only looked up where several devices share a PCI function.
+    bool has_verbs_node = false;
+    bool sub_device = false;
+    // In the record of seen ports: a VF that this host made, or no PCI function. Those come and go by design.
+    bool transient = false;
+
+    // From assign_roles().
+    Role role = Role::counted;
+    // Set while it is unknown whether this is a management function.
+    Fault role_doubt;
+
+    // From the look cycle. Rules judge `reading`; `details` is only ever shown.
+    Reading reading;
+    Reading details;
+    // When the read began.
+    Time read_at{};
+    // How often a verbs event has reported the link lost.
+    unsigned drops = 0;
+
+    // From the fabric schedule.
+    FabricFindings fabric;
+    // When the passes in `fabric` were last asked about; `forever` if none of them can go stale.
+    Time confirmed_at = forever;
+
+    [[nodiscard]] std::string name() const { return device + ":" + std::to_string(number); }
+    [[nodiscard]] std::string id() const { return adapter + ":" + std::to_string(number); }
+    [[nodiscard]] bool counted() const { return role == Role::counted; }
+    [[nodiscard]] bool is_infiniband() const { return link_layer.value_or("InfiniBand") == "InfiniBand"; }
+    // ACTIVE with a valid SM LID.
+    [[nodiscard]] bool is_up() const;
+};
+
+enum class Vpd { unread, ordinary, management, denied, failed };
+
+// A PCI function that is, or may be, an InfiniBand adapter.
+struct PciFunction {
+    // Below the sysfs root.
+    std::string folder;
+    bool infiniband_capable = false;
+    // The driver says that a port is InfiniBand, so an Ethernet one that registers first is not all.
+    bool promises_infiniband = false;
+    bool omni_path = false;
+    // Bound to vfio-pci or pci-stub.
+    bool given_away = false;
+    // The physical function of a VF.
+    std::string parent;
+    // Those that choose their link layer by what the cable leads to.
+    std::set<int> sensing_ports;
+    // Changes when another adapter takes this address.
+    std::string identity;
+    Vpd vpd = Vpd::unread;
+    // Why it is unread.
+    Fault vpd_fault;
+};
+
+// An RDMA device whose ports have not appeared yet.
+struct PortlessDevice {
+    std::string name;
+    std::string pci;
+};
+
+// An adapter that may still bring a counted port: by PCI address, or else by device name.
+struct PendingAdapter {
+    std::string name;
+    std::string pci;
+};
+
+struct Interface {
+    bool present = false;
+    bool up = false;
+    bool carrier = false;
+    unsigned mtu = 0;
+    // Unknown on a sysfs tree.
+    std::optional<bool> has_address;
+    Fault fault;
+};
+IB_WIRE_FIELDS(Interface, present, up, carrier, mtu, has_address, fault)
+
+struct Snapshot {
+    // Sorted by device name and port number.
+    std::vector<Port> ports;
+    std::vector<PortlessDevice> portless;
+    std::map<std::string, PciFunction> functions;
+    // By the names in Interface=.
+    std::map<std::string, Interface> interfaces;
+    // sysfs itself could not be listed, so nothing can be said to be absent.
+    Fault scan_fault;
+
+    std::vector<PendingAdapter> pending;
+    // Counted earlier in this boot, and gone or Ethernet now.
+    std::vector<Port> lost;
+
+    // False while a read that the verdict needs is awaited.
+    bool complete = true;
+    // An answer from the fabric, or a read for display, is awaited.
+    bool more_to_come = false;
+};
+
+// The default rule: ACTIVE with a valid SM LID.
+Fault link_fault(const Port& port);
+
+inline constexpr std::array link_error_counters{"symbol_error",
+                                                "port_rcv_errors",
+                                                "link_error_recovery",
+                                                "link_downed",
+                                                "local_link_integrity_errors",
+                                                "excessive_buffer_overrun_errors"};
+// How much each of them rose. A drop is a reset, not a rise.
+Counters risen_link_errors(const Counters& before, const Counters& now);
+
+std::string state_name(int state);
+std::string phys_state_name(int state);
+std::string_view role_name(Role role);
+std::string format_gbps(uint32_t mbps);

@@ -1,0 +1,88 @@
+#include "model/sysfs_values.hpp"
+
+namespace {
+
+constexpr unsigned large_resource = 0x80;
+
+bool reaches_end_tag(std::string_view vpd) {
+    constexpr unsigned end_tag = 0x78;
+    const auto byte = [&](size_t at) -> size_t { return at < vpd.size() ? static_cast<unsigned char>(vpd[at]) : 0; };
+    size_t at = 0;
+    while (at < vpd.size() && (byte(at) & ~1U) != end_tag)
+        at += (byte(at) & large_resource) != 0 ? 3 + byte(at + 1) + 256 * byte(at + 2) : 1 + (byte(at) & 7U);
+    return at < vpd.size();
+}
+
+} // namespace
+
+std::optional<int> parse_state(std::string_view text) {
+    const bool negative = text.starts_with('-'); // hfi1 can report -1
+    text.remove_prefix(negative ? 1 : 0);
+    const auto number = parse_digits(text.substr(0, text.find(':')));
+    if (!number || *number > 255)
+        return std::nullopt;
+    return static_cast<int>(*number) * (negative ? -1 : 1);
+}
+
+std::optional<uint32_t> parse_lid(std::string_view text) {
+    const auto lid = parse_number(text);
+    if (!lid || *lid > UINT32_MAX)
+        return std::nullopt;
+    return static_cast<uint32_t>(*lid);
+}
+
+std::optional<uint32_t> parse_thousandths(std::string_view text) {
+    text = text.substr(0, text.find(' '));
+    const size_t point = text.find('.');
+    const auto whole = parse_digits(text.substr(0, point));
+    std::string decimals(point == std::string_view::npos ? "0" : text.substr(point + 1));
+    if (!whole || *whole > 1'000'000 || decimals.empty() || decimals.size() > 3)
+        return std::nullopt;
+    decimals.resize(3, '0');
+    const auto fraction = parse_digits(decimals);
+    if (!fraction)
+        return std::nullopt;
+    return static_cast<uint32_t>(*whole * 1000 + *fraction);
+}
+
+std::optional<uint64_t> parse_guid(std::string_view text) {
+    if (text.starts_with("0x") || text.starts_with("0X"))
+        return parse_number(text);
+    const std::string digits = join(split(text, ":"), "");
+    return digits.size() == 16 ? parse_digits(digits, 16) : std::nullopt;
+}
+
+std::optional<Gid> parse_gid(std::string_view text) {
+    constexpr size_t half = std::string_view("fe80:0000:0000:0000").size();
+    if (text.size() != 2 * half + 1)
+        return std::nullopt;
+    const auto prefix = parse_guid(text.substr(0, half));
+    const auto guid = parse_guid(text.substr(half + 1));
+    if (!prefix || !guid)
+        return std::nullopt;
+    return Gid{*prefix, *guid};
+}
+
+bool is_pci_address(std::string_view text) {
+    // The domain has four digits or more.
+    constexpr std::string_view shape = "xxxx:xx:xx.x";
+    if (text.size() < shape.size())
+        return false;
+    const size_t extra = text.size() - shape.size();
+    for (size_t i = 0; i < text.size(); ++i) {
+        const char wanted = i < extra ? 'x' : shape[i - extra];
+        if (wanted == 'x' ? !parse_digits(text.substr(i, 1), 16) : text[i] != wanted)
+            return false;
+    }
+    return true;
+}
+
+Vpd judge_vpd(std::string_view vpd) {
+    // A plain search: a wrong length elsewhere must not hide the mark.
+    if (vpd.find("SMDL=SW_MNG") != std::string_view::npos)
+        return Vpd::management;
+    // VPD opens with a large resource, and a failed EEPROM reads as nothing, zeros or ones.
+    const unsigned first = vpd.empty() ? 0 : static_cast<unsigned char>(vpd[0]);
+    const bool cut = (first == 0 || first >= large_resource) && !reaches_end_tag(vpd);
+    return cut ? Vpd::failed : Vpd::ordinary;
+}

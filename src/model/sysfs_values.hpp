@@ -1,0 +1,24 @@
+// Parsers for the text of sysfs files, without its trailing newline.
+#pragma once
+
+#include "model/snapshot.hpp"
+
+// "4: ACTIVE". Only the number counts: names differ between kernels.
+std::optional<int> parse_state(std::string_view text);
+std::optional<uint32_t> parse_lid(std::string_view text);
+// "2.5" gives 2500, and so does "2.5 GT/s PCIe".
+std::optional<uint32_t> parse_thousandths(std::string_view text);
+// "0x2c90300001234", "0002c90300001234" or "0002:c903:0000:1234".
+std::optional<uint64_t> parse_guid(std::string_view text);
+
+struct Gid {
+    uint64_t prefix;
+    uint64_t guid;
+};
+std::optional<Gid> parse_gid(std::string_view text);
+
+bool is_pci_address(std::string_view text);
+
+// Management if it carries SMDL=SW_MNG, NVIDIA's mark on NVSwitch management functions; failed if it
+// breaks off, perhaps before the mark.
+Vpd judge_vpd(std::string_view vpd);

@@ -1,0 +1,67 @@
+// A forked process for work that may block. A thread would not do: one that is stuck in a driver
+// keeps its whole process from ending.
+#pragma once
+
+#include "os/loop.hpp"
+
+// One end of the socket between parent and child. It keeps message boundaries.
+class Channel {
+public:
+    explicit Channel(Fd socket) : socket_(std::move(socket)) {}
+
+    [[nodiscard]] int descriptor() const { return socket_.get(); }
+    // NOLINTNEXTLINE(*-use-nodiscard): a lost message shows as the end of the channel anyway
+    bool send(const std::string& message) const;
+    // Blocks. Empty once the other end has gone.
+    [[nodiscard]] std::optional<std::string> receive() const;
+
+private:
+    Fd socket_;
+};
+
+class Child {
+public:
+    using Body = std::function<void(const Channel&)>;
+    // Gets nothing once the child has ended. It may destroy the Child.
+    using OnMessage = std::function<void(const std::optional<std::string>&)>;
+
+    // The child holds none of the parent's descriptors, so that no caller's pipe waits for it.
+    // Throws NoResources.
+    Child(Loop& loop, const Body& body, OnMessage on_message);
+    Child(const Child&) = delete;
+    Child& operator=(const Child&) = delete;
+    Child(Child&&) = delete;
+    Child& operator=(Child&&) = delete;
+    // Kills it, and does not wait.
+    ~Child();
+
+    void send(const std::string& message) const { channel_->send(message); }
+    // Lets it outlive this object. Its body must clear PR_SET_PDEATHSIG to outlive the process.
+    void detach() { pid_ = -1; }
+
+    enum class Activity { asleep, running, starved };
+    // Starved: it is stopped or runnable, and has had no processor time since the last call.
+    Activity activity();
+
+private:
+    pid_t pid_ = -1;
+    std::string processor_time_;
+    std::optional<Channel> channel_;
+    OnMessage on_message_;
+    std::optional<Readable> readable_;
+};
+
+// Marks by which the ib-ready processes of a host know what the others are doing. Each is a lock on one byte
+// of /sys, which needs no file and no privilege, and ends with its process.
+class Claims {
+public:
+    void take(const std::string& name) const { lock(name, F_RDLCK); }
+    void release(const std::string& name) const { lock(name, F_UNLCK); }
+    // Only root's processes and the caller's own count: anyone may lock /sys.
+    [[nodiscard]] bool is_taken(const std::string& name, bool only_by_killed_process = false) const;
+
+private:
+    void lock(const std::string& name, short type) const;
+
+    Fd sys_{open("/sys", O_RDONLY | O_CLOEXEC)};
+};

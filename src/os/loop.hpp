@@ -1,0 +1,75 @@
+// The clock, and the event loop on sd-event.
+#pragma once
+
+#include "base/time.hpp"
+#include "os/files.hpp"
+
+#include <functional>
+#include <systemd/sd-event.h>
+
+// On the monotonic clock, so that no step of the wall clock moves a deadline.
+Time now();
+// Where now() counts from, on that clock: comparable between the processes of one boot.
+Duration program_start();
+
+// Undoes what a Signal has left behind.
+void unblock_signal(int number);
+
+class Loop {
+public:
+    using Callback = std::function<void()>;
+
+    Loop();
+
+    // Rethrows what a callback throws: sd-event would only disable the source, and the gate would hang.
+    void run();
+    void stop() { stopped_ = true; }
+    [[nodiscard]] bool stopped() const { return stopped_; }
+    void feed_watchdog();
+
+private:
+    friend class Source;
+    Handle<sd_event, sd_event_unref> event_;
+    std::exception_ptr failure_;
+    bool stopped_ = false;
+};
+
+// A callback may destroy its own source.
+class Source {
+public:
+    Source(const Source&) = delete;
+    Source& operator=(const Source&) = delete;
+    Source(Source&&) = delete;
+    Source& operator=(Source&&) = delete;
+    ~Source();
+
+protected:
+    Source(Loop& loop, Loop::Callback callback) : loop_(loop), callback_(std::move(callback)) {}
+
+    [[nodiscard]] sd_event* event() const { return loop_.event_.get(); }
+    [[nodiscard]] sd_event_source* source() const { return source_; }
+    sd_event_source** slot() { return &source_; }
+    static int dispatch(void* self);
+
+private:
+    Loop& loop_;
+    Loop::Callback callback_;
+    sd_event_source* source_ = nullptr;
+};
+
+class Timer : Source {
+public:
+    Timer(Loop& loop, Loop::Callback callback);
+    // `forever` disarms it.
+    void set(Time when);
+};
+
+class Readable : Source {
+public:
+    Readable(Loop& loop, int descriptor, Loop::Callback callback);
+};
+
+class Signal : Source {
+public:
+    Signal(Loop& loop, int number, Loop::Callback callback);
+};

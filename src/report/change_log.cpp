@@ -1,0 +1,148 @@
+#include "report/change_log.hpp"
+
+namespace {
+
+constexpr int burst = 15;
+constexpr Duration refill_period = 30s;
+// A gone adapter is remembered for the length of its outage, should it return.
+constexpr size_t most_gone_adapters = 64;
+
+Entry device_entry(EntryKind kind, Severity severity, const std::string& device, const std::string& message) {
+    return {kind, severity, message, {"IB_DEVICE=" + device}};
+}
+
+} // namespace
+
+std::string_view kind_name(EntryKind kind) {
+    constexpr std::array names{"adapter-seen", "adapter-renamed", "adapter-gone",  "link-up",     "port-state",
+                               "port-active",  "link-lost",       "link-returned", "lid-changed", "sm-changed",
+                               "rate-changed", "errors-rose",     "link-flapped",  "suppressed",  "verdict",
+                               "timeout",      "notice"};
+    return names.at(static_cast<size_t>(kind));
+}
+
+std::string message_id(std::string_view topic) {
+    uint32_t fnv1a = 2166136261U;
+    for (const char letter : topic)
+        fnv1a = (fnv1a ^ static_cast<unsigned char>(letter)) * 16777619U;
+    return fmt::format("1b4ead7c52f64e0b9d3a86c1{:08x}", fnv1a);
+}
+
+Entry verdict_entry(const Assessment& assessment) {
+    Entry entry{EntryKind::verdict, Severity::info, assessment.line()};
+    entry.topic = verdict_name(assessment.verdict);
+    entry.fields = {fmt::format("IB_VERDICT={}", entry.topic), fmt::format("IB_READY_PORTS={}", assessment.ready_ports),
+                    fmt::format("IB_WANTED_PORTS={}", assessment.wanted_ports)};
+    if (!assessment.passes()) {
+        entry.topic = code(assessment.reason());
+        entry.fields.push_back(fmt::format("IB_REASON={}", entry.topic));
+    }
+    return entry;
+}
+
+bool ChangeLog::Allowance::take(Time now) {
+    const Time full_at = std::max(full_at_, now) + refill_period;
+    if (full_at > now + burst * refill_period)
+        return false;
+    full_at_ = full_at;
+    return true;
+}
+
+void ChangeLog::log(const std::string& device, Entry entry, Time now) {
+    Allowance& allowance = allowances_[{device, entry.kind == EntryKind::errors_rose}];
+    if (allowance.held_back == 0 && allowance.take(now))
+        entries_.push_back(std::move(entry));
+    else if (allowance.held_back++ == 0 && !allowance.announced) {
+        allowance.announced = true;
+        entries_.push_back(device_entry(EntryKind::suppressed, Severity::warning, device,
+                                        device + " changes too often; further changes are summed up every " +
+                                            format_timespan(refill_period)));
+    }
+}
+
+void ChangeLog::log_arrival(Adapter& adapter, const Port& port, Time now) {
+    if (!adapter.present) {
+        const std::string place = port.pci.empty() ? "" : " at " + port.pci;
+        const std::string role =
+            port.counted() ? "" : fmt::format(", {} not counted: {}", port.name(), role_name(port.role));
+        log(port.device,
+            device_entry(EntryKind::adapter_seen, Severity::info, port.device,
+                         "adapter " + port.device + " seen" + place + role),
+            now);
+    } else if (adapter.name != port.device) {
+        log(port.device,
+            device_entry(EntryKind::adapter_renamed, Severity::info, port.device,
+                         "adapter " + adapter.name + " renamed to " + port.device),
+            now);
+    }
+    adapter.name = port.device;
+    adapter.present = true;
+}
+
+void ChangeLog::log_departures(Time now) {
+    std::multimap<uint64_t, std::string> gone;
+    for (auto& [id, adapter] : adapters_) {
+        if (adapter.last_look == looks_)
+            continue;
+        gone.emplace(adapter.last_look, id);
+        if (!std::exchange(adapter.present, false))
+            continue;
+        log(adapter.name,
+            device_entry(EntryKind::adapter_gone, Severity::warning, adapter.name,
+                         "adapter " + adapter.name + " is gone"),
+            now);
+        for (auto& [number, history] : adapter.ports)
+            history.vanish(now);
+    }
+    for (; gone.size() > most_gone_adapters; gone.erase(gone.begin()))
+        adapters_.erase(gone.begin()->second);
+}
+
+void ChangeLog::log_held_back(const Snapshot& snapshot, Time now) {
+    for (auto& [key, allowance] : allowances_) {
+        if (allowance.held_back == 0 || !allowance.take(now))
+            continue;
+        const std::string& device = key.first;
+        std::vector<std::string> conditions;
+        for (const Port& port : snapshot.ports)
+            if (port.device == device && port.counted())
+                conditions.push_back(port.name() + " is " + port_condition(port));
+        entries_.push_back(
+            device_entry(EntryKind::suppressed, Severity::warning, device,
+                         fmt::format("{} had {} more {}; now {}", device, std::exchange(allowance.held_back, 0),
+                                     key.second ? "rises in link errors" : "changes",
+                                     conditions.empty() ? "it has no counted port" : join(conditions, ", "))));
+    }
+    std::erase_if(allowances_, [&](const auto& item) { return item.second.is_full(now); });
+}
+
+std::vector<Entry> ChangeLog::changes(const Snapshot& snapshot, Time now) {
+    if (snapshot.scan_fault.reason == Reason::no_resources)
+        return {};
+    ++looks_;
+    for (const Port& port : snapshot.ports) {
+        Adapter& adapter = adapters_[port.adapter];
+        adapter.last_look = looks_;
+        // Its VPD will say whether it counts.
+        if (port.role_doubt.awaited)
+            continue;
+        log_arrival(adapter, port, now);
+        if (!port.counted() || port.reading.fault.awaited || port.reading.fault.reason == Reason::no_resources)
+            continue;
+        for (Entry& entry : adapter.ports[port.number].update(port, now))
+            log(port.device, std::move(entry), now);
+    }
+    log_departures(now);
+    log_held_back(snapshot, now);
+    if (std::exchange(continues_, continues_ && !snapshot.complete))
+        entries_.clear();
+    return std::exchange(entries_, {});
+}
+
+std::optional<Entry> ChangeLog::verdict(const Assessment& assessment, Time now) {
+    std::string line = assessment.line();
+    if (assessment.cause.fault.awaited || line == logged_line_ || !verdict_allowance_.take(now))
+        return std::nullopt;
+    logged_line_ = std::move(line);
+    return verdict_entry(assessment);
+}

@@ -1,0 +1,97 @@
+#include "report/json.hpp"
+
+#include "report/formats.hpp"
+
+namespace {
+
+Json sm_json(const SubnetManager& sm) {
+    if (!sm.guid && !sm.round_trip)
+        return {};
+    return {{"guid", nullable(sm.guid, format_guid)},
+            {"state", nullable(sm.state, sm_state_name)},
+            {"priority", nullable(sm.priority)},
+            {"round_trip_ms",
+             nullable(sm.round_trip, [](Duration span) { return static_cast<double>(span.count()) / 1000; })}};
+}
+
+Json pcie_json(const PcieLink& link) {
+    return {{"width", link.width},
+            {"max_width", link.max_width},
+            {"speed_gts", thousands(link.megatransfers)},
+            {"max_speed_gts", thousands(link.max_megatransfers)}};
+}
+
+Json netdev_json(const Netdev& netdev) {
+    return {{"name", netdev.name}, {"mtu", nullable(netdev.mtu)}, {"mode", nullable(netdev.mode)}};
+}
+
+Json port_json(const Port& port, const Fault& fault, const std::vector<std::string>& remarks) {
+    const Link& link = port.reading.link;
+    const Reading& shown = port.details;
+    return {{"device", port.device},
+            {"port", port.number},
+            {"link_layer", port.link_layer.value_or("InfiniBand")},
+            {"state", nullable(link.state, state_name)},
+            {"phys_state", nullable(link.phys_state, phys_state_name)},
+            {"lid", nullable(link.lid)},
+            {"sm_lid", nullable(link.sm_lid)},
+            {"rate_gbps", nullable(shown.rate, [](const Rate& rate) { return thousands(rate.mbps); })},
+            {"counted", port.counted()},
+            {"ready", port.counted() && !fault},
+            {"reason", unless_empty(port.counted() ? code(fault.reason) : role_name(port.role))},
+            {"detail", unless_empty(fault.detail)},
+            {"advice", unless_empty(advice(fault.reason))},
+            {"width", nullable(shown.rate, [](const Rate& rate) { return unless_empty(rate.lanes); })},
+            {"mtu", nullable(shown.mtu)},
+            {"guid", nullable(port.guid, format_guid)},
+            {"pci", unless_empty(port.pci)},
+            {"pcie", nullable(shown.pcie, pcie_json)},
+            {"omni_path", port.omni_path},
+            {"interfaces", shown.netdevs ? array_of(*shown.netdevs, netdev_json) : Json()},
+            {"sm", sm_json(port.fabric.sm)},
+            {"neighbor", nullable(port.fabric.neighbor, end_json)},
+            {"notes", remarks}};
+}
+
+Json group_json(const GroupResult& group) {
+    return {{"name", group.name},
+            {"ready_ports", group.ready.size()},
+            {"wanted_ports", group.wanted_ports},
+            {"reason", unless_empty(code(group.fault.reason))}};
+}
+
+} // namespace
+
+std::string_view node_type_name(NodeType type) {
+    if (type == NodeType::switch_node)
+        return "switch";
+    return type == NodeType::router ? "router" : "ca";
+}
+
+Json end_json(const CableEnd& end) {
+    return {{"description", nullable(end.name ? end.name : end.description)},
+            {"node_description", nullable(end.description)},
+            {"guid", format_guid(end.node_guid)},
+            {"port_guid", format_guid(end.port_guid)},
+            {"type", unless_empty(node_type_name(end.type))},
+            {"port", end.port},
+            {"lid", nullable(end.lid)}};
+}
+
+std::string verdict_json(const Snapshot& snapshot, const Assessment& assessment) {
+    const auto remarks = port_remarks(snapshot);
+    Json ports = Json::array();
+    for (size_t i = 0; i < snapshot.ports.size(); ++i)
+        ports.push_back(port_json(snapshot.ports[i], assessment.fault_of(snapshot.ports[i]), remarks[i]));
+    return document(
+        {{"schema", schema},
+         {"verdict", unless_empty(verdict_name(assessment.verdict))},
+         {"reason", unless_empty(code(assessment.reason()))},
+         {"message", assessment.line()},
+         {"advice", unless_empty(advice(assessment.reason()))},
+         {"ready_ports", assessment.ready_ports},
+         {"wanted_ports", assessment.wanted_ports},
+         {"groups", array_of(assessment.groups, group_json)},
+         {"pending", array_of(snapshot.pending, [](const PendingAdapter& adapter) { return adapter.name; })},
+         {"ports", std::move(ports)}});
+}

@@ -1,0 +1,45 @@
+// What the JSON outputs share. Keys are added, never changed; what was not read is null.
+#pragma once
+
+#include "model/snapshot.hpp"
+
+#include <nlohmann/json.hpp>
+
+#if NLOHMANN_JSON_VERSION_MAJOR == 3 && NLOHMANN_JSON_VERSION_MINOR < 9
+using Json = nlohmann::json; // as on EL8; keys come sorted
+#else
+using Json = nlohmann::ordered_json;
+#endif
+
+inline constexpr int schema = 1;
+
+// ASCII only, so that no terminal acts on foreign text. Invalid UTF-8 becomes U+FFFD.
+inline std::string document(const Json& object) {
+    return object.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n";
+}
+
+template <typename Value> Json nullable(const std::optional<Value>& value) {
+    return value ? Json(*value) : Json();
+}
+
+template <typename Value, typename Convert> Json nullable(const std::optional<Value>& value, Convert convert) {
+    return value ? Json(convert(*value)) : Json();
+}
+
+template <typename Item, typename Convert> Json array_of(const std::vector<Item>& items, Convert convert) {
+    Json array = Json::array();
+    for (const Item& item : items)
+        array.push_back(convert(item));
+    return array;
+}
+
+inline Json unless_empty(std::string_view text) {
+    return text.empty() ? Json() : Json(std::string(text));
+}
+
+inline Json thousands(uint32_t value) {
+    return value % 1000 == 0 ? Json(value / 1000) : Json(value / 1000.0);
+}
+
+Json end_json(const CableEnd& end);
+std::string_view node_type_name(NodeType type);

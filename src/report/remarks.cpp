@@ -1,0 +1,40 @@
+#include "report/formats.hpp"
+
+namespace {
+
+constexpr unsigned ipoib_header = 4;
+
+// A port that is down shows a made-up rate.
+uint32_t working_rate(const Port& port) {
+    return port.counted() && port.is_up() && port.details.rate ? port.details.rate->mbps : 0;
+}
+
+std::vector<std::string> remarks_on(const Port& port, uint32_t fastest) {
+    std::vector<std::string> remarks;
+    const Reading& reading = port.details;
+    if (const uint32_t rate = working_rate(port); rate > 0 && rate < fastest)
+        remarks.push_back(fmt::format("{} runs at {} Gb/s, slower than its siblings at {} Gb/s", port.name(),
+                                      format_gbps(rate), format_gbps(fastest)));
+    // Omni-Path carries more than verbs can express.
+    if (!port.is_up() || !reading.mtu || !reading.netdevs || port.omni_path)
+        return remarks;
+    for (const Netdev& netdev : *reading.netdevs)
+        if (netdev.mode == "datagram" && netdev.mtu.value_or(0) + ipoib_header > *reading.mtu)
+            remarks.push_back(fmt::format("{} has MTU {}, but {} with MTU {} carries only {} in datagram mode",
+                                          netdev.name, netdev.mtu.value_or(0), port.name(), *reading.mtu,
+                                          *reading.mtu - ipoib_header));
+    return remarks;
+}
+
+} // namespace
+
+std::vector<std::vector<std::string>> port_remarks(const Snapshot& snapshot) {
+    uint32_t fastest = 0;
+    for (const Port& port : snapshot.ports)
+        fastest = std::max(fastest, working_rate(port));
+    std::vector<std::vector<std::string>> remarks;
+    remarks.reserve(snapshot.ports.size());
+    for (const Port& port : snapshot.ports)
+        remarks.push_back(remarks_on(port, fastest));
+    return remarks;
+}

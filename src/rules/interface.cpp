@@ -1,0 +1,67 @@
+// Interface=
+#include "rules/rule.hpp"
+
+namespace {
+
+class InterfaceRule : public Rule {
+public:
+    explicit InterfaceRule(std::string_view text) {
+        const std::string expected = "interface names, each with an optional :carrier or :mtu=N, such as ib0:mtu=4092";
+        const std::vector<std::string> parts = split(text, ":");
+        if (parts.empty() || text.starts_with(':') || parts[0].size() > 127 || parts[0].starts_with('.') ||
+            !is_name_pattern(parts[0]) || has_wildcard(parts[0]))
+            throw BadValue(expected);
+        name_ = parts[0];
+        for (size_t i = 1; i < parts.size(); ++i) {
+            const std::string option = lower(parts[i]);
+            const uint64_t mtu = option.starts_with("mtu=") ? parse_digits(option.substr(4)).value_or(0) : 0;
+            if (option == "carrier")
+                needs_address_ = false;
+            else if (mtu > 0 && mtu <= 65535)
+                min_mtu_ = static_cast<unsigned>(mtu);
+            else
+                throw BadValue(expected);
+        }
+    }
+
+    [[nodiscard]] std::string interface() const override { return name_; }
+
+    [[nodiscard]] Fault judge(const Port& /*port*/, const Snapshot& snapshot) const override {
+        const auto found = snapshot.interfaces.find(name_);
+        const Fault why = found == snapshot.interfaces.end() ? Fault{Reason::unreadable, "fails"} : found->second.fault;
+        if (why)
+            return {why.reason, "reading interface " + name_ + " " + why.detail, why.awaited};
+        const Interface& interface = found->second;
+        if (!interface.present)
+            return {Reason::no_interface, "there is no interface " + name_};
+        if (!interface.carrier)
+            return {Reason::no_carrier, name_ + (interface.up ? " has no carrier" : " has not been set up")};
+        // Only now: IPoIB lowers the MTU when it joins the broadcast group.
+        if (interface.mtu < min_mtu_)
+            return {Reason::small_mtu, fmt::format("{} has MTU {}, below {}", name_, interface.mtu, min_mtu_)};
+        if (!needs_address_)
+            return {};
+        if (!interface.has_address)
+            return {Reason::unsupported, "a sysfs tree does not show the addresses of " + name_ + "; use :carrier"};
+        return *interface.has_address ? Fault{} : Fault{Reason::no_address, name_ + " has no usable address"};
+    }
+
+private:
+    std::string name_;
+    bool needs_address_ = true;
+    unsigned min_mtu_ = 0;
+};
+
+} // namespace
+
+extern const Setting interface_setting{
+    SectionKind::require,
+    "Interface",
+    "interface",
+    Setting::Shape::list,
+    "NAMES",
+    "",
+    "IPoIB interfaces that need carrier and an address: ib0, ib0:carrier, ib0:mtu=4092",
+    [](std::string_view text, Settings&, Group& group) {
+        group.rules.push_back(std::make_shared<InterfaceRule>(text));
+    }};

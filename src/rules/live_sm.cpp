@@ -1,0 +1,27 @@
+// LiveSM=
+#include "rules/rule.hpp"
+
+namespace {
+
+class LiveSm : public Rule {
+public:
+    [[nodiscard]] FabricQuestions questions() const override { return {.sm_info = true, .sa = true}; }
+
+    [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
+        return fabric_fault(port, port.fabric.sm_outcome, Reason::sm_silent, "the subnet manager");
+    }
+};
+
+} // namespace
+
+extern const Setting live_sm_setting{SectionKind::require,
+                                     "LiveSM",
+                                     "live-sm",
+                                     Setting::Shape::boolean,
+                                     "BOOL",
+                                     "no",
+                                     "A master subnet manager answers now",
+                                     [](std::string_view text, Settings&, Group& group) {
+                                         if (boolean_value(text))
+                                             group.rules.push_back(std::make_shared<LiveSm>());
+                                     }};

@@ -1,0 +1,45 @@
+// MinMTU=
+#include "rules/rule.hpp"
+
+namespace {
+
+unsigned mtu_value(std::string_view text) {
+    const bool kibibytes = lower(text).ends_with('k');
+    const uint64_t number = parse_digits(text.substr(0, text.size() - (kibibytes ? 1 : 0))).value_or(0);
+    for (unsigned mtu = 256; mtu <= 4096; mtu *= 2)
+        if (number > 0 && number == (kibibytes ? mtu / 1024 : mtu))
+            return mtu;
+    throw BadValue("256, 512, 1024, 2048 or 4096 (for IPoIB, use Interface=NAME:mtu=N)");
+}
+
+class MinMtu : public Rule {
+public:
+    explicit MinMtu(unsigned bytes) : bytes_(bytes) {}
+
+    void read(PortSource& source, Reading& reading) const override { reading.mtu = source.active_mtu(); }
+
+    [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
+        const Read<unsigned>& mtu = port.reading.mtu;
+        if (!mtu)
+            return unknown_value(port, "MTU", mtu.fault);
+        if (*mtu >= bytes_)
+            return {};
+        return {Reason::small_mtu, fmt::format("{} has MTU {}, below {}", port.name(), *mtu, bytes_)};
+    }
+
+private:
+    unsigned bytes_;
+};
+
+} // namespace
+
+extern const Setting min_mtu_setting{SectionKind::require,
+                                     "MinMTU",
+                                     "min-mtu",
+                                     Setting::Shape::single,
+                                     "BYTES",
+                                     "",
+                                     "Lowest active MTU of the port",
+                                     [](std::string_view text, Settings&, Group& group) {
+                                         group.rules.push_back(std::make_shared<MinMtu>(mtu_value(text)));
+                                     }};

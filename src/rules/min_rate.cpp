@@ -1,0 +1,65 @@
+// MinRate=
+#include "model/sysfs_values.hpp"
+#include "rules/rule.hpp"
+
+namespace {
+
+uint32_t rate_value(std::string_view text) {
+    static const std::map<std::string, uint32_t> named{
+        {"sdr", 10},  {"ddr", 20},     {"qdr", 40},  {"fdr10", 40},   {"fdr", 56},  {"edr", 100},
+        {"hdr", 200}, {"hdr100", 100}, {"ndr", 400}, {"ndr200", 200}, {"xdr", 800},
+    };
+    const std::string word = lower(text);
+    if (named.contains(word))
+        return named.at(word) * 1000;
+    const size_t end = std::min(word.find_first_not_of("0123456789."), word.size());
+    const auto mbps = parse_thousandths(word.substr(0, end));
+    const std::string unit(trim(std::string_view(word).substr(end)));
+    if (!mbps || *mbps == 0 || !is_one_of(unit, {"", "g", "gb", "gbit", "gbps", "gb/s", "gb/sec", "gbit/s"}))
+        throw BadValue("Gb/s such as 200, 200G or 200 Gb/s, or a name from SDR to XDR");
+    return *mbps;
+}
+
+class MinRate : public Rule {
+public:
+    explicit MinRate(uint32_t mbps) : mbps_(mbps) {}
+
+    void read(PortSource& source, Reading& reading) const override { reading.rate = read_rate(source); }
+
+    [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
+        const Read<Rate>& rate = port.reading.rate;
+        if (!rate)
+            return unknown_value(port, "rate", rate.fault);
+        if (rate->mbps >= mbps_)
+            return {};
+        return {Reason::slow_link, fmt::format("{} runs at {} Gb/s ({}), below {} Gb/s", port.name(),
+                                               format_gbps(rate->mbps), rate->lanes, format_gbps(mbps_))};
+    }
+
+private:
+    uint32_t mbps_;
+};
+
+} // namespace
+
+// "200 Gb/sec (4X HDR)"
+Read<Rate> read_rate(PortSource& source) {
+    const std::string text = source.file("rate").value_or("");
+    const auto mbps = parse_thousandths(text);
+    const size_t open = text.find('(');
+    if (!mbps)
+        return {};
+    return Rate{*mbps,
+                open == std::string::npos || !text.ends_with(')') ? "" : text.substr(open + 1, text.size() - open - 2)};
+}
+
+extern const Setting min_rate_setting{SectionKind::require,
+                                      "MinRate",
+                                      "min-rate",
+                                      Setting::Shape::single,
+                                      "RATE",
+                                      "",
+                                      "Lowest link rate: 200, 200G, HDR",
+                                      [](std::string_view text, Settings&, Group& group) {
+                                          group.rules.push_back(std::make_shared<MinRate>(rate_value(text)));
+                                      }};

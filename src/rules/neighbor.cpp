@@ -1,0 +1,91 @@
+// Neighbor=
+#include "model/sysfs_values.hpp"
+#include "rules/rule.hpp"
+
+namespace {
+
+void check_specifiers(std::string_view pattern) {
+    for (size_t at = pattern.find('%'); at != std::string_view::npos; at = pattern.find('%', at + 2))
+        if (!is_one_of(pattern.substr(at, 2), {"%H", "%d", "%%"}))
+            throw BadValue("%H, %d or %% where there is a percent sign");
+}
+
+std::string expand_specifiers(const std::string& pattern, const Port& port, const std::string& host) {
+    std::string result;
+    for (size_t i = 0; i < pattern.size(); ++i) {
+        if (pattern[i] != '%' || ++i == pattern.size() || pattern[i] == '%')
+            result += pattern[std::min(i, pattern.size() - 1)];
+        else
+            result += glob_escape(pattern[i] == 'H' ? host : port.device);
+    }
+    return result;
+}
+
+class Neighbor : public Rule {
+public:
+    Neighbor(std::string_view text, std::string host) : host_(std::move(host)) {
+        check_glob_length(text);
+        const size_t bracket = text.rfind('[');
+        if (bracket != std::string_view::npos && text.ends_with(']')) {
+            if (const auto port = parse_digits(text.substr(bracket + 1, text.size() - bracket - 2))) {
+                if (*port < 1 || *port > 255)
+                    throw BadValue("a port from 1 to 255 in the brackets");
+                port_ = static_cast<int>(*port);
+                text = trim(text.substr(0, bracket));
+            }
+        }
+        if (text.size() >= 2 && (text.front() == '"' || text.front() == '\'') && text.back() == text.front())
+            text = text.substr(1, text.size() - 2);
+        check_specifiers(text);
+        pattern_ = text.empty() ? "*" : text;
+        const std::string word = lower(text);
+        if (word.starts_with("0x") || word.starts_with("guid:")) {
+            guid_ = parse_guid(word.starts_with("0x") ? word : word.substr(5));
+            if (!guid_)
+                throw BadValue("a GUID such as 0x0002c90300001234, or a glob on the description");
+        }
+    }
+
+    [[nodiscard]] FabricQuestions questions() const override { return {.neighbor = true}; }
+
+    [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
+        Fault fault = fabric_fault(port, port.fabric.neighbor_outcome, Reason::wrong_neighbor, "its neighbor");
+        if (fault)
+            return fault;
+        const CableEnd& found = port.fabric.neighbor.value();
+        const std::string pattern = expand_specifiers(pattern_, port, host_);
+        const std::string description = found.description.value_or("");
+        const bool right_node =
+            guid_ ? *guid_ == found.node_guid || *guid_ == found.port_guid : glob_matches(pattern, description);
+        if (right_node && port_.value_or(found.port) == found.port)
+            return {};
+        // Short enough that both ends fit into the line.
+        constexpr size_t width = 52;
+        const std::string seen = (guid_ ? format_guid(found.node_guid) + " " : "") + description;
+        return {Reason::wrong_neighbor, port.name() + " leads to " + clip(printable(seen), width) + "[" +
+                                            std::to_string(found.port) + "], expected " +
+                                            clip(printable(pattern), width) +
+                                            (port_ ? "[" + std::to_string(*port_) + "]" : "")};
+    }
+
+private:
+    std::string host_;
+    // As the user wrote it, less the port; %H and %d are still to be expanded.
+    std::string pattern_;
+    std::optional<uint64_t> guid_;
+    std::optional<int> port_;
+};
+
+} // namespace
+
+extern const Setting neighbor_setting{SectionKind::require,
+                                      "Neighbor",
+                                      "neighbor",
+                                      Setting::Shape::single,
+                                      "NODE[PORT]",
+                                      "",
+                                      "What the cable must lead to: a glob on the description, or a GUID",
+                                      [](std::string_view text, Settings& settings, Group& group) {
+                                          group.rules.push_back(
+                                              std::make_shared<Neighbor>(text, settings.host.short_name));
+                                      }};

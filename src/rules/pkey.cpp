@@ -1,0 +1,68 @@
+// PKey=
+#include "rules/rule.hpp"
+
+namespace {
+
+uint16_t pkey_value(std::string_view text) {
+    // Tools disagree on whether a bare 8012 is decimal, so it is not guessed.
+    const uint64_t pkey = lower(text).starts_with("0x") ? parse_number(text).value_or(0) : 0;
+    if (pkey > 0xFFFF || (pkey & 0x7FFFU) == 0)
+        throw BadValue("partition keys in hexadecimal with 0x, such as 0x8012, and not 0x0000 or 0x8000");
+    return static_cast<uint16_t>(pkey);
+}
+
+// Membership is full if `wanted` has bit 15 set, and of either kind otherwise.
+bool has_pkey(const std::vector<uint16_t>& table, uint16_t wanted) {
+    return std::ranges::any_of(table, [&](uint16_t pkey) { return pkey == wanted || pkey == (wanted | 0x8000U); });
+}
+
+class PKey : public Rule {
+public:
+    explicit PKey(uint16_t wanted) : wanted_(wanted) {}
+
+    // Each slot costs a firmware command, so this stops at the one that is wanted.
+    void read(PortSource& source, Reading& reading) const override {
+        if (reading.pkeys && has_pkey(*reading.pkeys, wanted_))
+            return;
+        std::vector<uint16_t>& table = reading.pkeys.emplace();
+        const auto slots = source.list("pkeys");
+        if (slots.fault.reason == Reason::unreadable)
+            reading.pkeys.fault = slots.fault;
+        for (const std::string& slot : slots.value_or(std::vector<std::string>())) {
+            const auto pkey = parse_number(source.file("pkeys/" + slot).value_or(""));
+            if (!pkey)
+                reading.pkeys.fault = {Reason::unreadable, "slot " + slot + " cannot be read"};
+            else if (*pkey != 0)
+                table.push_back(static_cast<uint16_t>(*pkey));
+            if (has_pkey(table, wanted_))
+                return;
+        }
+    }
+
+    [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
+        const Read<std::vector<uint16_t>>& table = port.reading.pkeys;
+        if (table && has_pkey(*table, wanted_))
+            return {};
+        if (!table || table.fault)
+            return unknown_value(port, "partition table", table.fault);
+        const bool limited = has_pkey(*table, wanted_ & 0x7FFFU);
+        return {Reason::no_pkey, fmt::format("{} is {} member of partition 0x{:04x}", port.name(),
+                                             limited ? "only a limited" : "not a", wanted_)};
+    }
+
+private:
+    uint16_t wanted_;
+};
+
+} // namespace
+
+extern const Setting pkey_setting{SectionKind::require,
+                                  "PKey",
+                                  "pkey",
+                                  Setting::Shape::list,
+                                  "PKEYS",
+                                  "",
+                                  "Partitions the port must be in; as a full member if bit 15 is set",
+                                  [](std::string_view text, Settings&, Group& group) {
+                                      group.rules.push_back(std::make_shared<PKey>(pkey_value(text)));
+                                  }};

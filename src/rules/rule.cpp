@@ -1,0 +1,48 @@
+#include "rules/rule.hpp"
+
+extern const Setting min_rate_setting, full_pcie_setting, min_mtu_setting, pkey_setting, interface_setting,
+    live_sm_setting, reach_setting, neighbor_setting;
+
+std::vector<Setting> rule_settings() {
+    return {min_rate_setting,  full_pcie_setting, min_mtu_setting, pkey_setting,
+            interface_setting, live_sm_setting,   reach_setting,   neighbor_setting};
+}
+
+std::vector<const Rule*> rules_for(const Settings& settings, const Port* port) {
+    std::vector<const Rule*> rules;
+    for (const Group& group : settings.groups)
+        if (!group.rules.empty() && (port == nullptr || group.holds(*port)))
+            for (const auto& rule : group.rules)
+                rules.push_back(rule.get());
+    return rules;
+}
+
+std::set<std::string> interfaces_in(const Settings& settings) {
+    std::set<std::string> names;
+    for (const Rule* rule : rules_for(settings))
+        names.insert(rule->interface());
+    names.erase("");
+    return names;
+}
+
+bool has_fabric_rules(const Settings& settings) {
+    return settings.infiniband != Expectation::off &&
+           std::ranges::any_of(rules_for(settings), [](const Rule* rule) { return !rule->questions().empty(); });
+}
+
+Fault unknown_value(const Port& port, std::string_view what, const Fault& why) {
+    if (!why)
+        return {Reason::unreadable, fmt::format("the {} of {} cannot be read", what, port.name())};
+    return {why.reason, fmt::format("the {} of {} is unknown: {}", what, port.name(), why.detail)};
+}
+
+Fault fabric_fault(const Port& port, const std::optional<Fault>& outcome, Reason silence, const std::string& asked) {
+    if (port.omni_path)
+        return {Reason::unsupported, port.name() + " is Omni-Path, where fabric rules cannot be judged"};
+    if (outcome && !*outcome)
+        return {};
+    const Fault fault = port.fabric.obstacle
+                            ? port.fabric.obstacle
+                            : outcome.value_or(Fault{silence, "has no answer from " + asked + " yet", true});
+    return {fault.reason, port.name() + " " + fault.detail, fault.awaited};
+}

@@ -1,0 +1,71 @@
+// --check, and the single look of the other modes that do not stay.
+#include "rules/rule.hpp"
+#include "run/session.hpp"
+
+namespace {
+
+class SingleLook : public Policy {
+public:
+    SingleLook(Session& session, Setup setup, const Terms& terms)
+        : session_(session), setup_(std::move(setup)), gate_(setup_.settings, terms) {}
+
+    Setup set_up() override { return setup_; }
+
+    Demand on_snapshot(const Snapshot& snapshot) override {
+        const Gate::Step step = gate_.step(snapshot, now());
+        if (step.decision != Gate::Decision::keep_waiting) {
+            look = {snapshot, gate_.assessment()};
+            session_.loop.stop();
+        }
+        return step.demand;
+    }
+
+    Look look;
+
+private:
+    Session& session_;
+    Setup setup_;
+    Gate gate_;
+};
+
+// The host's metrics file is root's to keep, and no place for a verdict on another tree or by other rules.
+bool keeps_metrics(const Options& options) {
+    const bool own_rules =
+        std::ranges::any_of(options.assignments, [](const Assignment& flag) { return flag.setting->key != "Timeout"; });
+    return options.sets("Textfile") ||
+           (!own_rules && (!options.config.empty() || (geteuid() == 0 && options.sysfs_root.empty())));
+}
+
+} // namespace
+
+Time deadline_of(const Options& options, const Settings& settings, Time usual) {
+    if (!options.sets("Timeout"))
+        return usual;
+    return settings.timeout == 0s ? std::min(usual, look_limit) : settings.timeout;
+}
+
+Look look_once(Session& session, Settings settings, const Details& details, Terms terms) {
+    settings.settle = 0s;
+    terms.single_look = true;
+    Policy::Setup setup{.settings = std::move(settings), .plan = {details}, .deadline = terms.deadline};
+    // One lost packet must not drain a node.
+    if (has_fabric_rules(setup.settings))
+        setup.fabric = session.fabric_options(setup.settings, 2, terms.deadline);
+    SingleLook policy(session, std::move(setup), terms);
+    session.run(policy);
+    return std::move(policy.look);
+}
+
+Look check(Session& session) {
+    const Settings settings = session.load_settings();
+    Look look = look_once(session, settings, session.details(), {deadline_of(session.options, settings, look_limit)});
+    if (keeps_metrics(session.options))
+        session.write_metrics(settings, look.snapshot, look.assessment);
+    return look;
+}
+
+int run_check(Session& session) {
+    const Look look = check(session);
+    session.print_verdict(look.snapshot, look.assessment);
+    return look.assessment.status();
+}

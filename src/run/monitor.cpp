@@ -1,0 +1,78 @@
+// --monitor.
+#include "rules/rule.hpp"
+#include "run/session.hpp"
+
+#include <csignal>
+
+namespace {
+
+class Monitor : public Policy {
+public:
+    explicit Monitor(Session& session) : session_(session) {}
+
+    Setup set_up() override {
+        Setup setup{.settings = session_.load_settings(), .follows_name = true};
+        const Settings& settings = setup.settings;
+        setup.settings.settle = 0s;
+        setup.plan = {{.rate = true, .link_errors = true}, settings.events, settings.interval, settings.interval};
+        setup.plan.fabric.spread = std::min<Duration>(1s, settings.interval);
+        if (has_fabric_rules(settings))
+            setup.fabric = session_.fabric_options(settings, 2, forever);
+        if (std::exchange(has_settings_, true))
+            session_.logger.log(Severity::info, "settings reloaded");
+        announced_ = false;
+        return setup;
+    }
+
+    void on_bad_settings(const UsageError& error) override {
+        if (!has_settings_)
+            throw error;
+        session_.logger.log(Severity::error, std::string(error.what()) + "; keeping the old settings");
+        session_.notifier.ready(line_);
+    }
+
+    Demand on_snapshot(const Snapshot& snapshot) override {
+        for (const Entry& entry : changes_.changes(snapshot, now()))
+            session_.logger.log(entry);
+        if (snapshot.complete)
+            report(snapshot, assess(snapshot, session_.settings()));
+        return {.confirm = {.every = std::max(confirmation_period, session_.settings().interval)}};
+    }
+
+private:
+    void report(const Snapshot& snapshot, const Assessment& assessment) {
+        if (auto entry = changes_.verdict(assessment, now())) {
+            entry->severity = assessment.passes() ? Severity::info : Severity::warning;
+            session_.logger.log(*entry);
+            if (session_.options.format == Format::json)
+                session_.print_verdict(snapshot, assessment);
+        }
+        if (!assessment.cause.fault.awaited)
+            session_.write_metrics(session_.settings(), snapshot, assessment);
+        line_ = assessment.line();
+        // Here READY=1 says that the monitor runs, whatever the verdict.
+        announced_ = announced_ || session_.notifier.ready(line_) != EINTR;
+        session_.notifier.status(line_);
+    }
+
+    Session& session_;
+    ChangeLog changes_;
+    std::string line_;
+    bool has_settings_ = false;
+    bool announced_ = false;
+};
+
+} // namespace
+
+int run_monitor(Session& session) {
+    const Signal reload(session.loop, SIGHUP, [&] {
+        session.notifier.reloading();
+        session.reload(now());
+    });
+    const Signal terminate(session.loop, SIGTERM, [&] { session.loop.stop(); });
+    const Signal interrupt(session.loop, SIGINT, [&] { session.loop.stop(); });
+    session.loop.feed_watchdog();
+    Monitor monitor(session);
+    session.run(monitor);
+    return exit_status::ok;
+}

@@ -1,0 +1,41 @@
+"""Firmware that is healthy, but slow to answer."""
+import pytest
+
+from support.sysfs import ACTIVE, INIT
+
+
+@pytest.mark.parametrize("mode", ["--check", "--status", "--timeout=0", "--timeout=12s"])
+@pytest.mark.parametrize("times", [[150] * 36, range(600, 1400, 100)], ids=["many", "uneven"])
+def test_slow_ports_pass(ib, tree, slow, mode, times):
+    tree.rails(*[ACTIVE] * len(times))
+    result = ib.run(mode, "--min-ports=all", env=slow(*times))
+    assert (result.code, result.out.splitlines()[-1]) == (0, f"ready: {len(times)}/{len(times)} ports")
+    assert result.seconds >= max(times) / 1000
+
+
+@pytest.mark.parametrize("times", [[600], [20, 1100]], ids=["one", "uneven"])
+def test_slow_ports_settle(ib, tree, slow, times):
+    tree.rails(*[ACTIVE] * len(times))
+    result = ib.run("--settle=2s", "--timeout=15s", "--min-ports=all", env=slow(*times))
+    assert result.code == 0 and result.seconds >= 2 and "stalled" not in result.err
+
+
+@pytest.mark.parametrize("port, code, start", [(ACTIVE, 0, "ready: "), (INIT, 1, "no-sm: ")])
+def test_a_single_look_is_the_same_in_a_wait_and_a_check(ib, tree, slow, port, code, start):
+    tree.rails(port)
+    check, wait = (ib.run(mode, env=slow(1200)) for mode in ("--check", "--timeout=0"))
+    assert check.code == wait.code == code and check.out == wait.out and check.out.startswith(start)
+
+
+@pytest.mark.parametrize("mode", ["--check", "--timeout=0"])
+def test_a_look_that_passes_still_waits_for_a_slow_port(ib, tree, slow, mode):
+    tree.rails(ACTIVE, ACTIVE)
+    assert ib.run(mode, env=slow(0, 1100)).out == "ready: 2/1 ports\n"
+
+
+def test_monitor_reports_no_loss(tree, monitor, notify, opens, slow):
+    tree.rails(ACTIVE)
+    process = monitor("--interval=1s", env=slow(1100))
+    notify.await_status("ready: 1/1")
+    opens(tree.port("mlx5_0") / "state").await_more(3)
+    assert "link lost" not in process.err and "stalled" not in process.err

@@ -1,0 +1,1 @@
+test('simulation', executable('simulation', 'simulation.cpp', '../unit/hosts.cpp', dependencies: app), timeout: 300)
