@@ -2,14 +2,12 @@
 
 #include <csignal>
 
-namespace {
-
-Format chosen_format = Format::text;
+static Format chosen_format = Format::text;
 // Until the command line says otherwise.
-bool prints_verdict = true;
+static bool prints_verdict = true;
 
 // With fixed texts, since even an exception takes memory.
-void end_without_memory() {
+static void end_without_memory() {
     constexpr std::array texts{
         "no-resources: ib-ready is out of memory\n",
         R"({"schema":1,"verdict":"not-ready","reason":"no-resources","message":"no-resources: ib-ready is out of memory"})"
@@ -22,7 +20,7 @@ void end_without_memory() {
     _exit(exit_status::cannot_tell);
 }
 
-int run_mode(const Options& options) {
+static int run_mode(const Options& options) {
     if (options.mode == Mode::help || options.mode == Mode::version) {
         const std::string text = options.mode == Mode::help ? help_text() : "ib-ready " IB_READY_VERSION "\n";
         return write_all(STDOUT_FILENO, text) == 0 ? exit_status::ok : exit_status::not_ready;
@@ -42,7 +40,7 @@ int run_mode(const Options& options) {
     return status;
 }
 
-int run_program(const std::vector<std::string>& words) {
+static int run_program(const std::vector<std::string>& words) {
     bool is_service = false;
     const auto fail = [&](int status, const std::string& message) {
         if (is_service)
@@ -71,8 +69,6 @@ int run_program(const std::vector<std::string>& words) {
         return fail(exit_status::cannot_tell, "ib-ready: " + printable(error.what()));
     }
 }
-
-} // namespace
 
 int main(int count, char** words) {
     now(); // starts the clock that deadlines count from

@@ -20,9 +20,7 @@ struct NoResources : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-inline std::string error_text(int error) {
-    return std::generic_category().message(error);
-}
+inline std::string error_text(int error) { return std::generic_category().message(error); }
 
 // For errors that say nothing about what was to be read, and must not be taken for its absence or its fault.
 inline void throw_if_exhausted(int error) {

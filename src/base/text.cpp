@@ -4,13 +4,7 @@
 #include <fnmatch.h>
 #include <numeric>
 
-namespace {
-
-std::string_view leading_digits(std::string_view text) {
-    return text.substr(0, text.find_first_not_of("0123456789"));
-}
-
-size_t edit_distance(std::string_view from, std::string_view to) {
+static size_t edit_distance(std::string_view from, std::string_view to) {
     std::vector<size_t> row(to.size() + 1);
     std::iota(row.begin(), row.end(), 0);
     for (const char letter : from) {
@@ -23,8 +17,6 @@ size_t edit_distance(std::string_view from, std::string_view to) {
     }
     return row.back();
 }
-
-} // namespace
 
 std::string_view trim(std::string_view text) {
     const size_t first = text.find_first_not_of(whitespace);
@@ -114,24 +106,7 @@ std::string wrap(std::string_view text, size_t width, size_t indent) {
     return result.append(text).append("\n");
 }
 
-bool natural_less(std::string_view left, std::string_view right) {
-    while (!left.empty() && !right.empty()) {
-        const std::string_view ours = leading_digits(left);
-        const std::string_view theirs = leading_digits(right);
-        if (!ours.empty() && !theirs.empty() && ours != theirs)
-            return ours.size() == theirs.size() ? ours < theirs : ours.size() < theirs.size();
-        if (left[0] != right[0])
-            return left[0] < right[0];
-        const size_t same = std::max<size_t>(ours.size(), 1);
-        left.remove_prefix(same);
-        right.remove_prefix(same);
-    }
-    return left.size() < right.size();
-}
-
-bool has_wildcard(std::string_view pattern) {
-    return pattern.find_first_of("*?[") != std::string_view::npos;
-}
+bool has_wildcard(std::string_view pattern) { return pattern.find_first_of("*?[") != std::string_view::npos; }
 
 bool glob_matches(const std::string& pattern, const std::string& text) {
     return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;

@@ -34,9 +34,6 @@ std::string excerpt(std::string_view text);
 // Breaks at spaces; later lines start with `indent` spaces.
 std::string wrap(std::string_view text, size_t width, size_t indent);
 
-// Numbers compare by value: mlx5_2 sorts before mlx5_10.
-bool natural_less(std::string_view left, std::string_view right);
-
 template <typename Item> void append(std::vector<Item>& items, const std::vector<Item>& more) {
     items.insert(items.end(), more.begin(), more.end());
 }

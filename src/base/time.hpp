@@ -13,13 +13,9 @@ using namespace std::chrono_literals;
 
 inline constexpr Duration forever = Duration::max();
 
-constexpr Time after(Time start, Duration span) {
-    return span > forever - start ? forever : start + span;
-}
+constexpr Time after(Time start, Duration span) { return span > forever - start ? forever : start + span; }
 
-constexpr double to_seconds(Duration span) {
-    return std::chrono::duration<double>(span).count();
-}
+constexpr double to_seconds(Duration span) { return std::chrono::duration<double>(span).count(); }
 
 // The syntax of systemd.time(7), in any letter case. A bare number is seconds.
 std::optional<Duration> parse_timespan(std::string_view text);

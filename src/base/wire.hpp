@@ -59,8 +59,11 @@ template <typename Stream, typename Value> void transfer(Stream& stream, Value& 
         size_t size = value.size();
         wire::transfer(stream, size);
         value.resize(size);
-        for (auto& item : value)
-            wire::transfer(stream, item);
+        if constexpr (is_a<Value, std::basic_string>)
+            stream.raw(value.data(), size);
+        else
+            for (auto& item : value)
+                wire::transfer(stream, item);
     } else if constexpr (is_a<Value, std::map>) {
         std::vector<std::pair<typename Value::key_type, typename Value::mapped_type>> items(value.begin(), value.end());
         wire::transfer(stream, items);

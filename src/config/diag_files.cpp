@@ -5,11 +5,9 @@
 #include <functional>
 #include <sys/stat.h>
 
-namespace {
-
 // Calls back with each line that is neither blank nor a comment, and its "FILE:LINE".
-void for_each_entry(std::string_view text, const std::string& path,
-                    const std::function<void(std::string_view, const std::string&)>& visit) {
+static void for_each_entry(std::string_view text, const std::string& path,
+                           const std::function<void(std::string_view, const std::string&)>& visit) {
     if (text.starts_with("\xEF\xBB\xBF"))
         text.remove_prefix(3);
     for (size_t number = 1; !text.empty(); ++number) {
@@ -20,8 +18,6 @@ void for_each_entry(std::string_view text, const std::string& path,
             visit(line, printable(path) + ":" + std::to_string(number));
     }
 }
-
-} // namespace
 
 std::map<uint64_t, std::string> parse_node_name_map(std::string_view text, const std::string& path) {
     std::map<uint64_t, std::string> names;

@@ -1,9 +1,7 @@
 // The flags that are not settings, and --help.
 #include "config/options.hpp"
 
-namespace {
-
-int hops_value(const std::string& text) {
+static int hops_value(const std::string& text) {
     if (equal_ignoring_case(text, "all"))
         return all_hops;
     const uint64_t hops = parse_digits(text).value_or(0);
@@ -12,19 +10,17 @@ int hops_value(const std::string& text) {
     return static_cast<int>(hops);
 }
 
-std::string nonempty_path(const std::string& text) {
+static std::string nonempty_path(const std::string& text) {
     if (text.empty())
         throw BadValue("a path");
     return text;
 }
 
-std::string help_row(std::string_view flag, std::string_view placeholder, const std::string& help) {
+static std::string help_row(std::string_view flag, std::string_view placeholder, const std::string& help) {
     constexpr size_t help_column = 26;
     const std::string usage = fmt::format("  --{}{}{}", flag, placeholder.empty() ? "" : "=", placeholder);
     return wrap(fmt::format("{:<{}}{}", usage, help_column, help), 80, help_column);
 }
-
-} // namespace
 
 const std::vector<Flag>& flags_table() {
     using enum Flag::Kind;

@@ -8,13 +8,9 @@ struct LogicalLine {
     std::string text;
 };
 
-bool is_quote(char letter) {
-    return letter == '"' || letter == '\'';
-}
+bool is_quote(char letter) { return letter == '"' || letter == '\''; }
 
-bool starts_comment(std::string_view text) {
-    return text.starts_with('#') || text.starts_with(';');
-}
+bool starts_comment(std::string_view text) { return text.starts_with('#') || text.starts_with(';'); }
 
 // Drops comments and blank lines, and joins continued lines.
 std::vector<LogicalLine> logical_lines(std::string_view text) {

@@ -1,11 +1,9 @@
 #include "config/sections.hpp"
 
-namespace {
-
 constexpr std::string_view word_prefix = "ib-ready.";
 
 // As the kernel splits them: only double quotes protect spaces.
-std::vector<std::string> kernel_words(std::string_view text) {
+static std::vector<std::string> kernel_words(std::string_view text) {
     std::vector<std::string> words(1);
     bool quoted = false;
     for (const char letter : text) {
@@ -20,13 +18,11 @@ std::vector<std::string> kernel_words(std::string_view text) {
 }
 
 // The kernel and systemd both take '_' and '-' for the same in names.
-std::string folded(std::string_view text) {
+static std::string folded(std::string_view text) {
     std::string result = lower(text);
     std::ranges::replace(result, '_', '-');
     return result;
 }
-
-} // namespace
 
 std::vector<Assignment> parse_kernel_command_line(std::string_view text) {
     const std::string origin = "kernel command line";

@@ -2,14 +2,12 @@
 #include "config/sections.hpp"
 #include "rules/rule.hpp"
 
-namespace {
-
-bool admits(const std::vector<std::string>& globs, const std::string& name) {
+static bool admits(const std::vector<std::string>& globs, const std::string& name) {
     return globs.empty() ||
            std::ranges::any_of(globs, [&](const std::string& glob) { return glob_matches(glob, lower(name)); });
 }
 
-std::vector<Assignment> surviving(std::vector<Assignment> assignments) {
+static std::vector<Assignment> surviving(std::vector<Assignment> assignments) {
     // Backwards, so that the last word on each key is met first.
     std::ranges::reverse(assignments);
     std::vector<Assignment> kept;
@@ -24,13 +22,13 @@ std::vector<Assignment> surviving(std::vector<Assignment> assignments) {
     return {kept.rbegin(), kept.rend()};
 }
 
-bool sets_key(const Section& section, std::string_view key) {
+static bool sets_key(const Section& section, std::string_view key) {
     return std::ranges::any_of(section.assignments,
                                [&](const Assignment& assignment) { return assignment.setting->key == key; });
 }
 
 // Every look goes through all of them for every port, and must end within the deadline.
-void check_limits(const Settings& settings) {
+static void check_limits(const Settings& settings) {
     const auto check = [](size_t count, size_t limit, std::string_view what) {
         if (count > limit)
             throw UsageError(fmt::format("ib-ready: {} {} are in force, and the limit is {}", count, what, limit));
@@ -47,8 +45,6 @@ void check_limits(const Settings& settings) {
     check(rules.size(), 16384, "rules, counting each item of a list,");
     check(static_cast<size_t>(std::ranges::count_if(rules, is_costly)), 1024, "items of Interface= and Reach=");
 }
-
-} // namespace
 
 std::vector<Section> merge_sections(const std::vector<Section>& sections, const HostIdentity& host) {
     std::vector<Section> merged{{SectionKind::gate}, {SectionKind::monitor}, {SectionKind::require}};

@@ -4,9 +4,7 @@
 
 namespace {
 
-[[noreturn]] void reject_usage(const std::string& message) {
-    throw UsageError("ib-ready: " + message);
-}
+[[noreturn]] void reject_usage(const std::string& message) { throw UsageError("ib-ready: " + message); }
 
 const Flag* flag_named(std::string_view name) {
     for (const Flag& flag : flags_table())
@@ -131,9 +129,7 @@ bool Options::sets(std::string_view key) const {
     return last != assignments.rend() && !last->value.empty();
 }
 
-Options parse_options(const std::vector<std::string>& words) {
-    return OptionParser(words).parse();
-}
+Options parse_options(const std::vector<std::string>& words) { return OptionParser(words).parse(); }
 
 Format format_asked_for(std::span<char*> words) {
     constexpr std::array names{"text", "json", "nagios", "prometheus"};

@@ -5,14 +5,12 @@
 #include <cstdlib>
 #include <sys/stat.h>
 
-namespace {
-
 constexpr const char* main_file = "/etc/ib-ready.conf";
 // For all files together.
 constexpr size_t settings_size_limit = size_t{1} << 20U;
 
 // By systemd's rules: in the order of their names, and of one name only the last folder's.
-std::vector<std::string> settings_paths() {
+static std::vector<std::string> settings_paths() {
     std::map<std::string, std::string> drop_ins;
     for (const std::string root : {"/usr/lib", "/usr/local/lib", "/run", "/etc"}) {
         const std::string folder = root + "/ib-ready.conf.d/";
@@ -32,7 +30,7 @@ std::vector<std::string> settings_paths() {
     return paths;
 }
 
-std::vector<Section> read_settings_files(const std::vector<std::string>& paths) {
+static std::vector<Section> read_settings_files(const std::vector<std::string>& paths) {
     std::vector<Section> sections;
     size_t room = settings_size_limit;
     for (const std::string& path : paths) {
@@ -47,14 +45,14 @@ std::vector<Section> read_settings_files(const std::vector<std::string>& paths) 
     return sections;
 }
 
-std::string kernel_command_line() {
+static std::string kernel_command_line() {
     // As in systemd's own tools.
     if (const char* line = std::getenv("SYSTEMD_PROC_CMDLINE"))
         return line;
     return read_file("/proc/cmdline", settings_size_limit).text;
 }
 
-bool flags_turn_gate_on(const Options& options) {
+static bool flags_turn_gate_on(const Options& options) {
     bool on = false;
     for (const Assignment& assignment : options.assignments)
         if (assignment.setting->key == "InfiniBand")
@@ -62,7 +60,7 @@ bool flags_turn_gate_on(const Options& options) {
     return on;
 }
 
-void warn_if_unnamed(const std::vector<Section>& sections, const HostIdentity& host) {
+static void warn_if_unnamed(const std::vector<Section>& sections, const HostIdentity& host) {
     const bool unnamed = host.short_name.empty() || host.short_name == "localhost" || host.short_name == "(none)";
     if (unnamed && std::ranges::any_of(sections, [](const Section& section) { return !section.host_globs.empty(); }))
         write_all(STDERR_FILENO, "ib-ready: this host has no name yet, so sections with Host= may be missed; "
@@ -70,7 +68,7 @@ void warn_if_unnamed(const std::vector<Section>& sections, const HostIdentity& h
 }
 
 // Flags merge into the unnamed group, and would be dropped with it without a word.
-void refuse_void_flags(const Section& unnamed, const Options& options, When phase) {
+static void refuse_void_flags(const Section& unnamed, const Options& options, When phase) {
     const auto flag = std::ranges::find_if(
         options.assignments, [](const Assignment& one) { return one.setting->section == SectionKind::require; });
     if (flag == options.assignments.end() || options.sets("When"))
@@ -83,7 +81,7 @@ void refuse_void_flags(const Section& unnamed, const Options& options, When phas
 }
 
 // A typo may be baked into the boot entry, where the person at the console can only add a word.
-std::vector<Assignment> rescue_assignments(const std::string& command_line) {
+static std::vector<Assignment> rescue_assignments(const std::string& command_line) {
     try {
         return parse_kernel_command_line(command_line);
     } catch (const UsageError& error) {
@@ -92,8 +90,6 @@ std::vector<Assignment> rescue_assignments(const std::string& command_line) {
         return parse_kernel_command_line(rescue_word);
     }
 }
-
-} // namespace
 
 std::vector<Section> load_sections(const Options& options, const HostIdentity& host) {
     std::vector<Assignment> from_kernel;

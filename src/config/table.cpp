@@ -2,16 +2,14 @@
 #include "config/sections.hpp"
 #include "rules/rule.hpp"
 
-namespace {
-
-std::string path_value(std::string_view text) {
+static std::string path_value(std::string_view text) {
     if (text.ends_with('/'))
         throw BadValue("the path of a file, not of a folder");
     return std::string(text);
 }
 
 // Empty for "all".
-std::optional<unsigned> count_value(std::string_view text) {
+static std::optional<unsigned> count_value(std::string_view text) {
     if (equal_ignoring_case(text, "all"))
         return std::nullopt;
     const auto count = parse_digits(text);
@@ -20,7 +18,7 @@ std::optional<unsigned> count_value(std::string_view text) {
     return static_cast<unsigned>(*count);
 }
 
-std::vector<Setting> plain_settings() {
+static std::vector<Setting> plain_settings() {
     using enum SectionKind;
     using enum Setting::Shape;
     using Value = std::string_view;
@@ -74,8 +72,6 @@ std::vector<Setting> plain_settings() {
     };
     // clang-format on
 }
-
-} // namespace
 
 const std::vector<Setting>& settings_table() {
     static const std::vector<Setting> table = [] {

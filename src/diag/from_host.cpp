@@ -1,10 +1,8 @@
 // --print-config --from-host: a drop-in that pins what a healthy host has now.
 #include "diag/diag.hpp"
 
-namespace {
-
 // A glob for the text that any settings file can hold, whatever the firmware put into it.
-std::string literal_glob(const std::string& text) {
+static std::string literal_glob(const std::string& text) {
     std::string glob = glob_escape(text);
     std::ranges::replace_if(
         glob,
@@ -15,7 +13,7 @@ std::string literal_glob(const std::string& text) {
     return glob;
 }
 
-std::string port_selector(const Port& port, const Snapshot& snapshot) {
+static std::string port_selector(const Port& port, const Snapshot& snapshot) {
     if (port.pci.empty())
         return printable(port.name());
     const auto shares_function = [&](const Port& other) {
@@ -25,7 +23,7 @@ std::string port_selector(const Port& port, const Snapshot& snapshot) {
     return "pci:" + port.pci + (several ? fmt::format(":{}", port.number) : "");
 }
 
-std::string preamble(const Snapshot& snapshot, const HostIdentity& host) {
+static std::string preamble(const Snapshot& snapshot, const HostIdentity& host) {
     std::string text = fmt::format("# The InfiniBand ports of {}. Save as /etc/ib-ready.conf.d/NAME.conf.\n",
                                    printable(host.short_name));
     for (const Port& port : snapshot.ports)
@@ -39,27 +37,21 @@ std::string preamble(const Snapshot& snapshot, const HostIdentity& host) {
     return text;
 }
 
-std::string name_part(const std::string& text) {
+static std::string name_part(const std::string& text) {
     std::string name = lower(text.substr(0, 40));
     std::ranges::replace_if(
         name, [](char letter) { return (letter < 'a' || letter > 'z') && (letter < '0' || letter > '9'); }, '-');
     return name;
 }
 
-std::string rate_line(uint32_t mbps) {
-    return mbps == 0 ? "" : fmt::format("MinRate={}\n", format_gbps(mbps));
-}
+static std::string rate_line(uint32_t mbps) { return mbps == 0 ? "" : fmt::format("MinRate={}\n", format_gbps(mbps)); }
 
-uint32_t rate_of(const Port& port) {
-    return port.details.rate ? port.details.rate->mbps : 0;
-}
+static uint32_t rate_of(const Port& port) { return port.details.rate ? port.details.rate->mbps : 0; }
 
-bool can_pin(const Port& port) {
-    return port.counted() && !link_fault(port);
-}
+static bool can_pin(const Port& port) { return port.counted() && !link_fault(port); }
 
 // One group for each port with its present neighbor, limited to this host.
-std::string pinned_cabling(const Snapshot& snapshot, const HostIdentity& host) {
+static std::string pinned_cabling(const Snapshot& snapshot, const HostIdentity& host) {
     std::string text = preamble(snapshot, host);
     for (const Port& port : snapshot.ports) {
         const auto& neighbor = port.fabric.neighbor;
@@ -73,8 +65,6 @@ std::string pinned_cabling(const Snapshot& snapshot, const HostIdentity& host) {
     }
     return text;
 }
-
-} // namespace
 
 std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host) {
     std::map<uint32_t, std::vector<std::string>, std::greater<>> by_rate;

@@ -2,21 +2,19 @@
 #include "diag/diag.hpp"
 #include "report/json.hpp"
 
-namespace {
-
-std::string end_label(const CableEnd& end) {
+static std::string end_label(const CableEnd& end) {
     return fmt::format("{}[{}]", end.name.value_or(end.description.value_or(format_guid(end.node_guid))), end.port);
 }
 
-std::string lid_label(const CableEnd& end) {
+static std::string lid_label(const CableEnd& end) {
     return end.lid.value_or(0) == 0 ? "-" : std::to_string(end.lid.value_or(0));
 }
 
-Json fault_json(const Fault& fault) {
+static Json fault_json(const Fault& fault) {
     return {{"reason", unless_empty(code(fault.reason))}, {"detail", fault.detail}};
 }
 
-Json cable_json(const Cable& cable) {
+static Json cable_json(const Cable& cable) {
     return {{"from", end_json(cable.from)},
             {"to", end_json(cable.to)},
             {"state", state_name(cable.state)},
@@ -27,7 +25,7 @@ Json cable_json(const Cable& cable) {
 // The walk reports at least after every query, which takes a second at most.
 constexpr Duration no_progress_limit = 5s;
 
-std::map<uint64_t, std::string> load_node_names(const std::string& path) {
+static std::map<uint64_t, std::string> load_node_names(const std::string& path) {
     constexpr size_t size_limit = size_t{64} << 20U;
     const FileText file = read_file_or_pipe(path, size_limit);
     if (file.error != 0 && !(file.error == ENOENT && path == setting_with_key("NodeNameMap")->default_value))
@@ -36,7 +34,7 @@ std::map<uint64_t, std::string> load_node_names(const std::string& path) {
 }
 
 // The ports to start from. The others become gaps.
-std::vector<Port> starting_ports(const std::vector<Port>& ports, Scan& scan) {
+static std::vector<Port> starting_ports(const std::vector<Port>& ports, Scan& scan) {
     std::vector<Port> usable;
     for (const Port& port : ports) {
         if (port.omni_path)
@@ -49,8 +47,8 @@ std::vector<Port> starting_ports(const std::vector<Port>& ports, Scan& scan) {
     return usable;
 }
 
-void walk_in_child(Session& session, const std::vector<Port>& ports, const FabricOptions& options, Time deadline,
-                   Scan& scan) {
+static void walk_in_child(Session& session, const std::vector<Port>& ports, const FabricOptions& options, Time deadline,
+                          Scan& scan) {
     Loop& loop = session.loop;
     Logger& logger = session.logger;
     Time next_progress = now() + 1s;
@@ -92,15 +90,13 @@ void walk_in_child(Session& session, const std::vector<Port>& ports, const Fabri
     logger.show_live("");
 }
 
-int scan_status(const Scan& scan) {
+static int scan_status(const Scan& scan) {
     if (scan.gaps.empty())
         return exit_status::ok;
     const bool nothing_known =
         scan.cables.empty() && std::ranges::all_of(scan.gaps, [](const Fault& gap) { return cannot_tell(gap.reason); });
     return nothing_known ? exit_status::cannot_tell : exit_status::not_ready;
 }
-
-} // namespace
 
 std::string links_text(const Scan& scan) {
     std::vector<Row> rows{{{"HOPS", "FROM", "LID", "TO", "LID", "TYPE", "GUID", "STATE", "Gb/s"}}};

@@ -2,12 +2,10 @@
 #include "diag/diag.hpp"
 #include "report/json.hpp"
 
-namespace {
-
 constexpr std::string_view default_origin = "default";
 
 // Two defaults depend on other settings.
-std::string default_in_force(const Setting& setting, const Section& section, const Settings& settings) {
+static std::string default_in_force(const Setting& setting, const Section& section, const Settings& settings) {
     if (setting.key == "InfiniBand" && settings.infiniband == Expectation::required)
         return "required";
     const auto wants_all = [&](const Group& group) { return group.name == section.name && !group.min_ports; };
@@ -16,7 +14,7 @@ std::string default_in_force(const Setting& setting, const Section& section, con
     return std::string(setting.default_value);
 }
 
-Json section_json(const Section& section) {
+static Json section_json(const Section& section) {
     const auto assignment_json = [](const Assignment& assignment) -> Json {
         return {
             {"key", unless_empty(assignment.setting->key)}, {"value", assignment.value}, {"origin", assignment.origin}};
@@ -25,8 +23,6 @@ Json section_json(const Section& section) {
             {"name", section.name},
             {"settings", array_of(section.assignments, assignment_json)}};
 }
-
-} // namespace
 
 std::vector<Section> with_defaults(const std::vector<Section>& merged, const HostIdentity& host) {
     const Settings settings = make_settings(merged, host, When::always);

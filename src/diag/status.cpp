@@ -58,9 +58,7 @@ void fit_screen(std::vector<Row>& rows) {
                     cell.replace(0, saving.start.size(), saving.shorter);
 }
 
-std::string paragraph(const std::string& text) {
-    return wrap(printable(text), screen_width, 4);
-}
+std::string paragraph(const std::string& text) { return wrap(printable(text), screen_width, 4); }
 
 std::string uncounted_notes(const Snapshot& snapshot) {
     const std::map<Role, std::string_view> explanations{

@@ -1,11 +1,7 @@
 // A build without libibumad and libibmad: no fabric rule can pass.
 #include "fabric/fabric.hpp"
 
-namespace {
-
 constexpr std::string_view built_without = "cannot ask the fabric: this ib-ready was built without libibmad";
-
-} // namespace
 
 void ask_fabric(const Port& /*port*/, const FabricQuestions& /*questions*/, const FabricOptions& /*options*/,
                 const std::function<void(const FabricFindings&)>& report) {

@@ -1,17 +1,15 @@
 // The subnet management attributes that describe nodes and ports.
 #include "fabric/mad_port.hpp"
 
-namespace {
-
 // Read by position, since libibmad names these fields only from version 49.
-bool runs_at_xdr(const Reply& port_info, const Reply& capabilities) {
+static bool runs_at_xdr(const Reply& port_info, const Reply& capabilities) {
     constexpr uint32_t has_second_mask = 0x8000;
     constexpr unsigned has_second_speeds = 0x08;
     return (capabilities.field(IB_PORT_CAPMASK_F) & has_second_mask) != 0 &&
            (capabilities.data[60] & has_second_speeds) != 0 && ((port_info.data[56] >> 5U) & 3U) == 1;
 }
 
-uint32_t lane_mbps(const Reply& port_info, const Reply& capabilities) {
+static uint32_t lane_mbps(const Reply& port_info, const Reply& capabilities) {
     constexpr uint32_t has_extended_speeds = 0x4000;
     static const std::map<uint32_t, uint32_t> basic{{1, 2500}, {2, 5000}, {4, 10000}};
     static const std::map<uint32_t, uint32_t> extended{{1, 14000}, {2, 25000}, {4, 50000}, {8, 100000}};
@@ -23,8 +21,6 @@ uint32_t lane_mbps(const Reply& port_info, const Reply& capabilities) {
     const auto found = basic.find(port_info.field(IB_PORT_LINK_SPEED_ACTIVE_F));
     return found == basic.end() ? 0 : found->second;
 }
-
-} // namespace
 
 Query directed_query(unsigned attribute, const Route& route, unsigned modifier) {
     return {IB_SMI_DIRECT_CLASS, attribute, modifier, route};

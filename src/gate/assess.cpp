@@ -2,12 +2,10 @@
 
 #include "rules/rule.hpp"
 
-namespace {
-
 constexpr size_t line_limit = 200;
 
 // The worst of its faults under the rules of one group.
-Fault port_fault(const Port& port, const Group& group, const Snapshot& snapshot) {
+static Fault port_fault(const Port& port, const Group& group, const Snapshot& snapshot) {
     Fault fault = link_fault(port);
     if (!fault)
         for (const auto& rule : group.rules)
@@ -15,7 +13,7 @@ Fault port_fault(const Port& port, const Group& group, const Snapshot& snapshot)
     return fault;
 }
 
-void judge_ports(Assessment& result, const Snapshot& snapshot, const Settings& settings) {
+static void judge_ports(Assessment& result, const Snapshot& snapshot, const Settings& settings) {
     std::vector<std::vector<Member>> members(settings.groups.size());
     result.groups.resize(settings.groups.size());
     for (size_t index = 0; index < snapshot.ports.size(); ++index) {
@@ -43,20 +41,18 @@ void judge_ports(Assessment& result, const Snapshot& snapshot, const Settings& s
         judge_group(settings.groups[i], std::move(members[i]), snapshot, result.groups[i]);
 }
 
-bool lacks_infiniband(const Snapshot& snapshot) {
+static bool lacks_infiniband(const Snapshot& snapshot) {
     return !snapshot.scan_fault && snapshot.pending.empty() && snapshot.lost.empty() &&
            std::ranges::none_of(snapshot.ports, [](const Port& port) { return port.counted(); });
 }
 
-void pass_without_infiniband(Assessment& result, const std::string& why) {
+static void pass_without_infiniband(Assessment& result, const std::string& why) {
     result.verdict = Verdict::no_infiniband;
     result.cause = {};
     result.cause.fault.detail = why.empty() ? "this host has no InfiniBand adapter" : why;
     for (GroupResult& group : result.groups)
         group.fault = {};
 }
-
-} // namespace
 
 Assessment assess(const Snapshot& snapshot, const Settings& settings) {
     Assessment result;

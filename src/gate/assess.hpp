@@ -1,4 +1,4 @@
-// The host's verdict on one snapshot: the one value that every output renders.
+// From a snapshot to a verdict: which ports count, and whether each group has enough that are ready. Pure.
 #pragma once
 
 #include "model/settings.hpp"
@@ -22,6 +22,7 @@ struct GroupResult {
 
 enum class Verdict { ready, not_ready, no_infiniband };
 
+// The one value that every output renders.
 struct Assessment {
     Verdict verdict = Verdict::not_ready;
     // The group with the worst fault. With no-infiniband, only the detail is set.
@@ -49,3 +50,18 @@ Fault pending_fault(const PendingAdapter& adapter);
 // "irdma0, irdma1 are Ethernet; mlx5_1 is ignored", or nothing.
 std::string describe_uncounted(const Snapshot& snapshot, const Selector* only = nullptr);
 std::string_view verdict_name(Verdict verdict);
+
+// Where devices share a parent, all but one get an adapter name of their own, and the InfiniBand
+// ones among them are marked as sub-devices.
+void mark_sub_devices(std::vector<Port>& ports);
+
+// Fills in the ports' roles and the pending and lost adapters. `seen` were counted earlier in this boot.
+void assign_roles(Snapshot& snapshot, const Settings& settings, const std::vector<Port>& seen);
+
+// The PCI functions whose VPD could still change the verdict. Call after assign_roles().
+std::vector<std::string> vpd_worth_reading(const Snapshot& snapshot);
+
+// Those of `seen` that are gone or have turned into Ethernet ports.
+std::vector<Port> find_lost(const Snapshot& snapshot, const Settings& settings, const std::vector<Port>& seen);
+// `seen` with the present names and addresses, and with the ports that count now.
+std::vector<Port> updated_seen(const Snapshot& snapshot, const std::vector<Port>& seen);

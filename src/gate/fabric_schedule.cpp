@@ -2,14 +2,12 @@
 
 #include "rules/rule.hpp"
 
-namespace {
-
-bool same_link(const Port& before, const Port& now) {
+static bool same_link(const Port& before, const Port& now) {
     return before.reading.link == now.reading.link && before.drops == now.drops &&
            !risen_link_errors(before.details.counters, now.details.counters).contains("link_downed");
 }
 
-void merge_answers(FabricFindings& found, const FabricQuestions& asked, const FabricFindings& answers) {
+static void merge_answers(FabricFindings& found, const FabricQuestions& asked, const FabricFindings& answers) {
     const std::string lost = "got no result from its query";
     found.obstacle = answers.obstacle;
     if (asked.sa) {
@@ -28,12 +26,10 @@ void merge_answers(FabricFindings& found, const FabricQuestions& asked, const Fa
 }
 
 // A cable cannot move under a link, so the neighbor needs no confirmation.
-bool has_pass_to_confirm(const FabricFindings& found) {
+static bool has_pass_to_confirm(const FabricFindings& found) {
     return (found.sm_outcome && !*found.sm_outcome) ||
            std::ranges::any_of(found.reach, [](const auto& peer) { return !peer.second; });
 }
-
-} // namespace
 
 Duration FabricSchedule::random_between(Duration least, Duration most) {
     return Duration(std::uniform_int_distribution(least.count(), most.count())(random_));

@@ -1,12 +1,10 @@
 // What a look reads. A rule that is not set costs nothing.
+#include "gate/assess.hpp"
 #include "gate/look_cycle.hpp"
-#include "gate/roles.hpp"
 #include "rules/rule.hpp"
 
-namespace {
-
 // A VF has no PCIe link of its own.
-std::string physical_function_folder(const Snapshot& inventory, const std::string& pci) {
+static std::string physical_function_folder(const Snapshot& inventory, const std::string& pci) {
     auto function = inventory.functions.find(pci);
     if (function != inventory.functions.end() && !function->second.parent.empty())
         function = inventory.functions.find(function->second.parent);
@@ -14,14 +12,12 @@ std::string physical_function_folder(const Snapshot& inventory, const std::strin
 }
 
 // One job an adapter.
-void add_port(std::vector<Job>& jobs, Job::Kind kind, const Port& port, const Snapshot& inventory,
-              std::vector<uint16_t> groups = {}) {
+static void add_port(std::vector<Job>& jobs, Job::Kind kind, const Port& port, const Snapshot& inventory,
+                     std::vector<uint16_t> groups = {}) {
     if (jobs.empty() || jobs.back().key.second != port.adapter)
         jobs.push_back({{kind, port.adapter}, port.device, physical_function_folder(inventory, port.pci)});
     jobs.back().ports.push_back({port.number, port.counted(), port.counted() && !port.role_doubt, std::move(groups)});
 }
-
-} // namespace
 
 std::vector<Job> vpd_jobs(const Snapshot& inventory) {
     std::vector<Job> jobs;

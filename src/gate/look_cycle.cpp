@@ -1,6 +1,6 @@
 #include "gate/look_cycle.hpp"
 
-#include "gate/roles.hpp"
+#include "gate/assess.hpp"
 #include "rules/rule.hpp"
 
 Actions LookCycle::step(Event event, Time now) {
@@ -247,6 +247,7 @@ Snapshot LookCycle::snapshot() {
             interface = reads_.find(job.key)->answer.interface;
         snapshot.complete &= !interface.fault.awaited;
     }
+    snapshot.overdue = reads_.has_overdue_read(now_);
     fabric_.update(snapshot, now_);
     for (Port& port : snapshot.ports)
         keep_worst(port.fabric.obstacle, starvation());

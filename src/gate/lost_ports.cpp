@@ -1,16 +1,14 @@
 // The ports that were counted earlier in this boot, held against those that are here now.
-#include "gate/roles.hpp"
-
-namespace {
+#include "gate/assess.hpp"
 
 // A GUID follows its adapter to a new name or address. An address alone finds a card that was replaced.
-std::array<std::string, 3> identities(const Port& port) {
+static std::array<std::string, 3> identities(const Port& port) {
     const std::string guid = port.node_guid.value_or(0) == 0 ? "" : fmt::format("{}:{}", *port.node_guid, port.number);
     return {guid.empty() ? "" : guid + port.adapter, guid, port.id()};
 }
 
 // For each seen port, what it is now, or null. No port stands for two.
-std::vector<const Port*> successors(const Snapshot& snapshot, const std::vector<Port>& seen) {
+static std::vector<const Port*> successors(const Snapshot& snapshot, const std::vector<Port>& seen) {
     std::vector<const Port*> found(seen.size());
     std::set<const Port*> taken;
     for (size_t kind = 0; kind < 3 && taken.size() < seen.size(); ++kind) {
@@ -32,17 +30,15 @@ std::vector<const Port*> successors(const Snapshot& snapshot, const std::vector<
     return found;
 }
 
-const PciFunction* function_of(const Snapshot& snapshot, const Port& port) {
+static const PciFunction* function_of(const Snapshot& snapshot, const Port& port) {
     const auto found = snapshot.functions.find(port.pci);
     return found == snapshot.functions.end() ? nullptr : &found->second;
 }
 
-bool has_turned_ethernet(const Snapshot& snapshot, const Port& port) {
+static bool has_turned_ethernet(const Snapshot& snapshot, const Port& port) {
     const PciFunction* function = function_of(snapshot, port);
     return !port.is_infiniband() && (function == nullptr || !function->sensing_ports.contains(port.number));
 }
-
-} // namespace
 
 std::vector<Port> find_lost(const Snapshot& snapshot, const Settings& settings, const std::vector<Port>& seen) {
     const std::vector<const Port*> now = successors(snapshot, seen);

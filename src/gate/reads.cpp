@@ -6,6 +6,10 @@ bool Reads::Entry::is_believed(int port) const {
            answer.readings.at(port).link.state != port_state::active;
 }
 
+bool Reads::Entry::is_believed() const {
+    return std::ranges::all_of(lost_links, [this](int port) { return is_believed(port); });
+}
+
 void Reads::queue(Entry& entry) {
     entry.state = State::queued;
     entry.kept = entry.obsolete = false;
@@ -15,8 +19,7 @@ void Reads::queue(Entry& entry) {
 void Reads::begin_look(Time now) {
     room_ = most_workers_;
     for (auto& [key, entry] : entries_) {
-        const auto is_believed = [&entry = entry](int port) { return entry.is_believed(port); };
-        entry.kept &= now < entry.answered_at + look_limit && std::ranges::all_of(entry.lost_links, is_believed);
+        entry.kept &= now < entry.answered_at + look_limit && entry.is_believed();
         entry.obsolete |= entry.state == State::answered && !entry.kept;
     }
 }
@@ -63,7 +66,7 @@ bool Reads::age(Time now, const std::set<Job::Key>& asleep) {
     for (const Job::Key& key : in_workers_) {
         Entry& entry = entries_.at(key);
         const State before = entry.state;
-        if (now - entry.started >= entry.stalls_after)
+        if (now - entry.started >= entry.stalls_after())
             entry.state = State::stalled;
         else if (now - entry.started >= (asleep.contains(key) ? late_asleep_after : late_after))
             entry.state = State::late;
@@ -89,15 +92,14 @@ std::string Reads::finish(const Job::Key& key, Answer answer, Time now) {
 
     const Duration took = now - entry.started;
     entry.kept = entry.state != State::running && !answer.gone && !entry.obsolete;
-    entry.stalls_after = took < 2 * look_limit ? std::max(look_limit, 2 * took) : look_limit;
+    entry.allowance = took < 2 * look_limit ? 2 * took : 0s;
     entry.state = State::answered;
     entry.answered_at = now;
     entry.answer = std::move(answer);
     entry.failed_before = false;
     if (entry.obsolete)
         return "its subject changed meanwhile";
-    const auto is_believed = [&](int port) { return entry.is_believed(port); };
-    return std::ranges::all_of(entry.lost_links, is_believed) ? "" : "the link was lost meanwhile";
+    return entry.is_believed() ? "" : "the link was lost meanwhile";
 }
 
 void Reads::note_lost_link(const std::string& adapter, int port) {
@@ -145,11 +147,19 @@ bool Reads::has_expired_answer(Time now) const {
     });
 }
 
+bool Reads::has_overdue_read(Time now) const {
+    return std::ranges::any_of(in_workers_, [&](const Job::Key& key) {
+        const Entry& entry = entries_.at(key);
+        return key.first != Job::Kind::details && entry.state == State::late &&
+               now - entry.started >= std::max(overdue_after, entry.allowance);
+    });
+}
+
 Time Reads::next_due(Time now) const {
     Time next = forever;
     for (const Job::Key& key : in_workers_) {
         const Entry& entry = entries_.at(key);
-        for (const Duration age : {late_asleep_after, late_after, entry.stalls_after})
+        for (const Duration age : {late_asleep_after, late_after, entry.stalls_after()})
             if (entry.started + age > now)
                 next = std::min(next, entry.started + age);
     }

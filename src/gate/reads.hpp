@@ -71,10 +71,12 @@ public:
         // Its subject has changed or gone while it ran.
         bool obsolete = false;
         bool failed_before = false;
-        // Longer for an adapter that is known to be slow.
-        Duration stalls_after = look_limit;
+        // Twice what the last read took, unless that was a stall. A slow adapter gets at least this long.
+        Duration allowance{};
 
+        [[nodiscard]] Duration stalls_after() const { return std::max(look_limit, allowance); }
         [[nodiscard]] bool is_believed(int port) const;
+        [[nodiscard]] bool is_believed() const;
     };
 
     explicit Reads(size_t most_workers) : most_workers_(most_workers), room_(most_workers) {}
@@ -98,6 +100,7 @@ public:
     [[nodiscard]] size_t count(State state) const;
     [[nodiscard]] const std::set<Job::Key>& in_workers() const { return in_workers_; }
     [[nodiscard]] bool has_expired_answer(Time now) const;
+    [[nodiscard]] bool has_overdue_read(Time now) const;
     // When age() has work next.
     [[nodiscard]] Time next_due(Time now) const;
 

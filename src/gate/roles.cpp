@@ -1,4 +1,4 @@
-#include "gate/roles.hpp"
+#include "gate/assess.hpp"
 
 namespace {
 
@@ -127,6 +127,11 @@ void assign_roles(Snapshot& snapshot, const Settings& settings, const std::vecto
 }
 
 std::vector<std::string> vpd_worth_reading(const Snapshot& snapshot) {
+    const auto is_known = [](const auto& item) {
+        return item.second.vpd != Vpd::unread && item.second.vpd != Vpd::failed;
+    };
+    if (std::ranges::all_of(snapshot.functions, is_known))
+        return {};
     std::set<std::string> open_slots;
     for (const Port& port : snapshot.ports)
         if (port.counted())

@@ -6,6 +6,8 @@
 // A read is late after the first while its worker sleeps in the kernel, and after the second in any case.
 inline constexpr Duration late_asleep_after = 20ms;
 inline constexpr Duration late_after = 200ms;
+// At the deadline, a read that has taken this long is named as the cause, in place of what was found before it.
+inline constexpr Duration overdue_after = 1s;
 // A read that takes this long has stalled. It is also the longest that a reading is used, and that one look takes.
 inline constexpr Duration look_limit = 5s;
 // How long a single look that already passes waits for the other ports.

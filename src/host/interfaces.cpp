@@ -7,13 +7,11 @@
 #include <netlink/route/addr.h>
 #include <netlink/route/link.h>
 
-namespace {
-
 // IFLA_ALT_IFNAME, which the headers of older kernels lack.
 constexpr int alternative_name_attribute = 53;
 
 // libnl leaves the cause in errno.
-Interface failed_interface(const std::string& why, int error = errno) {
+static Interface failed_interface(const std::string& why, int error = errno) {
     throw_if_exhausted(error);
     Interface interface;
     interface.fault = {Reason::unreadable, "fails: " + why};
@@ -21,7 +19,7 @@ Interface failed_interface(const std::string& why, int error = errno) {
 }
 
 // Not one that is still being checked for duplicates, nor one that the host made up for this link alone.
-bool is_usable(rtnl_addr* address) {
+static bool is_usable(rtnl_addr* address) {
     const nl_addr* local = rtnl_addr_get_local(address);
     if (local == nullptr || (rtnl_addr_get_flags(address) & (IFA_F_TENTATIVE | IFA_F_DADFAILED)) != 0 ||
         rtnl_addr_get_scope(address) >= RT_SCOPE_LINK)
@@ -30,7 +28,7 @@ bool is_usable(rtnl_addr* address) {
     return rtnl_addr_get_family(address) != AF_INET || !bytes.starts_with("\xA9\xFE"); // 169.254/16
 }
 
-std::optional<bool> has_usable_address(int index) {
+static std::optional<bool> has_usable_address(int index) {
     const NetlinkSocket socket = open_netlink(NETLINK_ROUTE);
     nl_cache* addresses = nullptr;
     if (!socket || rtnl_addr_alloc_cache(socket.get(), &addresses) < 0)
@@ -43,7 +41,7 @@ std::optional<bool> has_usable_address(int index) {
     return false;
 }
 
-Interface interface_from_netlink(const std::string& name) {
+static Interface interface_from_netlink(const std::string& name) {
     const NetlinkSocket socket = open_netlink(NETLINK_ROUTE);
     if (!socket)
         return failed_interface("there is no rtnetlink socket");
@@ -73,7 +71,7 @@ Interface interface_from_netlink(const std::string& name) {
     return interface.has_address ? interface : failed_interface("its addresses cannot be listed");
 }
 
-Interface interface_from_tree(const Tree& tree, const std::string& name) {
+static Interface interface_from_tree(const Tree& tree, const std::string& name) {
     const std::string folder = "class/net/" + name + "/";
     Interface interface;
     interface.present = tree.access_error(folder) == 0;
@@ -84,8 +82,6 @@ Interface interface_from_tree(const Tree& tree, const std::string& name) {
     interface.mtu = static_cast<unsigned>(tree.number(folder + "mtu").value_or(0));
     return interface;
 }
-
-} // namespace
 
 Interface read_interface(const Tree& tree, const std::string& name) {
     return tree.is_live() ? interface_from_netlink(name) : interface_from_tree(tree, name);

@@ -1,11 +1,9 @@
 #include "host/inventory.hpp"
 
-#include "gate/roles.hpp"
+#include "gate/assess.hpp"
 #include "model/sysfs_values.hpp"
 
 #include <sys/utsname.h>
-
-namespace {
 
 constexpr uint64_t mellanox = 0x15b3;
 
@@ -15,7 +13,7 @@ constexpr uint64_t network = 0x02, infiniband = 0x0207, omni_path = 0x0208, othe
 }
 
 // Empty for a function that is no network adapter.
-std::optional<PciFunction> read_pci_function(const Tree& tree, const std::string& folder) {
+static std::optional<PciFunction> read_pci_function(const Tree& tree, const std::string& folder) {
     const FileText class_file = tree.read(folder + "class");
     // What cannot be ruled out counts as an adapter.
     const bool unknown = class_file.error != 0 && class_file.error != ENOENT && class_file.error != ENODEV;
@@ -48,7 +46,7 @@ std::optional<PciFunction> read_pci_function(const Tree& tree, const std::string
 }
 
 // Only a folder that is not there says that there is nothing in it.
-std::vector<std::string> list_or_fault(const Tree& tree, const std::string& path, Snapshot& snapshot) {
+static std::vector<std::string> list_or_fault(const Tree& tree, const std::string& path, Snapshot& snapshot) {
     Listing listing = tree.list(path);
     if (listing.error != 0 && listing.error != ENOENT)
         snapshot.scan_fault = {listing.error == EACCES || listing.error == EPERM ? Reason::no_access
@@ -57,7 +55,7 @@ std::vector<std::string> list_or_fault(const Tree& tree, const std::string& path
     return std::move(listing.names);
 }
 
-void read_link_layer(const Tree& tree, Port& port) {
+static void read_link_layer(const Tree& tree, Port& port) {
     const FileText layer = tree.read(port_folder(port.device, port.number) + "link_layer");
     if (!layer.text.empty())
         port.link_layer = layer.text == "IB" ? "InfiniBand" : layer.text; // as old OFED spells it
@@ -66,7 +64,7 @@ void read_link_layer(const Tree& tree, Port& port) {
                               "fails: link_layer: " + (layer.error == 0 ? "empty" : error_text(layer.error))};
 }
 
-void add_device(const Tree& tree, const std::string& name, Snapshot& snapshot) {
+static void add_device(const Tree& tree, const std::string& name, Snapshot& snapshot) {
     const std::string folder = device_folder(name);
     const std::string parent = tree.link_name(folder + "device");
     Port common;
@@ -90,7 +88,7 @@ void add_device(const Tree& tree, const std::string& name, Snapshot& snapshot) {
         snapshot.portless.push_back({name, common.pci});
 }
 
-void add_functions(const Tree& tree, Snapshot& snapshot) {
+static void add_functions(const Tree& tree, Snapshot& snapshot) {
     std::map<std::string, std::string> folders;
     for (const std::string& address : list_or_fault(tree, "bus/pci/devices", snapshot))
         folders[address] = "bus/pci/devices/" + address + "/";
@@ -109,7 +107,7 @@ void add_functions(const Tree& tree, Snapshot& snapshot) {
     }
 }
 
-void find_verbs_nodes(const Tree& tree, std::vector<Port>& ports) {
+static void find_verbs_nodes(const Tree& tree, std::vector<Port>& ports) {
     std::map<std::string, std::set<std::string>> devices;
     for (const Port& port : ports)
         devices[port.adapter].insert(port.device);
@@ -122,12 +120,12 @@ void find_verbs_nodes(const Tree& tree, std::vector<Port>& ports) {
     }
 }
 
-} // namespace
-
 Snapshot take_inventory(const Tree& tree) {
     Snapshot snapshot;
     // Devices before PCI: one that registers in between then shows as pending, never as absent.
-    for (const std::string& name : list_or_fault(tree, "class/infiniband", snapshot))
+    const std::vector<std::string> devices = list_or_fault(tree, "class/infiniband", snapshot);
+    snapshot.ports.reserve(devices.size());
+    for (const std::string& name : devices)
         add_device(tree, name, snapshot);
     add_functions(tree, snapshot);
     find_verbs_nodes(tree, snapshot.ports);

@@ -119,7 +119,7 @@ public:
         tree_.reopen();
         Answer answer;
         if (job.key.first == Job::Kind::vpd)
-            answer.vpd = read_vpd(tree_, job.function_folder);
+            answer.gone = (answer.vpd = read_vpd(tree_, job.function_folder)) == Vpd::unread;
         if (job.key.first == Job::Kind::interface)
             answer.interface = read_interface(tree_, job.key.second);
         const Time started = now();
@@ -191,21 +191,23 @@ void serve_jobs(const Channel& channel, const std::string& sysfs_root, const Set
                 const Details& details) {
     const Claims claims;
     std::optional<Reader> reader;
+    std::string claim;
     while (const auto message = channel.receive()) {
         const auto [job, avoid_netlink] = wire::unpack<std::pair<Job, bool>>(*message);
-        const std::string claim = wire::pack(job.key) + sysfs_root;
         Answer answer;
         try {
-            // A worker of an earlier run that was killed, and is still there, is stuck in this very read. One that
-            // waits for it here can be killed, so they do not pile up.
-            while (claims.is_taken(claim, true))
-                usleep(50'000);
-            claims.take(claim);
+            if (const std::string wanted = wire::pack(job.key) + sysfs_root; wanted != claim) {
+                claims.release(std::exchange(claim, ""));
+                // A worker of an earlier run that was killed, and is still there, is stuck in this very read. One
+                // that waits for it here can be killed, so they do not pile up.
+                while (claims.is_taken(wanted, true))
+                    usleep(50'000);
+                claims.take(claim = wanted);
+            }
             answer = (reader ? *reader : reader.emplace(sysfs_root, settings, details)).answer(job, avoid_netlink);
         } catch (const NoResources& error) {
             answer.failure = {Reason::no_resources, error.what()};
         }
         channel.send(wire::pack(std::move(answer)));
-        claims.release(claim);
     }
 }

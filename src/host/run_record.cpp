@@ -3,24 +3,22 @@
 //   vpd    ADDRESS management|ordinary INODE NODE_GUID
 //   boot   wait_usec|start_usec MICROSECONDS
 // A GUID of 0 is unknown. Version 1 of the format ends its lines before the GUIDs and the inode.
-#include "host/run_record.hpp"
+#include "host/inventory.hpp"
 
-#include "gate/roles.hpp"
+#include "gate/assess.hpp"
 #include "model/sysfs_values.hpp"
 
 #include <sys/stat.h>
 
-namespace {
-
 constexpr const char* run_folder = "/run/ib-ready/";
 constexpr std::array boot_keys{"wait_usec", "start_usec"};
 
-std::optional<uint64_t> guid_at(const std::vector<std::string>& words, size_t index) {
+static std::optional<uint64_t> guid_at(const std::vector<std::string>& words, size_t index) {
     const auto guid = index < words.size() ? parse_number(words[index]) : std::nullopt;
     return guid == 0U ? std::nullopt : guid;
 }
 
-std::map<std::string, uint64_t> guids_by_address(const Snapshot& snapshot) {
+static std::map<std::string, uint64_t> guids_by_address(const Snapshot& snapshot) {
     std::map<std::string, uint64_t> guids;
     for (const Port& port : snapshot.ports)
         if (!port.sub_device)
@@ -28,7 +26,7 @@ std::map<std::string, uint64_t> guids_by_address(const Snapshot& snapshot) {
     return guids;
 }
 
-std::vector<Port> seen_in(const std::map<std::string, std::string>& lines) {
+static std::vector<Port> seen_in(const std::map<std::string, std::string>& lines) {
     std::vector<Port> ports;
     for (const auto& [key, value] : lines) {
         const std::vector<std::string> words = split(value, " ");
@@ -46,12 +44,11 @@ std::vector<Port> seen_in(const std::map<std::string, std::string>& lines) {
     return ports;
 }
 
-} // namespace
-
 RunRecord::Lines RunRecord::load(const std::string& file) const {
-    if (unsaved_.contains(file) || !tree_.is_live())
-        return unsaved_.contains(file) ? unsaved_.at(file) : Lines();
-    Lines lines;
+    Lines lines = unsaved_.contains(file) ? unsaved_.at(file) : Lines();
+    // What others have added counts too, but not among seen ports, where it could be an old address of the same one.
+    if (!tree_.is_live() || (file == "seen" && unsaved_.contains(file)))
+        return lines;
     for (const std::string& line :
          split(read_file(run_folder + file, size_t{1} << 22U, AT_FDCWD, O_NONBLOCK).text, "\n"))
         if (const size_t space = line.find(' '); space != std::string::npos)
@@ -64,7 +61,7 @@ void RunRecord::save(const std::string& file, const Lines& before, const Lines& 
     if (lines == before && !unsaved_.contains(file))
         return;
     unsaved_[file] = lines;
-    if (!tree_.is_live() || geteuid() != 0)
+    if (!is_saved())
         return;
     if (mkdir(run_folder, 0755) == 0)
         chmod(run_folder, 0755); // whatever the umask
@@ -101,9 +98,7 @@ void RunRecord::recall_vpd(Snapshot& inventory) const {
     }
 }
 
-std::vector<Port> RunRecord::seen() const {
-    return seen_in(load("seen"));
-}
+std::vector<Port> RunRecord::seen() const { return seen_in(load("seen")); }
 
 void RunRecord::remember(const Snapshot& snapshot) {
     const Lines vpd_before = load("vpd");

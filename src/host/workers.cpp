@@ -8,22 +8,25 @@ size_t Workers::most() {
     return std::clamp<rlim_t>(descriptors.rlim_cur / 2, 1, 512);
 }
 
-Fault Workers::start(const Job& job, bool avoid_netlink) try {
-    auto worker = std::ranges::find_if(workers_, [](const Worker& one) { return !one.job; });
-    if (worker == workers_.end()) {
-        // Apart until the fork has worked.
-        std::list<Worker> one(1);
-        worker = one.begin();
-        worker->child = std::make_unique<Child>(
-            loop_, [this](const Channel& channel) { serve_jobs(channel, fabric_.sysfs_root, settings_, details_); },
-            [this, worker](const auto& message) { receive(worker, message); });
-        workers_.splice(workers_.end(), one);
-    }
-    worker->job = job.key;
-    worker->child->send(wire::pack(std::pair(job, avoid_netlink)));
+Fault Workers::add() try {
+    const auto worker = workers_.emplace(workers_.end());
+    worker->child = std::make_unique<Child>(
+        loop_, [this](const Channel& channel) { serve_jobs(channel, fabric_.sysfs_root, settings_, details_); },
+        [this, worker](const auto& message) { receive(worker, message); });
     return {};
 } catch (const NoResources& error) {
+    workers_.pop_back();
     return {Reason::no_resources, error.what()};
+}
+
+Fault Workers::start(const Job& job, bool avoid_netlink) {
+    const auto is_idle = [](const Worker& worker) { return !worker.job; };
+    if (Fault failure = std::ranges::any_of(workers_, is_idle) ? Fault{} : add())
+        return failure;
+    Worker& worker = *std::ranges::find_if(workers_, is_idle);
+    worker.job = job.key;
+    worker.child->send(wire::pack(std::pair(job, avoid_netlink)));
+    return {};
 }
 
 void Workers::receive(std::list<Worker>::iterator worker, const std::optional<std::string>& message) {

@@ -41,6 +41,7 @@ private:
         bool done = false;
     };
 
+    Fault add();
     void receive(std::list<Worker>::iterator worker, const std::optional<std::string>& message);
     void finish(uint64_t serial);
 

@@ -66,13 +66,9 @@ inline constexpr auto reason_texts = std::to_array<std::pair<std::string_view, s
 });
 static_assert(reason_texts.size() == static_cast<size_t>(Reason::none) + 1);
 
-constexpr std::string_view code(Reason reason) {
-    return reason_texts.at(static_cast<size_t>(reason)).first;
-}
+constexpr std::string_view code(Reason reason) { return reason_texts.at(static_cast<size_t>(reason)).first; }
 
-constexpr std::string_view advice(Reason reason) {
-    return reason_texts.at(static_cast<size_t>(reason)).second;
-}
+constexpr std::string_view advice(Reason reason) { return reason_texts.at(static_cast<size_t>(reason)).second; }
 
 namespace exit_status {
 inline constexpr int ok = 0, not_ready = 1, usage = 2, cannot_tell = 3;

@@ -1,14 +1,12 @@
 #include "model/settings.hpp"
 #include "model/sysfs_values.hpp"
 
-namespace {
-
-[[noreturn]] void reject_selector() {
+[[noreturn]] static void reject_selector() {
     throw BadValue("selectors such as mlx5_0, mlx5_0:1, mlx5_*, pci:0000:1a:00.0 or guid:0x0002c90300001234");
 }
 
 // Cuts ":PORT" off the pattern, looking no further left than `from`.
-void take_port_number(Selector& selector, size_t from) {
+static void take_port_number(Selector& selector, size_t from) {
     const size_t colon = selector.pattern.find(':', from);
     if (colon == std::string::npos)
         return;
@@ -22,7 +20,7 @@ void take_port_number(Selector& selector, size_t from) {
     selector.port = static_cast<int>(*port);
 }
 
-void parse_pci_selector(Selector& selector) {
+static void parse_pci_selector(Selector& selector) {
     take_port_number(selector, selector.pattern.find('.'));
     // lspci leaves out domain 0.
     if (glob_matches("[0-9a-f][0-9a-f]:*", selector.pattern) && split(selector.pattern, ":").size() == 2)
@@ -34,11 +32,7 @@ void parse_pci_selector(Selector& selector) {
         throw BadValue("a PCI address such as pci:0000:1a:00.0");
 }
 
-} // namespace
-
-bool Selector::is_wildcard() const {
-    return has_wildcard(pattern);
-}
+bool Selector::is_wildcard() const { return has_wildcard(pattern); }
 
 bool Selector::matches(const Port& candidate) const {
     return (!port || *port == candidate.number) && matches_device(candidate);

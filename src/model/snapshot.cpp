@@ -1,14 +1,12 @@
 #include "model/snapshot.hpp"
 
-namespace {
-
-std::string name_at(int number, const std::vector<std::string_view>& names) {
+static std::string name_at(int number, const std::vector<std::string_view>& names) {
     if (number < 0 || static_cast<size_t>(number) >= names.size() || names[static_cast<size_t>(number)].empty())
         return fmt::format("UNKNOWN({})", number);
     return std::string(names[static_cast<size_t>(number)]);
 }
 
-Fault down_fault(const Port& port) {
+static Fault down_fault(const Port& port) {
     const std::optional<int> phys = port.reading.link.phys_state;
     if (phys == phys_state::disabled)
         return {Reason::disabled, port.name() + " is physically Disabled"};
@@ -17,39 +15,29 @@ Fault down_fault(const Port& port) {
     return {Reason::no_link, port.name() + " has no link to a switch"};
 }
 
-} // namespace
-
 bool Port::is_up() const {
     const uint32_t first_multicast_lid = omni_path ? 0xF0000000 : 0xC000;
     const uint32_t sm_lid = reading.link.sm_lid.value_or(0);
     return reading.link.state == port_state::active && sm_lid > 0 && sm_lid < first_multicast_lid;
 }
 
-std::string state_name(int state) {
-    return name_at(state, {"NOP", "DOWN", "INIT", "ARMED", "ACTIVE", "ACTIVE_DEFER"});
-}
+std::string state_name(int state) { return name_at(state, {"NOP", "DOWN", "INIT", "ARMED", "ACTIVE", "ACTIVE_DEFER"}); }
 
 std::string phys_state_name(int state) {
     return name_at(state, {"", "Sleep", "Polling", "Disabled", "PortConfigurationTraining", "LinkUp",
                            "LinkErrorRecovery", "Phy Test", "", "Offline"});
 }
 
-std::string sm_state_name(int state) {
-    return name_at(state, {"NOTACTIVE", "DISCOVERING", "STANDBY", "MASTER"});
-}
+std::string sm_state_name(int state) { return name_at(state, {"NOTACTIVE", "DISCOVERING", "STANDBY", "MASTER"}); }
 
 std::string_view role_name(Role role) {
     constexpr std::array names{"counted", "ethernet", "management", "virtual-function", "ignored"};
     return names.at(static_cast<size_t>(role));
 }
 
-std::string format_gbps(uint32_t mbps) {
-    return fmt::format("{:g}", mbps / 1000.0);
-}
+std::string format_gbps(uint32_t mbps) { return fmt::format("{:g}", mbps / 1000.0); }
 
-std::string format_guid(uint64_t guid) {
-    return fmt::format("0x{:016x}", guid);
-}
+std::string format_guid(uint64_t guid) { return fmt::format("0x{:016x}", guid); }
 
 std::string format_peer(const Peer& peer) {
     return peer.is_guid ? format_guid(peer.value) : fmt::format("LID {}", peer.value);

@@ -169,6 +169,8 @@ struct Snapshot {
 
     // False while a read that the verdict needs is awaited.
     bool complete = true;
+    // One of those has taken longer than is usual for its adapter.
+    bool overdue = false;
     // An answer from the fabric, or a read for display, is awaited.
     bool more_to_come = false;
 };

@@ -1,10 +1,8 @@
 #include "model/sysfs_values.hpp"
 
-namespace {
-
 constexpr unsigned large_resource = 0x80;
 
-bool reaches_end_tag(std::string_view vpd) {
+static bool reaches_end_tag(std::string_view vpd) {
     constexpr unsigned end_tag = 0x78;
     const auto byte = [&](size_t at) -> size_t { return at < vpd.size() ? static_cast<unsigned char>(vpd[at]) : 0; };
     size_t at = 0;
@@ -12,8 +10,6 @@ bool reaches_end_tag(std::string_view vpd) {
         at += (byte(at) & large_resource) != 0 ? 3 + byte(at + 1) + 256 * byte(at + 2) : 1 + (byte(at) & 7U);
     return at < vpd.size();
 }
-
-} // namespace
 
 std::optional<int> parse_state(std::string_view text) {
     const bool negative = text.starts_with('-'); // hfi1 can report -1
@@ -48,7 +44,8 @@ std::optional<uint32_t> parse_thousandths(std::string_view text) {
 std::optional<uint64_t> parse_guid(std::string_view text) {
     if (text.starts_with("0x") || text.starts_with("0X"))
         return parse_number(text);
-    const std::string digits = join(split(text, ":"), "");
+    std::string digits(text);
+    std::erase(digits, ':');
     return digits.size() == 16 ? parse_digits(digits, 16) : std::nullopt;
 }
 

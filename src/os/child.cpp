@@ -8,11 +8,9 @@
 #include <sys/socket.h>
 #include <sys/syscall.h>
 
-namespace {
-
 constexpr int child_socket = 3;
 
-void close_from(int first) {
+static void close_from(int first) {
 #ifdef SYS_close_range
     if (syscall(SYS_close_range, first, ~0U, 0) == 0)
         return;
@@ -22,7 +20,7 @@ void close_from(int first) {
         ::close(descriptor);
 }
 
-[[noreturn]] void run_child(const Child::Body& body, int socket, pid_t parent) {
+[[noreturn]] static void run_child(const Child::Body& body, int socket, pid_t parent) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent || dup2(socket, child_socket) < 0)
         _exit(EXIT_FAILURE);
@@ -39,8 +37,6 @@ void close_from(int first) {
     // With exit handlers, by which a preloaded library such as ibsim's signs off.
     std::exit(EXIT_SUCCESS);
 }
-
-} // namespace
 
 bool Channel::send(const std::string& message) const {
     return ::send(socket_.get(), message.data(), message.size(), MSG_NOSIGNAL) >= 0;

@@ -28,10 +28,7 @@ public:
     // The child holds none of the parent's descriptors, so that no caller's pipe waits for it.
     // Throws NoResources.
     Child(Loop& loop, const Body& body, OnMessage on_message);
-    Child(const Child&) = delete;
-    Child& operator=(const Child&) = delete;
-    Child(Child&&) = delete;
-    Child& operator=(Child&&) = delete;
+
     // Kills it, and does not wait.
     ~Child();
 

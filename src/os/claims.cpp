@@ -2,16 +2,14 @@
 
 #include <csignal>
 
-namespace {
-
 // A name has a byte for each process number, so that each holder can be found.
 constexpr off_t most_processes = off_t{1} << 22U;
 
-off_t first_byte(const std::string& name) {
+static off_t first_byte(const std::string& name) {
     return static_cast<off_t>(std::hash<std::string>()(name) % (uint64_t{1} << 40U)) * most_processes;
 }
 
-bool holder_counts(pid_t pid, bool only_if_killed) {
+static bool holder_counts(pid_t pid, bool only_if_killed) {
     const std::vector<std::string> words =
         split(read_file(fmt::format("/proc/{}/status", pid), 65536).text, whitespace);
     // From the end, since the name comes first and may be any text.
@@ -22,8 +20,6 @@ bool holder_counts(pid_t pid, bool only_if_killed) {
     const bool killed = (value("ShdPnd:", 16).value_or(0) & (1U << (SIGKILL - 1U))) != 0;
     return (value("Uid:", 10) == 0U || value("Uid:", 10) == getuid()) && (killed || !only_if_killed);
 }
-
-} // namespace
 
 void Claims::lock(const std::string& name, short type) const {
     struct flock byte {

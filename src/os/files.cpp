@@ -10,55 +10,52 @@
 
 namespace {
 
-// `wait_readable` returns an errno.
-template <typename Wait> FileText read_to_end(const Fd& file, size_t limit, Wait wait_readable) {
+// sysfs gives a value in one read. A pipe that stays silent gives ETIMEDOUT.
+enum class Origin { file, value, pipe };
+
+FileText read_text(const Fd& file, size_t limit, Origin origin) {
+    constexpr int patience_ms = 2000;
     FileText result{"", file ? 0 : errno};
-    std::array<char, 4096> buffer; // NOLINT(*-member-init): read() fills it
-    while (file && (result.error = result.text.size() > limit ? EFBIG : wait_readable()) == 0) {
+    std::array<char, 8192> buffer; // NOLINT(*-member-init): read() fills it
+    for (bool more = result.error == 0; more;) {
+        pollfd readable{file.get(), POLLIN, 0};
+        if (origin == Origin::pipe && poll(&readable, 1, patience_ms) <= 0)
+            return {"", ETIMEDOUT};
         const ssize_t count = ::read(file.get(), buffer.data(), buffer.size());
-        if (count <= 0) {
-            result.error = count < 0 ? errno : 0;
-            break;
-        }
-        result.text.append(buffer.data(), static_cast<size_t>(count));
+        result.error = count < 0 ? errno : 0;
+        result.text.append(buffer.data(), static_cast<size_t>(std::max<ssize_t>(count, 0)));
+        result.error = result.text.size() > limit ? EFBIG : result.error;
+        more = count > 0 && result.error == 0 && origin != Origin::value;
     }
     throw_if_exhausted(result.error);
     return result;
 }
 
+Fd open_to_read(int folder, const std::string& path, int flags) {
+    return Fd(openat(folder, path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY | flags));
+}
+
 } // namespace
 
 FileText read_file(const std::string& path, size_t limit, int folder, int flags) {
-    return read_to_end(Fd(openat(folder, path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY | flags)), limit,
-                       [] { return 0; });
+    return read_text(open_to_read(folder, path, flags), limit, Origin::file);
 }
 
 FileText read_file_or_pipe(const std::string& path, size_t limit) {
-    constexpr int patience_ms = 2000;
-    const Fd file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK));
-    return read_to_end(file, limit, [&] {
-        pollfd readable{file.get(), POLLIN, 0};
-        return poll(&readable, 1, patience_ms) > 0 ? 0 : ETIMEDOUT;
-    });
+    return read_text(open_to_read(AT_FDCWD, path, O_NONBLOCK), limit, Origin::pipe);
 }
 
 Listing list_folder(const std::string& path, int folder) {
-    Fd opened(openat(folder, path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    const Handle<DIR, closedir> stream(opened ? fdopendir(opened.get()) : nullptr);
-    if (!stream) {
-        throw_if_exhausted(errno);
-        return {{}, errno};
-    }
-    opened.release();
-    Listing listing;
-    errno = 0;
-    while (const dirent* entry = readdir(stream.get())) {
+    dirent** entries = nullptr;
+    const int count = scandirat(folder, path.c_str(), &entries, nullptr, versionsort);
+    Listing listing{{}, count < 0 ? errno : 0};
+    throw_if_exhausted(listing.error);
+    const Handle<dirent*, std::free> owner(entries);
+    for (int i = 0; i < count; ++i) {
+        const Handle<dirent, std::free> entry(entries[i]);
         if (const std::string_view name = entry->d_name; name != "." && name != "..")
             listing.names.emplace_back(name);
-        errno = 0;
     }
-    listing.error = errno;
-    std::ranges::sort(listing.names, natural_less);
     return listing;
 }
 
@@ -112,25 +109,22 @@ FileText Tree::bytes(const std::string& path, size_t limit) const {
 
 FileText Tree::read(const std::string& path) const {
     constexpr size_t page = 4096;
-    FileText file = bytes(path, page);
+    FileText file = read_text(open_to_read(root_.get(), path, flags_), page, Origin::value);
     file.text = file.error == 0 ? std::string(trim(file.text)) : "";
     return file;
 }
 
-std::string Tree::text(const std::string& path) const {
-    return read(path).text;
-}
+std::string Tree::text(const std::string& path) const { return read(path).text; }
 
-std::optional<uint64_t> Tree::number(const std::string& path) const {
-    return parse_number(text(path));
-}
+std::optional<uint64_t> Tree::number(const std::string& path) const { return parse_number(text(path)); }
 
 std::string Tree::link_name(const std::string& path) const {
     std::array<char, PATH_MAX> buffer; // NOLINT(*-member-init): readlinkat() fills it
     const ssize_t length = readlinkat(root_.get(), path.c_str(), buffer.data(), buffer.size());
     throw_if_exhausted(length < 0 ? errno : 0);
-    const std::vector<std::string> parts = split({buffer.data(), length < 0 ? 0 : static_cast<size_t>(length)}, "/");
-    return parts.empty() ? "" : parts.back();
+    std::string_view target(buffer.data(), length < 0 ? 0 : static_cast<size_t>(length));
+    target = target.substr(0, target.find_last_not_of('/') + 1);
+    return std::string(target.substr(target.rfind('/') + 1));
 }
 
 int Tree::access_error(const std::string& path) const {

@@ -12,8 +12,7 @@ class Fd {
 public:
     Fd() = default;
     explicit Fd(int number) : number_(number) {}
-    Fd(const Fd&) = delete;
-    Fd& operator=(const Fd&) = delete;
+
     Fd(Fd&& other) noexcept : number_(other.release()) {}
     Fd& operator=(Fd&& other) noexcept {
         std::swap(number_, other.number_);
@@ -45,7 +44,7 @@ struct FileText {
 };
 
 struct Listing {
-    // In natural order.
+    // With numbers by value: mlx5_2 comes before mlx5_10.
     std::vector<std::string> names;
     int error = 0;
 };
@@ -98,9 +97,7 @@ private:
     int flags_;
 };
 
-inline std::string device_folder(const std::string& device) {
-    return "class/infiniband/" + device + "/";
-}
+inline std::string device_folder(const std::string& device) { return "class/infiniband/" + device + "/"; }
 
 inline std::string port_folder(const std::string& device, int port) {
     return device_folder(device) + "ports/" + std::to_string(port) + "/";

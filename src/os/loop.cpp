@@ -2,26 +2,22 @@
 
 #include <csignal>
 
-namespace {
-
-Duration monotonic() {
+static Duration monotonic() {
     return std::chrono::duration_cast<Duration>(std::chrono::steady_clock::now().time_since_epoch());
 }
 
-void mask_signal(int how, int number) {
+static void mask_signal(int how, int number) {
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, number);
     sigprocmask(how, &signals, nullptr);
 }
 
-void check_event_call(int result, const char* what) {
+static void check_event_call(int result, const char* what) {
     throw_if_exhausted(-result);
     if (result < 0)
         throw std::system_error(-result, std::generic_category(), what);
 }
-
-} // namespace
 
 Duration program_start() {
     static const Duration start = monotonic();
@@ -33,9 +29,7 @@ Time now() {
     return monotonic() - start;
 }
 
-void unblock_signal(int number) {
-    mask_signal(SIG_UNBLOCK, number);
-}
+void unblock_signal(int number) { mask_signal(SIG_UNBLOCK, number); }
 
 Loop::Loop() {
     sd_event* event = nullptr;
@@ -51,9 +45,7 @@ void Loop::run() {
         std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
-void Loop::feed_watchdog() {
-    check_event_call(sd_event_set_watchdog(event_.get(), 1), "cannot feed the watchdog");
-}
+void Loop::feed_watchdog() { check_event_call(sd_event_set_watchdog(event_.get(), 1), "cannot feed the watchdog"); }
 
 Source::~Source() {
     if (source_ != nullptr)
@@ -75,33 +67,25 @@ int Source::dispatch(void* self) {
 
 Timer::Timer(Loop& loop, Loop::Callback callback) : Source(loop, std::move(callback)) {
     // An accuracy of 0 would mean 250 ms.
-    check_event_call(sd_event_add_time(
-                         event(), slot(), CLOCK_MONOTONIC, UINT64_MAX, 1,
-                         [](sd_event_source*, uint64_t, void* self) { return dispatch(self); },
-                         static_cast<Source*>(this)),
-                     "cannot create a timer");
+    check_event_call(
+        sd_event_add_time(event(), &source_, CLOCK_MONOTONIC, UINT64_MAX, 1, on_event, static_cast<Source*>(this)),
+        "cannot create a timer");
 }
 
 void Timer::set(Time when) {
     const Duration absolute = after(program_start(), when);
-    check_event_call(sd_event_source_set_time(source(), static_cast<uint64_t>(absolute.count())), "cannot set a timer");
-    check_event_call(sd_event_source_set_enabled(source(), absolute == forever ? SD_EVENT_OFF : SD_EVENT_ONESHOT),
+    check_event_call(sd_event_source_set_time(source_, static_cast<uint64_t>(absolute.count())), "cannot set a timer");
+    check_event_call(sd_event_source_set_enabled(source_, absolute == forever ? SD_EVENT_OFF : SD_EVENT_ONESHOT),
                      "cannot set a timer");
 }
 
 Readable::Readable(Loop& loop, int descriptor, Loop::Callback callback) : Source(loop, std::move(callback)) {
-    check_event_call(sd_event_add_io(
-                         event(), slot(), descriptor, EPOLLIN,
-                         [](sd_event_source*, int, uint32_t, void* self) { return dispatch(self); },
-                         static_cast<Source*>(this)),
+    check_event_call(sd_event_add_io(event(), &source_, descriptor, EPOLLIN, on_event, static_cast<Source*>(this)),
                      "cannot watch a descriptor");
 }
 
 Signal::Signal(Loop& loop, int number, Loop::Callback callback) : Source(loop, std::move(callback)) {
     mask_signal(SIG_BLOCK, number);
-    check_event_call(sd_event_add_signal(
-                         event(), slot(), number,
-                         [](sd_event_source*, const signalfd_siginfo*, void* self) { return dispatch(self); },
-                         static_cast<Source*>(this)),
+    check_event_call(sd_event_add_signal(event(), &source_, number, on_event, static_cast<Source*>(this)),
                      "cannot watch a signal");
 }

@@ -39,22 +39,24 @@ class Source {
 public:
     Source(const Source&) = delete;
     Source& operator=(const Source&) = delete;
-    Source(Source&&) = delete;
-    Source& operator=(Source&&) = delete;
     ~Source();
 
 protected:
     Source(Loop& loop, Loop::Callback callback) : loop_(loop), callback_(std::move(callback)) {}
 
     [[nodiscard]] sd_event* event() const { return loop_.event_.get(); }
-    [[nodiscard]] sd_event_source* source() const { return source_; }
-    sd_event_source** slot() { return &source_; }
-    static int dispatch(void* self);
+    // sd-event's callbacks differ only in the arguments between the first and the last.
+    template <typename... Rest> static int on_event(sd_event_source* /*source*/, Rest... rest) {
+        return dispatch(std::get<void*>(std::tuple(rest...)));
+    }
+
+    sd_event_source* source_ = nullptr;
 
 private:
+    static int dispatch(void* self);
+
     Loop& loop_;
     Loop::Callback callback_;
-    sd_event_source* source_ = nullptr;
 };
 
 class Timer : Source {

@@ -1,17 +1,13 @@
 #include "report/change_log.hpp"
 
-namespace {
-
 constexpr int burst = 15;
 constexpr Duration refill_period = 30s;
 // A gone adapter is remembered for the length of its outage, should it return.
 constexpr size_t most_gone_adapters = 64;
 
-Entry device_entry(EntryKind kind, Severity severity, const std::string& device, const std::string& message) {
+static Entry device_entry(EntryKind kind, Severity severity, const std::string& device, const std::string& message) {
     return {kind, severity, message, {"IB_DEVICE=" + device}};
 }
-
-} // namespace
 
 std::string_view kind_name(EntryKind kind) {
     constexpr std::array names{"adapter-seen", "adapter-renamed", "adapter-gone",  "link-up",     "port-state",

@@ -20,7 +20,7 @@ enum class EntryKind {
     suppressed,
     verdict,
     timeout,
-    notice,
+    notice
 };
 
 // The priorities of syslog.

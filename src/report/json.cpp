@@ -2,9 +2,7 @@
 
 #include "report/formats.hpp"
 
-namespace {
-
-Json sm_json(const SubnetManager& sm) {
+static Json sm_json(const SubnetManager& sm) {
     if (!sm.guid && !sm.round_trip)
         return {};
     return {{"guid", nullable(sm.guid, format_guid)},
@@ -14,18 +12,18 @@ Json sm_json(const SubnetManager& sm) {
              nullable(sm.round_trip, [](Duration span) { return static_cast<double>(span.count()) / 1000; })}};
 }
 
-Json pcie_json(const PcieLink& link) {
+static Json pcie_json(const PcieLink& link) {
     return {{"width", link.width},
             {"max_width", link.max_width},
             {"speed_gts", thousands(link.megatransfers)},
             {"max_speed_gts", thousands(link.max_megatransfers)}};
 }
 
-Json netdev_json(const Netdev& netdev) {
+static Json netdev_json(const Netdev& netdev) {
     return {{"name", netdev.name}, {"mtu", nullable(netdev.mtu)}, {"mode", nullable(netdev.mode)}};
 }
 
-Json port_json(const Port& port, const Fault& fault, const std::vector<std::string>& remarks) {
+static Json port_json(const Port& port, const Fault& fault, const std::vector<std::string>& remarks) {
     const Link& link = port.reading.link;
     const Reading& shown = port.details;
     return {{"device", port.device},
@@ -53,14 +51,12 @@ Json port_json(const Port& port, const Fault& fault, const std::vector<std::stri
             {"notes", remarks}};
 }
 
-Json group_json(const GroupResult& group) {
+static Json group_json(const GroupResult& group) {
     return {{"name", group.name},
             {"ready_ports", group.ready.size()},
             {"wanted_ports", group.wanted_ports},
             {"reason", unless_empty(code(group.fault.reason))}};
 }
-
-} // namespace
 
 std::string_view node_type_name(NodeType type) {
     if (type == NodeType::switch_node)

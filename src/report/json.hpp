@@ -18,9 +18,7 @@ inline std::string document(const Json& object) {
     return object.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 
-template <typename Value> Json nullable(const std::optional<Value>& value) {
-    return value ? Json(*value) : Json();
-}
+template <typename Value> Json nullable(const std::optional<Value>& value) { return value ? Json(*value) : Json(); }
 
 template <typename Value, typename Convert> Json nullable(const std::optional<Value>& value, Convert convert) {
     return value ? Json(convert(*value)) : Json();
@@ -33,13 +31,9 @@ template <typename Item, typename Convert> Json array_of(const std::vector<Item>
     return array;
 }
 
-inline Json unless_empty(std::string_view text) {
-    return text.empty() ? Json() : Json(std::string(text));
-}
+inline Json unless_empty(std::string_view text) { return text.empty() ? Json() : Json(std::string(text)); }
 
-inline Json thousands(uint32_t value) {
-    return value % 1000 == 0 ? Json(value / 1000) : Json(value / 1000.0);
-}
+inline Json thousands(uint32_t value) { return value % 1000 == 0 ? Json(value / 1000) : Json(value / 1000.0); }
 
 Json end_json(const CableEnd& end);
 std::string_view node_type_name(NodeType type);

@@ -9,26 +9,22 @@
 #define SD_JOURNAL_SUPPRESS_LOCATION
 #include <systemd/sd-journal.h>
 
-namespace {
-
 constexpr std::string_view erase_line = "\r\033[K";
 
-std::string_view environment(const char* name) {
+static std::string_view environment(const char* name) {
     const char* value = std::getenv(name);
     return value == nullptr ? "" : value;
 }
 
-bool is_capable_terminal(int descriptor) {
-    return isatty(descriptor) != 0 && environment("TERM") != "dumb";
-}
+static bool is_capable_terminal(int descriptor) { return isatty(descriptor) != 0 && environment("TERM") != "dumb"; }
 
-size_t terminal_width() {
+static size_t terminal_width() {
     winsize size{};
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 10 ? size.ws_col : 80;
 }
 
 // Returns an errno.
-int send_to_journal(const Entry& entry, const std::string& message, Time elapsed) {
+static int send_to_journal(const Entry& entry, const std::string& message, Time elapsed) {
     const std::string event(kind_name(entry.kind));
     std::vector<std::string> fields{"MESSAGE=" + message,
                                     "MESSAGE_ID=" + message_id(entry.topic.empty() ? event : entry.topic),
@@ -45,11 +41,7 @@ int send_to_journal(const Entry& entry, const std::string& message, Time elapsed
     return -sd_journal_sendv(pieces.data(), static_cast<int>(pieces.size()));
 }
 
-} // namespace
-
-bool wants_colour(int descriptor) {
-    return is_capable_terminal(descriptor) && environment("NO_COLOR").empty();
-}
+bool wants_colour(int descriptor) { return is_capable_terminal(descriptor) && environment("NO_COLOR").empty(); }
 
 bool leads_to_journal(int descriptor) {
     const char* stream = std::getenv("JOURNAL_STREAM");

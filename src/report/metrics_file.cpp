@@ -4,13 +4,11 @@
 #include <filesystem>
 #include <sys/prctl.h>
 
-namespace {
-
 constexpr Duration flush_limit = 500ms;
 constexpr unsigned writer_life_seconds = 30;
 
 // The newest writer wins: it takes away the temporary files of all earlier ones, dead or slow.
-int write_metrics(const std::filesystem::path& path, const std::string& text) {
+static int write_metrics(const std::filesystem::path& path, const std::string& text) {
     prctl(PR_SET_PDEATHSIG, 0);
     std::signal(SIGALRM, SIG_DFL); // NOLINT(cert-err33-c): cannot fail for this signal
     alarm(writer_life_seconds);
@@ -20,8 +18,6 @@ int write_metrics(const std::filesystem::path& path, const std::string& text) {
     const int error = replace_file(path, text);
     return error == ENOENT && access(path.parent_path().c_str(), F_OK) == 0 ? 0 : error;
 }
-
-} // namespace
 
 void MetricsFile::write(const std::string& path, std::string text) try {
     const std::string absolute = path.empty() ? "" : std::filesystem::absolute(path).lexically_normal();

@@ -5,12 +5,10 @@
 #include <sys/time.h>
 #include <systemd/sd-daemon.h>
 
-namespace {
-
 constexpr Duration patience = 100ms;
 
 // libsystemd's sockets block and take no timeout, so a signal without SA_RESTART ends the call.
-void interrupt_every(Duration period) {
+static void interrupt_every(Duration period) {
     [[maybe_unused]] static const int installed = [] {
         struct sigaction action {};
         action.sa_handler = [](int) {};
@@ -22,16 +20,12 @@ void interrupt_every(Duration period) {
     setitimer(ITIMER_REAL, &timer, nullptr);
 }
 
-std::function<int()> notification(const std::string& message) {
+static std::function<int()> notification(const std::string& message) {
     return [message] { return std::max(-sd_notify(0, message.c_str()), 0); };
 }
 
 // A newline in it would start a field of its own, such as READY=1.
-std::string status_field(const std::string& status) {
-    return "STATUS=" + printable(status);
-}
-
-} // namespace
+static std::string status_field(const std::string& status) { return "STATUS=" + printable(status); }
 
 int Sink::attempt(const std::function<int()>& write) {
     interrupt_every(patience);
@@ -42,9 +36,7 @@ int Sink::attempt(const std::function<int()>& write) {
     return error;
 }
 
-int Sink::offer(const std::function<int()>& write) {
-    return now() < blocked_until_ ? EINTR : attempt(write);
-}
+int Sink::offer(const std::function<int()>& write) { return now() < blocked_until_ ? EINTR : attempt(write); }
 
 int Notifier::ready(const std::string& status) {
     status_ = status;
@@ -56,6 +48,4 @@ void Notifier::status(const std::string& status) {
         status_ = status;
 }
 
-void Notifier::reloading() {
-    sink_.offer(notification("RELOADING=1"));
-}
+void Notifier::reloading() { sink_.offer(notification("RELOADING=1")); }

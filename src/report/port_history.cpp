@@ -1,8 +1,6 @@
 #include "report/change_log.hpp"
 
-namespace {
-
-Entry port_entry(const Port& port, EntryKind kind, Severity severity, const std::string& predicate) {
+static Entry port_entry(const Port& port, EntryKind kind, Severity severity, const std::string& predicate) {
     const Link& link = port.reading.link;
     Entry entry{kind,
                 severity,
@@ -19,12 +17,10 @@ Entry port_entry(const Port& port, EntryKind kind, Severity severity, const std:
     return entry;
 }
 
-std::string active_with_lids(const Link& link) {
+static std::string active_with_lids(const Link& link) {
     return fmt::format("ACTIVE, LID {}, SM LID {}", link.lid ? std::to_string(*link.lid) : "unknown",
                        link.sm_lid.value_or(0));
 }
-
-} // namespace
 
 std::string port_condition(const Port& port) {
     const Link& link = port.reading.link;

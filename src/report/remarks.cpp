@@ -1,15 +1,13 @@
 #include "report/formats.hpp"
 
-namespace {
-
 constexpr unsigned ipoib_header = 4;
 
 // A port that is down shows a made-up rate.
-uint32_t working_rate(const Port& port) {
+static uint32_t working_rate(const Port& port) {
     return port.counted() && port.is_up() && port.details.rate ? port.details.rate->mbps : 0;
 }
 
-std::vector<std::string> remarks_on(const Port& port, uint32_t fastest) {
+static std::vector<std::string> remarks_on(const Port& port, uint32_t fastest) {
     std::vector<std::string> remarks;
     const Reading& reading = port.details;
     if (const uint32_t rate = working_rate(port); rate > 0 && rate < fastest)
@@ -25,8 +23,6 @@ std::vector<std::string> remarks_on(const Port& port, uint32_t fastest) {
                                           *reading.mtu - ipoib_header));
     return remarks;
 }
-
-} // namespace
 
 std::vector<std::vector<std::string>> port_remarks(const Snapshot& snapshot) {
     uint32_t fastest = 0;

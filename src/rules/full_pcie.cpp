@@ -36,14 +36,11 @@ Read<PcieLink> read_pcie(PortSource& source) {
     return fault ? Read<PcieLink>(fault) : link;
 }
 
-extern const Setting full_pcie_setting{SectionKind::require,
-                                       "FullPCIe",
-                                       "full-pcie",
-                                       Setting::Shape::boolean,
-                                       "BOOL",
-                                       "no",
-                                       "The PCIe link runs at the adapter's full width and speed",
-                                       [](std::string_view text, Settings&, Group& group) {
-                                           if (boolean_value(text))
-                                               group.rules.push_back(std::make_shared<FullPcie>());
-                                       }};
+extern const Setting full_pcie_setting = {SectionKind::require,
+                                          "FullPCIe",
+                                          "full-pcie",
+                                          Setting::Shape::boolean,
+                                          "BOOL",
+                                          "no",
+                                          "The PCIe link runs at the adapter's full width and speed",
+                                          add_rule<FullPcie>};

@@ -54,7 +54,7 @@ private:
 
 } // namespace
 
-extern const Setting interface_setting{
+extern const Setting interface_setting = {
     SectionKind::require,
     "Interface",
     "interface",
@@ -62,6 +62,4 @@ extern const Setting interface_setting{
     "NAMES",
     "",
     "IPoIB interfaces that need carrier and an address: ib0, ib0:carrier, ib0:mtu=4092",
-    [](std::string_view text, Settings&, Group& group) {
-        group.rules.push_back(std::make_shared<InterfaceRule>(text));
-    }};
+    add_rule<InterfaceRule>};

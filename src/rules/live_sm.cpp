@@ -14,14 +14,11 @@ public:
 
 } // namespace
 
-extern const Setting live_sm_setting{SectionKind::require,
-                                     "LiveSM",
-                                     "live-sm",
-                                     Setting::Shape::boolean,
-                                     "BOOL",
-                                     "no",
-                                     "A master subnet manager answers now",
-                                     [](std::string_view text, Settings&, Group& group) {
-                                         if (boolean_value(text))
-                                             group.rules.push_back(std::make_shared<LiveSm>());
-                                     }};
+extern const Setting live_sm_setting = {SectionKind::require,
+                                        "LiveSM",
+                                        "live-sm",
+                                        Setting::Shape::boolean,
+                                        "BOOL",
+                                        "no",
+                                        "A master subnet manager answers now",
+                                        add_rule<LiveSm>};

@@ -14,7 +14,7 @@ unsigned mtu_value(std::string_view text) {
 
 class MinMtu : public Rule {
 public:
-    explicit MinMtu(unsigned bytes) : bytes_(bytes) {}
+    explicit MinMtu(std::string_view text) : bytes_(mtu_value(text)) {}
 
     void read(PortSource& source, Reading& reading) const override { reading.mtu = source.active_mtu(); }
 
@@ -33,13 +33,6 @@ private:
 
 } // namespace
 
-extern const Setting min_mtu_setting{SectionKind::require,
-                                     "MinMTU",
-                                     "min-mtu",
-                                     Setting::Shape::single,
-                                     "BYTES",
-                                     "",
-                                     "Lowest active MTU of the port",
-                                     [](std::string_view text, Settings&, Group& group) {
-                                         group.rules.push_back(std::make_shared<MinMtu>(mtu_value(text)));
-                                     }};
+extern const Setting min_mtu_setting = {
+    SectionKind::require, "MinMTU", "min-mtu", Setting::Shape::single, "BYTES", "", "Lowest active MTU of the port",
+    add_rule<MinMtu>};

@@ -22,7 +22,7 @@ uint32_t rate_value(std::string_view text) {
 
 class MinRate : public Rule {
 public:
-    explicit MinRate(uint32_t mbps) : mbps_(mbps) {}
+    explicit MinRate(std::string_view text) : mbps_(rate_value(text)) {}
 
     void read(PortSource& source, Reading& reading) const override { reading.rate = read_rate(source); }
 
@@ -53,13 +53,6 @@ Read<Rate> read_rate(PortSource& source) {
                 open == std::string::npos || !text.ends_with(')') ? "" : text.substr(open + 1, text.size() - open - 2)};
 }
 
-extern const Setting min_rate_setting{SectionKind::require,
-                                      "MinRate",
-                                      "min-rate",
-                                      Setting::Shape::single,
-                                      "RATE",
-                                      "",
-                                      "Lowest link rate: 200, 200G, HDR",
-                                      [](std::string_view text, Settings&, Group& group) {
-                                          group.rules.push_back(std::make_shared<MinRate>(rate_value(text)));
-                                      }};
+extern const Setting min_rate_setting = {
+    SectionKind::require, "MinRate", "min-rate", Setting::Shape::single, "RATE", "", "Lowest link rate: 200, 200G, HDR",
+    add_rule<MinRate>};

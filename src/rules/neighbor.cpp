@@ -76,16 +76,17 @@ private:
     std::optional<int> port_;
 };
 
+void add_neighbor(std::string_view text, Settings& settings, Group& group) {
+    group.rules.push_back(std::make_shared<Neighbor>(text, settings.host.short_name));
+}
+
 } // namespace
 
-extern const Setting neighbor_setting{SectionKind::require,
-                                      "Neighbor",
-                                      "neighbor",
-                                      Setting::Shape::single,
-                                      "NODE[PORT]",
-                                      "",
-                                      "What the cable must lead to: a glob on the description, or a GUID",
-                                      [](std::string_view text, Settings& settings, Group& group) {
-                                          group.rules.push_back(
-                                              std::make_shared<Neighbor>(text, settings.host.short_name));
-                                      }};
+extern const Setting neighbor_setting = {SectionKind::require,
+                                         "Neighbor",
+                                         "neighbor",
+                                         Setting::Shape::single,
+                                         "NODE[PORT]",
+                                         "",
+                                         "What the cable must lead to: a glob on the description, or a GUID",
+                                         add_neighbor};

@@ -18,7 +18,7 @@ bool has_pkey(const std::vector<uint16_t>& table, uint16_t wanted) {
 
 class PKey : public Rule {
 public:
-    explicit PKey(uint16_t wanted) : wanted_(wanted) {}
+    explicit PKey(std::string_view text) : wanted_(pkey_value(text)) {}
 
     // Each slot costs a firmware command, so this stops at the one that is wanted.
     void read(PortSource& source, Reading& reading) const override {
@@ -56,13 +56,11 @@ private:
 
 } // namespace
 
-extern const Setting pkey_setting{SectionKind::require,
-                                  "PKey",
-                                  "pkey",
-                                  Setting::Shape::list,
-                                  "PKEYS",
-                                  "",
-                                  "Partitions the port must be in; as a full member if bit 15 is set",
-                                  [](std::string_view text, Settings&, Group& group) {
-                                      group.rules.push_back(std::make_shared<PKey>(pkey_value(text)));
-                                  }};
+extern const Setting pkey_setting = {SectionKind::require,
+                                     "PKey",
+                                     "pkey",
+                                     Setting::Shape::list,
+                                     "PKEYS",
+                                     "",
+                                     "Partitions the port must be in; as a full member if bit 15 is set",
+                                     add_rule<PKey>};

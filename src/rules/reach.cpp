@@ -20,7 +20,7 @@ Peer peer_value(std::string_view text) {
 
 class Reach : public Rule {
 public:
-    explicit Reach(Peer peer) : peer_(peer) {}
+    explicit Reach(std::string_view text) : peer_(peer_value(text)) {}
 
     [[nodiscard]] FabricQuestions questions() const override { return {.peers = {peer_}}; }
 
@@ -36,13 +36,11 @@ private:
 
 } // namespace
 
-extern const Setting reach_setting{SectionKind::require,
-                                   "Reach",
-                                   "reach",
-                                   Setting::Shape::list,
-                                   "PEERS",
-                                   "",
-                                   "LIDs or port GUIDs that must answer across the fabric",
-                                   [](std::string_view text, Settings&, Group& group) {
-                                       group.rules.push_back(std::make_shared<Reach>(peer_value(text)));
-                                   }};
+extern const Setting reach_setting = {SectionKind::require,
+                                      "Reach",
+                                      "reach",
+                                      Setting::Shape::list,
+                                      "PEERS",
+                                      "",
+                                      "LIDs or port GUIDs that must answer across the fabric",
+                                      add_rule<Reach>};

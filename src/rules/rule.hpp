@@ -31,6 +31,14 @@ public:
     [[nodiscard]] virtual Fault judge(const Port& port, const Snapshot& snapshot) const = 0;
 };
 
+// For Setting::apply. The rule's constructor parses the value, and throws BadValue.
+template <typename Kind> void add_rule(std::string_view text, Settings& /*settings*/, Group& group) {
+    if constexpr (std::is_constructible_v<Kind, std::string_view>)
+        group.rules.push_back(std::make_shared<Kind>(text));
+    else if (boolean_value(text))
+        group.rules.push_back(std::make_shared<Kind>());
+}
+
 // In the order of --help.
 std::vector<Setting> rule_settings();
 

@@ -4,11 +4,9 @@
 
 #include <sys/random.h>
 
-namespace {
-
 // Nodes boot in step, from one image, so neither the clock nor the process number tells them apart.
 // std::random_device could block this early in a boot.
-uint32_t jitter_seed(const HostIdentity& host) {
+static uint32_t jitter_seed(const HostIdentity& host) {
     uint32_t seed = 0;
     if (getrandom(&seed, sizeof seed, GRND_NONBLOCK) < 0)
         seed = static_cast<uint32_t>(std::chrono::steady_clock::now().time_since_epoch().count());
@@ -17,13 +15,13 @@ uint32_t jitter_seed(const HostIdentity& host) {
 
 // Only a wait and the monitor write the journal: under --check --retry, each unit that is held would repeat it. Nor
 // is it the place for the log of another tree, unless a unit was written to keep that.
-Logger::Style log_style(const Options& options) {
+static Logger::Style log_style(const Options& options) {
     const bool is_service = options.mode == Mode::wait || options.mode == Mode::monitor;
     return {options.quiet, options.debug, is_service && (options.sysfs_root.empty() || leads_to_journal(STDERR_FILENO)),
             is_service || options.retry || options.debug, options.mode == Mode::wait};
 }
 
-Plan completed(Policy::Setup& setup) {
+static Plan completed(Policy::Setup& setup) {
     // Then no hardware is touched, so that InfiniBand=off rescues a host from stuck firmware too.
     setup.plan.events &= setup.settings.infiniband != Expectation::off;
     setup.plan.most_workers = Workers::most();
@@ -31,8 +29,6 @@ Plan completed(Policy::Setup& setup) {
     setup.plan.fabric.seed = jitter_seed(setup.settings.host);
     return setup.plan;
 }
-
-} // namespace
 
 Session::Session(Options given)
     : options(std::move(given)), tree(options.sysfs_root, Tree::Reads::never_block), record(tree),
@@ -79,6 +75,7 @@ void Session::set_up() try {
     Policy::Setup setup = policy_->set_up();
     setup.fabric.sysfs_root = options.sysfs_root;
     watch_.emplace(*this, std::move(setup));
+
     step(Demand{.snapshot_at = watch_->setup.deadline});
 } catch (const UsageError& error) {
     policy_->on_bad_settings(error);
@@ -133,7 +130,7 @@ std::optional<Demand> Session::hand_over(const Snapshot& snapshot) {
     const Demand demand = policy_->on_snapshot(snapshot);
     watch_->workers.dismiss(setup.plan.events && !snapshot.ports.empty() ? 1 : 0);
     try {
-        if (!snapshot.scan_fault)
+        if (!snapshot.scan_fault && (record.is_saved() || !loop.stopped()))
             record.remember(snapshot);
         if (watch_->listener && !loop.stopped())
             watch_->listener->follow(snapshot);

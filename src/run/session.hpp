@@ -4,7 +4,6 @@
 #include "gate/gate.hpp"
 #include "host/events.hpp"
 #include "host/inventory.hpp"
-#include "host/run_record.hpp"
 #include "report/formats.hpp"
 #include "report/metrics_file.hpp"
 

@@ -211,6 +211,4 @@ private:
 
 } // namespace
 
-int run_wait(Session& session) {
-    return Wait(session).run();
-}
+int run_wait(Session& session) { return Wait(session).run(); }

@@ -5,9 +5,10 @@ import subprocess
 from pathlib import Path
 
 from bench.common import command, gpu_node, heading, medians, row
+from support.sysfs import ACTIVE, Tree
 
 RUNS = 1000
-TARGET = 1.75
+TARGET = 1.5
 
 
 def build_empty_program(binary: Path, output: Path) -> None:
@@ -25,3 +26,14 @@ def measure(binary: Path, scratch: Path) -> None:
     row("empty program, same libraries, one fork", f"{empty:.2f} ms")
     row("--check", f"{plain:.2f} ms, {plain / empty:.2f} times", f"at most {TARGET} times", plain <= TARGET * empty)
     row("--check --min-ports=all", f"{every_rail:.2f} ms, {every_rail / empty:.2f} times")
+    measure_slow_ports(binary, scratch)
+
+
+def measure_slow_ports(binary: Path, scratch: Path) -> None:
+    library, tree = scratch / "slow.so", Tree(scratch / "slow")
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, Path(__file__).parents[1] / "support/slow.c", "-ldl"],
+                   check=True)
+    tree.rails(*[ACTIVE] * 36)
+    slowly = ["/usr/bin/env", f"LD_PRELOAD={library}", "SLOW_MS=150"]
+    [time] = medians([slowly + command(binary, tree, "--check", "--min-ports=all")], 11)
+    row("--check on 36 ports of 150 ms each", f"{time:.0f} ms", "at most 1 s", 150 <= time <= 1000)

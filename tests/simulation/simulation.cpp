@@ -3,8 +3,8 @@
 //
 //   simulation [TIMELINES [FIRST_SEED]]
 #include "../unit/hosts.hpp"
+#include "gate/assess.hpp"
 #include "gate/gate.hpp"
-#include "gate/roles.hpp"
 #include "world.hpp"
 
 #include <functional>
@@ -17,9 +17,7 @@ constexpr Duration period = 400ms;
 constexpr Duration look_gap = wait_period_with_events + 400ms;
 constexpr Duration event_delay = 200us;
 
-std::string device_name(size_t slot, const Slot& state) {
-    return fmt::format("ib{}_{}", slot, state.renames);
-}
+std::string device_name(size_t slot, const Slot& state) { return fmt::format("ib{}_{}", slot, state.renames); }
 
 // Plays the session, the workers and the kernel.
 class Timeline {

@@ -45,9 +45,7 @@ struct ModelGroup {
     [[nodiscard]] bool likes(const Slot& slot) const { return slot.has_link() && (slot.fast || !needs_rate); }
 };
 
-inline std::string slot_address(size_t slot) {
-    return fmt::format("0000:1{}:00.0", slot);
-}
+inline std::string slot_address(size_t slot) { return fmt::format("0000:1{}:00.0", slot); }
 
 class World {
 public:

@@ -15,9 +15,7 @@ static void hold(const char* variable, const char* path) {
         usleep(10000);
 }
 
-static void before_rename(const char* path) {
-    hold("HOLD_RENAME", path);
-}
+static void before_rename(const char* path) { hold("HOLD_RENAME", path); }
 
 static void before_open(const char* path) {
     const char *times = getenv("SLOW_MS"), *device = strstr(path, "mlx5_"), *name = strrchr(path, '/');

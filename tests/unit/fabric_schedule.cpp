@@ -141,12 +141,8 @@ TEST_CASE("an answer from before a link changed is void") {
     Asking node("LiveSM=yes");
     node.look(0s);
     const FabricSchedule::Round round = node.round_at(0s);
-    SECTION("a new SM") {
-        node.host.port("mlx5_0").reading.link.sm_lid = 2;
-    }
-    SECTION("a flap") {
-        ++node.host.port("mlx5_0").drops;
-    }
+    SECTION("a new SM") { node.host.port("mlx5_0").reading.link.sm_lid = 2; }
+    SECTION("a flap") { ++node.host.port("mlx5_0").drops; }
     SECTION("an outage") {
         node.host.port("mlx5_0").reading.link = link_down;
         node.look(1s);

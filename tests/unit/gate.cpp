@@ -88,9 +88,7 @@ TEST_CASE("a break starts Settle= again") {
         late.hardware.complete = false;
         wait.gate.step(late.look(wait.settings), 4s);
     }
-    SECTION("one that only an event told") {
-        ++port.drops;
-    }
+    SECTION("one that only an event told") { ++port.drops; }
     wait.at(5s);
     CHECK(wait.at(14s) == Decision::keep_waiting);
     CHECK(wait.at(15s) == Decision::open);
@@ -125,6 +123,19 @@ TEST_CASE("a late read neither breaks Settle= nor hides a healthy port") {
 
     wait.host = rails(2);
     CHECK(wait.at(11s) == Decision::open);
+}
+
+TEST_CASE("at the deadline, a late read is the cause only if it is overdue") {
+    for (const bool overdue : {false, true}) {
+        Waiting wait(1, "");
+        wait.host.port("mlx5_0").reading.link = link_init;
+        wait.at(0s);
+        wait.host.port("mlx5_0").reading = late_reading;
+        wait.host.hardware.complete = false;
+        wait.host.hardware.overdue = overdue;
+        CHECK(wait.at(180s) == Decision::give_up);
+        CHECK(wait.reason() == (overdue ? Reason::stalled : Reason::no_sm));
+    }
 }
 
 TEST_CASE("an old answer from the SM is confirmed before the gate opens") {

@@ -1,7 +1,7 @@
 #include "hosts.hpp"
 
 #include "config/options.hpp"
-#include "gate/roles.hpp"
+#include "gate/assess.hpp"
 
 #include <algorithm>
 

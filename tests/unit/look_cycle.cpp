@@ -112,11 +112,7 @@ TEST_CASE("a worker that cannot be had is waited for, or else blamed on ib-ready
 
 TEST_CASE("time that ib-ready did not get is not the adapter's fault") {
     Cycle look(1);
-    SECTION("the whole program") {
-        look.step(event::Wake{}, 6s);
-    }
-    SECTION("its worker") {
-        look.run_until(6s, true);
-    }
+    SECTION("the whole program") { look.step(event::Wake{}, 6s); }
+    SECTION("its worker") { look.run_until(6s, true); }
     CHECK(look.fault(0).reason == Reason::no_resources);
 }

@@ -6,9 +6,7 @@
 
 namespace {
 
-Group group_from(const std::string& lines) {
-    return settings_from("[Require]\n" + lines).groups.at(0);
-}
+Group group_from(const std::string& lines) { return settings_from("[Require]\n" + lines).groups.at(0); }
 
 // Which quotes the rule as it was understood.
 std::string neighbor_fault(const Group& group) {

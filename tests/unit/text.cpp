@@ -10,13 +10,6 @@ TEST_CASE("foreign text becomes printable ASCII without quotes") {
     CHECK(printable(printable("\n\"")) == printable("\n\""));
 }
 
-TEST_CASE("numbers in names sort by value") {
-    CHECK(natural_less("mlx5_2", "mlx5_10"));
-    CHECK_FALSE(natural_less("mlx5_10", "mlx5_2"));
-    CHECK(natural_less("ibp3s0", "ibp3s0f1"));
-    CHECK_FALSE(natural_less("mlx5_2", "mlx5_2"));
-}
-
 TEST_CASE("an escaped glob matches its text and no other") {
     for (const std::string text : {"a*b", "rack[1]", "what?", "back\\slash"}) {
         CHECK(glob_matches(glob_escape(text), text));

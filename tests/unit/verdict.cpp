@@ -1,6 +1,6 @@
 #include "catch.hpp"
+#include "gate/assess.hpp"
 #include "gate/look_cycle.hpp"
-#include "gate/roles.hpp"
 #include "hosts.hpp"
 
 namespace {
