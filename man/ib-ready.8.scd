@@ -86,8 +86,8 @@ unless a rule or *--links* asks for it, and no kernel module is ever loaded.
 Each setting of *ib-ready.conf*(5) is a flag as well. With *--links* and *--counters*, *--ports*
 narrows the list. Flags cannot be abbreviated.
 
-*--check* and *--status* end within 5 s, or within 3 s if the host passes without a slow port. *--links*
-and *--counters* run as long as they make progress. The flag *--timeout* sets another limit for these
+*--check* and *--status* give their verdict within 5 s. If the host passes, they wait only 3 s for the
+remaining ports. *--links* and *--counters* run as long as they make progress. The flag *--timeout* sets another limit for these
 modes; *Timeout=* in a file does not. What is read only to be shown never changes the verdict.
 
 # VERDICT

@@ -28,8 +28,8 @@ An unknown key or a bad value is an error, with status 2, even in a section for 
 of one name merge.
 
 It is also an error to go past a limit. All files together may hold 1 MiB, a name or glob 256 bytes,
-and any other value or list item 4096. On one host, 16384 each of groups, selectors and rules may be in
-force. Each item of a list counts, and at most 1024 may be items of *Interface=* and *Reach=*.
+and any other value or list item 4096. At most 16384 groups, 16384 selectors and 16384 rules may be in
+force on one host. Each item of a list counts, and at most 1024 may be items of *Interface=* and *Reach=*.
 
 Any section may carry the next two keys. A section that does not match them is left out before sections
 merge. Letter case does not matter in these two, though it does in selectors, group names and
@@ -75,7 +75,7 @@ udev may rename devices, and only an address can match an adapter that has no dr
 *Textfile=*, *--textfile*
 	Where to keep the Prometheus metrics, by atomic rename. While a monitor keeps the file, other runs
 	leave it alone. Otherwise the gate writes it, and so do root's checks without rule flags. A slow
-	write delays no verdict: it goes on in the background for up to 30 s.
+	write never delays *READY=1*. It delays the exit by 0.5 s, and then goes on alone for up to 30 s.
 
 	The shipped units can write to _/run/ib-ready/_, _/var/lib/prometheus/node-exporter/_,
 	_/var/lib/node_exporter/_ and _/var/lib/node-exporter/_; add others with ReadWritePaths=.

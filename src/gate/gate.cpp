@@ -10,10 +10,12 @@ Gate::Step Gate::step(const Snapshot& snapshot, Time now) {
     step.demand.snapshot_at = terms_.deadline;
     if (terms_.single_look && now < straggler_limit)
         step.demand.snapshot_at = std::min(terms_.deadline, straggler_limit);
-    // A late read can only hold a port back, so a pass without it stands, and a failure does not.
-    step.accepted = terms_.single_look ? over
-                                       : snapshot.complete || fresh.passes() ||
-                                             (over && (state_ == State::first_look || snapshot.overdue));
+    // A port whose read is awaited counts as not ready. So a pass without it stands, and a failure does not.
+    step.accepted =
+        terms_.single_look
+            ? over
+            : snapshot.complete || fresh.passes() ||
+                  (over && (state_ == State::first_look || snapshot.overdue || fresh.reason() == Reason::no_resources));
     if (step.accepted) {
         assessment_ = std::move(fresh);
         state_ = next_state(snapshot, now);

@@ -49,13 +49,13 @@ std::vector<Job> interface_jobs(const Snapshot& inventory, const Settings& setti
     return jobs;
 }
 
-std::vector<Job> detail_jobs(const Snapshot& inventory, const Details& details, const Reads& reads) {
+std::vector<Job> detail_jobs(const Snapshot& inventory, const Details& details, const Reads& reads, Time now) {
     std::vector<Job> jobs;
     for (const Port& port : inventory.ports) {
         // An adapter that owes an answer is not given more to do.
-        const Reads::Entry* owed = reads.find({Job::Kind::ports, port.adapter});
+        const Job::Key key(Job::Kind::ports, port.adapter);
         if ((details.status || (port.counted() && details.any())) && !port.reading.fault &&
-            (owed == nullptr || !reads.why_missing(*owed)))
+            (!reads.state_of(key) || reads.result(key, now)))
             add_port(jobs, Job::Kind::details, port, inventory);
     }
     return jobs;

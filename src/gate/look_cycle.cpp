@@ -13,7 +13,7 @@ Actions LookCycle::step(Event event, Time now) {
     wake_at_ = std::min(
         {state_ == State::idle ? next_look_ : forever, snapshot_at_, reads_.next_due(now), fabric_.next_due(now)});
     // Only a timer that is set can show that ib-ready is kept waiting.
-    if (state_ == State::scanning || !reads_.in_workers().empty() || fabric_.is_asking())
+    if (state_ == State::scanning || reads_.count() > 0 || fabric_.is_asking())
         wake_at_ = std::min(wake_at_, now + late_after);
     actions_.wake_at = wake_at_ = std::max(wake_at_, now);
     return std::exchange(actions_, {});
@@ -35,7 +35,8 @@ Fault LookCycle::starvation() const {
 }
 
 void LookCycle::on(const event::Wake& wake) {
-    if (reads_.age(now_, wake.asleep) && state_ == State::idle)
+    actions_.notes = reads_.age(now_, wake.asleep);
+    if (!actions_.notes.empty() && state_ == State::idle)
         resume_look();
 }
 
@@ -51,7 +52,7 @@ void LookCycle::on(event::Scanned scanned) {
 
 void LookCycle::on(event::Answered answered) {
     const Job::Key& key = answered.key;
-    const bool was_late = reads_.find(key)->state != Reads::State::running;
+    const bool was_late = reads_.state_of(key) >= Reads::State::late;
     const bool gone = answered.answer.gone;
     const Vpd vpd = answered.answer.vpd;
     if (answered.answer.read_twice)
@@ -62,7 +63,7 @@ void LookCycle::on(event::Answered answered) {
         actions_.notes.push_back("the reading of " + key.second +
                                  " is set aside: " + (gone ? "the device has gone" : doubt));
         overtaken_ |= gone;
-        if (reads_.find(key)->state == Reads::State::answered)
+        if (reads_.state_of(key) == Reads::State::answered)
             look_at(now_, "a reading was set aside");
     } else if (key.first == Job::Kind::vpd && inventory_.functions.contains(key.second)) {
         inventory_.functions.at(key.second).vpd = vpd;
@@ -106,7 +107,7 @@ void LookCycle::on(event::HostChanged /*unused*/) {
 }
 
 void LookCycle::on(const Demand& demand) {
-    look_at(demand.look_at, "the end of Settle=, or a full notify socket");
+    look_at(demand.look_at, demand.cause);
     snapshot_at_ = demand.snapshot_at;
     fabric_.confirm(demand.confirm);
 }
@@ -120,7 +121,7 @@ void LookCycle::look_at(Time when, std::string_view cause) {
 
 void LookCycle::begin_look() {
     actions_.notes.push_back("look: " + std::string(cause_));
-    reads_.begin_look(now_);
+    reads_.begin_look();
     next_look_ = forever;
     enter(std::exchange(overtaken_, false) || now_ >= rescan_at_ ? State::scanning : State::reading_vpd);
 }
@@ -142,12 +143,12 @@ void LookCycle::enter(State state) {
         scanned_at_ = now_;
         rescan_at_ = now_ + inventory_life;
     } else if (state == State::reading_vpd) {
-        reads_.want(Job::Kind::vpd, vpd_jobs(inventory_));
+        reads_.want(Job::Kind::vpd, vpd_jobs(inventory_), now_);
     } else if (state == State::reading_ports) {
-        reads_.want(Job::Kind::ports, port_jobs(inventory_, settings_));
-        reads_.want(Job::Kind::interface, interface_jobs(inventory_, settings_));
+        reads_.want(Job::Kind::ports, port_jobs(inventory_, settings_), now_);
+        reads_.want(Job::Kind::interface, interface_jobs(inventory_, settings_), now_);
     } else if (state == State::reading_details && plan_.details.any()) {
-        reads_.want(Job::Kind::details, detail_jobs(inventory_, plan_.details, reads_));
+        reads_.want(Job::Kind::details, detail_jobs(inventory_, plan_.details, reads_, now_), now_);
     }
 }
 
@@ -156,14 +157,14 @@ void LookCycle::advance() {
         begin_look();
     while (state_ != State::idle && state_ != State::scanning) {
         append(actions_.jobs, reads_.start_due(now_));
-        if (reads_.count(Reads::State::running) > 0)
+        if (reads_.count(Reads::State::slow) > 0)
             break;
         if (state_ == State::reading_details)
             end_look();
         else
             enter(state_ == State::reading_vpd ? State::reading_ports : State::reading_details);
     }
-    actions_.avoid_netlink = reads_.count(Reads::State::running) < reads_.in_workers().size();
+    actions_.avoid_netlink = reads_.count(Reads::State::running) < reads_.count();
     if (now_ >= snapshot_at_ && state_ != State::scanning && !actions_.snapshot)
         actions_.snapshot = snapshot();
 }
@@ -178,7 +179,6 @@ void LookCycle::end_look() {
     repeats_ = 0;
     state_ = State::idle;
     actions_.snapshot = snapshot();
-    reads_.end_look();
 
     const auto is_covered = [&](const Port& port) { return !port.counted() || listening_.contains(port.adapter); };
     const bool covered =
@@ -190,32 +190,28 @@ void LookCycle::end_look() {
     rescan_at_ = std::min(rescan_at_, due);
 }
 
-Fault LookCycle::why_missing(const Job::Key& key) const {
-    const Reads::Entry* entry = reads_.find(key);
-    Fault why = entry == nullptr ? Fault{Reason::stalled, "does not return", true} : reads_.why_missing(*entry);
-    if (const Fault starved = starvation(); starved && why.reason == Reason::stalled)
-        return {starved.reason, starved.detail, why.awaited};
-    return why;
+Read<const Reads::Result*> LookCycle::result(const Job::Key& key) const {
+    Read<const Reads::Result*> found = reads_.result(key, now_);
+    if (const Fault starved = starvation(); starved && found.fault.reason == Reason::stalled)
+        return Fault{starved.reason, starved.detail, found.fault.awaited};
+    return found;
 }
 
 void LookCycle::fill_in(Port& port) const {
-    const auto read = [&](Job::Kind kind, Reading& reading) {
-        const Job::Key key(kind, port.adapter);
-        const Reads::Entry* entry = reads_.find(key);
-        const Fault why = why_missing(key);
-        reading = why || !entry->answer.readings.contains(port.number) ? Reading{{}, why}
-                                                                       : entry->answer.readings.at(port.number);
-        return entry;
+    const auto reading_in = [&](const Read<const Reads::Result*>& found) {
+        return found && (*found)->answer.readings.contains(port.number) ? (*found)->answer.readings.at(port.number)
+                                                                        : Reading{{}, found.fault};
     };
     if (port.counted()) {
-        const Reads::Entry* entry = read(Job::Kind::ports, port.reading);
-        if (port.reading.link.state && !entry->is_believed(port.number))
-            port.reading = {{}, {Reason::no_link, "shows a link that has been lost since", true}};
-        port.read_at = entry == nullptr ? Time() : entry->started;
+        const auto found = result({Job::Kind::ports, port.adapter});
+        port.reading = found && (*found)->is_overtaken(port.number)
+                           ? Reading{{}, {Reason::no_link, "shows a link that has been lost since", true}}
+                           : reading_in(found);
+        port.read_at = found ? (*found)->started : Time();
         port.drops = drops_.contains(port.id()) ? drops_.at(port.id()) : 0;
     }
-    if (reads_.find({Job::Kind::details, port.adapter}) != nullptr)
-        read(Job::Kind::details, port.details);
+    if (reads_.state_of({Job::Kind::details, port.adapter}))
+        port.details = reading_in(result({Job::Kind::details, port.adapter}));
     if (!port.counted())
         port.reading = port.details;
     // What a rule has read is shown too.
@@ -231,7 +227,7 @@ Snapshot LookCycle::snapshot() {
     const std::vector<std::string> unread = vpd_worth_reading(inventory_);
     for (const std::string& address : unread)
         snapshot.complete &=
-            !(snapshot.functions.at(address).vpd_fault = why_missing({Job::Kind::vpd, address})).awaited;
+            !(snapshot.functions.at(address).vpd_fault = result({Job::Kind::vpd, address}).fault).awaited;
     if (!unread.empty())
         assign_roles(snapshot, settings_, seen_);
 
@@ -242,10 +238,9 @@ Snapshot LookCycle::snapshot() {
         snapshot.more_to_come |= port.details.fault.awaited;
     }
     for (const Job& job : interface_jobs(inventory_, settings_)) {
-        Interface& interface = snapshot.interfaces[job.key.second];
-        if (!(interface.fault = why_missing(job.key)))
-            interface = reads_.find(job.key)->answer.interface;
-        snapshot.complete &= !interface.fault.awaited;
+        const auto found = result(job.key);
+        snapshot.interfaces[job.key.second] = found ? (*found)->answer.interface : Interface { .fault = found.fault };
+        snapshot.complete &= !found.fault.awaited;
     }
     snapshot.overdue = reads_.has_overdue_read(now_);
     fabric_.update(snapshot, now_);

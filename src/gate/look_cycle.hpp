@@ -36,6 +36,8 @@ struct Demand {
     // A snapshot is due then, however little is known.
     Time snapshot_at = forever;
     FabricSchedule::Confirmation confirm{};
+    // Of that look, for --debug.
+    std::string_view cause = "the end of Settle=";
 };
 
 namespace event {
@@ -93,7 +95,7 @@ struct Actions {
 
 class LookCycle {
 public:
-    // A look moves down this list once no read is left that is neither late nor answered. VPD comes first, since it
+    // A look moves down this list once each of its reads is answered or late. VPD comes first, since it
     // decides which ports count. When a late read answers or stalls, the look goes back to `reading_vpd`.
     enum class State { idle, scanning, reading_vpd, reading_ports, reading_details };
 
@@ -121,7 +123,7 @@ private:
     void enter(State state);
     void advance();
     void end_look();
-    [[nodiscard]] Fault why_missing(const Job::Key& key) const;
+    [[nodiscard]] Read<const Reads::Result*> result(const Job::Key& key) const;
     void fill_in(Port& port) const;
     Snapshot snapshot();
 
@@ -156,4 +158,4 @@ private:
 std::vector<Job> vpd_jobs(const Snapshot& inventory);
 std::vector<Job> port_jobs(const Snapshot& inventory, const Settings& settings);
 std::vector<Job> interface_jobs(const Snapshot& inventory, const Settings& settings);
-std::vector<Job> detail_jobs(const Snapshot& inventory, const Details& details, const Reads& reads);
+std::vector<Job> detail_jobs(const Snapshot& inventory, const Details& details, const Reads& reads, Time now);

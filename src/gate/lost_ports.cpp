@@ -4,7 +4,8 @@
 // A GUID follows its adapter to a new name or address. An address alone finds a card that was replaced.
 static std::array<std::string, 3> identities(const Port& port) {
     const std::string guid = port.node_guid.value_or(0) == 0 ? "" : fmt::format("{}:{}", *port.node_guid, port.number);
-    return {guid.empty() ? "" : guid + port.adapter, guid, port.id()};
+    // An Ethernet function may share the GUID of its sibling.
+    return {guid.empty() ? "" : guid + port.adapter, port.is_infiniband() ? guid : "", port.id()};
 }
 
 // For each seen port, what it is now, or null. No port stands for two.

@@ -1,49 +1,51 @@
 #include "gate/reads.hpp"
 
 // A reading that is not ACTIVE cannot pass anything, whenever it was made.
-bool Reads::Entry::is_believed(int port) const {
-    return !lost_links.contains(port) || !answer.readings.contains(port) ||
-           answer.readings.at(port).link.state != port_state::active;
+bool Reads::Result::is_overtaken(int port) const {
+    return lost_links.contains(port) && answer.readings.contains(port) &&
+           answer.readings.at(port).link.state == port_state::active;
 }
 
-bool Reads::Entry::is_believed() const {
-    return std::ranges::all_of(lost_links, [this](int port) { return is_believed(port); });
+void Reads::begin_look() {
+    room_ = most_workers_;
+    for (auto& [key, entry] : entries_)
+        entry.due = entry.state != State::queued;
 }
 
-void Reads::queue(Entry& entry) {
+void Reads::queue(Entry& entry, Time now) {
     entry.state = State::queued;
-    entry.kept = entry.obsolete = false;
+    entry.queued_at = now;
+    entry.due = entry.obsolete = false;
     queue_.push_back(entry.job.key);
 }
 
-void Reads::begin_look(Time now) {
-    room_ = most_workers_;
-    for (auto& [key, entry] : entries_) {
-        entry.kept &= now < entry.answered_at + look_limit && entry.is_believed();
-        entry.obsolete |= entry.state == State::answered && !entry.kept;
-    }
-}
-
-void Reads::want(Job::Kind kind, std::vector<Job> jobs) {
+void Reads::want(Job::Kind kind, std::vector<Job> jobs, Time now) {
     std::set<Job::Key> wanted;
     for (Job& job : jobs) {
         wanted.insert(job.key);
         const auto [place, is_new] = entries_.try_emplace(job.key);
         Entry& entry = place->second;
-        entry.obsolete |= entry.state != State::queued && entry.job != job;
-        entry.job = std::move(job);
-        if (is_new || (entry.obsolete && entry.state == State::answered))
-            queue(entry);
+        if (entry.job != job) {
+            entry.obsolete = in_workers_.contains(job.key);
+            entry.last.reset();
+            entry.job = std::move(job);
+        }
+        if (is_new || (entry.state == State::answered && (entry.due || !entry.last)))
+            queue(entry, now);
     }
     const auto is_unwanted = [&](const Job::Key& key) { return key.first == kind && !wanted.contains(key); };
-    for (const Job::Key& key : in_workers_)
-        entries_.at(key).obsolete |= is_unwanted(key);
     std::erase_if(queue_, is_unwanted);
     std::erase_if(entries_,
                   [&](const auto& item) { return is_unwanted(item.first) && !in_workers_.contains(item.first); });
+    // Should the subject come back, it is another.
+    for (const Job::Key& key : in_workers_)
+        if (is_unwanted(key)) {
+            entries_.at(key).obsolete = true;
+            entries_.at(key).last.reset();
+        }
 }
 
-// One at a time while adapters answer at once. The workers double with each round of late reads, so that many slow
+// One at a time while adapters answer at once. The workers double with each round of slow reads, so that many slow
 // or stuck adapters cost few rounds.
 std::vector<Job> Reads::start_due(Time now) {
     std::vector<Job> jobs;
@@ -51,8 +53,7 @@ std::vector<Job> Reads::start_due(Time now) {
          queue_.pop_front()) {
         Entry& entry = entries_.at(queue_.front());
         entry.state = State::running;
-        entry.started = now;
-        entry.lost_links.clear();
+        entry.current = {.started = now};
         in_workers_.insert(entry.job.key);
         jobs.push_back(entry.job);
     }
@@ -61,18 +62,20 @@ std::vector<Job> Reads::start_due(Time now) {
     return jobs;
 }
 
-bool Reads::age(Time now, const std::set<Job::Key>& asleep) {
-    bool moved = false;
+std::vector<std::string> Reads::age(Time now, const std::set<Job::Key>& asleep) {
+    std::vector<std::string> notes;
     for (const Job::Key& key : in_workers_) {
         Entry& entry = entries_.at(key);
+        const Duration age = now - entry.current.started;
         const State before = entry.state;
-        if (now - entry.started >= entry.stalls_after())
-            entry.state = State::stalled;
-        else if (now - entry.started >= (asleep.contains(key) ? late_asleep_after : late_after))
-            entry.state = State::late;
-        moved |= entry.state != before;
+        if (age >= late_after)
+            entry.state = age >= entry.stalls_after() ? State::stalled : State::late;
+        else if (age >= slow_after && asleep.contains(key))
+            entry.state = State::slow;
+        if (entry.state != before && entry.state >= State::late)
+            notes.push_back("a read of " + key.second + (entry.state == State::late ? " is late" : " has stalled"));
     }
-    return moved;
+    return notes;
 }
 
 std::string Reads::finish(const Job::Key& key, Answer answer, Time now) {
@@ -80,70 +83,73 @@ std::string Reads::finish(const Job::Key& key, Answer answer, Time now) {
     const bool had_no_room = in_workers_.size() >= room_ && !queue_.empty();
     in_workers_.erase(key);
     // It is tried again: once one of the other workers is free, or else once only.
-    const bool others_will_end = in_workers_.size() > count(State::stalled);
-    if (answer.failure && !entry.obsolete && (others_will_end || !std::exchange(entry.failed_before, true))) {
+    const bool others_will_end = count(State::late) > 0;
+    if (answer.failure && (others_will_end || !std::exchange(entry.failed_before, true))) {
         room_ = others_will_end ? in_workers_.size() : room_;
         shortage_ = answer.failure;
-        queue(entry);
+        queue(entry, entry.queued_at);
         return answer.failure.detail;
     }
     if (had_no_room && entry.state != State::running && !shortage_)
         shortage_ = {Reason::no_resources, "ib-ready has too few descriptors to read so many slow adapters in time"};
 
-    const Duration took = now - entry.started;
-    entry.kept = entry.state != State::running && !answer.gone && !entry.obsolete;
-    entry.allowance = took < 2 * look_limit ? 2 * took : 0s;
+    // A stall is no habit. A habit fades, so that one quick read does not end it.
+    const Duration took = now - entry.current.started;
+    entry.allowance = std::max(took >= late_after && took < 2 * look_limit ? 2 * took : 0s, entry.allowance / 2);
     entry.state = State::answered;
-    entry.answered_at = now;
-    entry.answer = std::move(answer);
     entry.failed_before = false;
-    if (entry.obsolete)
+    if (std::exchange(entry.obsolete, false))
         return "its subject changed meanwhile";
-    return entry.is_believed() ? "" : "the link was lost meanwhile";
+    const Result& result =
+        entry.last.emplace(Result{std::move(answer), entry.current.started, now, entry.current.lost_links});
+    const auto is_overtaken = [&](int port) { return result.is_overtaken(port); };
+    return std::ranges::any_of(result.lost_links, is_overtaken) ? "the link was lost meanwhile" : "";
 }
 
 void Reads::note_lost_link(const std::string& adapter, int port) {
-    if (const auto found = entries_.find({Job::Kind::ports, adapter}); found != entries_.end())
-        found->second.lost_links.insert(port);
+    const auto found = entries_.find({Job::Kind::ports, adapter});
+    if (found == entries_.end())
+        return;
+    found->second.current.lost_links.insert(port);
+    if (found->second.last)
+        found->second.last->lost_links.insert(port);
 }
 
-void Reads::end_look() {
-    const auto holds_verdict = [&](const Job::Key& key) {
-        return key.first != Job::Kind::details && entries_.at(key).state != State::stalled;
-    };
-    if (std::ranges::none_of(in_workers_, holds_verdict))
-        for (auto& [key, entry] : entries_)
-            entry.kept = false;
-}
-
-const Reads::Entry* Reads::find(const Job::Key& key) const {
+std::optional<Reads::State> Reads::state_of(const Job::Key& key) const {
     const auto found = entries_.find(key);
-    return found == entries_.end() ? nullptr : &found->second;
+    return found == entries_.end() ? std::nullopt : std::optional(found->second.state);
 }
 
-Fault Reads::why_missing(const Entry& entry) const {
+Read<const Reads::Result*> Reads::result(const Job::Key& key, Time now) const {
     const auto failed = [](const Fault& why, bool awaited) {
         return Fault{why.reason, "fails: " + why.detail, awaited};
     };
-    if (entry.state == State::answered && !entry.obsolete)
-        return entry.answer.failure ? failed(entry.answer.failure, false) : Fault{};
+    const auto found = entries_.find(key);
+    if (found == entries_.end())
+        return Fault{Reason::stalled, "does not return", true};
+    const Entry& entry = found->second;
+    const bool is_current = entry.state == State::answered && !entry.due;
+    const bool stands = entry.state != State::answered && entry.last && now < entry.queued_at + entry.allowance &&
+                        entry.queued_at < entry.last->finished + look_limit;
+    if (entry.last && (is_current || stands))
+        return entry.last->answer.failure ? failed(entry.last->answer.failure, false)
+                                          : Read<const Result*>(&*entry.last);
     // A read that is queued behind nothing but stalled ones has stalled with them.
-    const bool blocked =
-        entry.state == State::queued && !in_workers_.empty() && count(State::stalled) == in_workers_.size();
+    const bool blocked = entry.state == State::queued && !in_workers_.empty() && count(State::late) == 0;
     if (entry.state == State::queued && shortage_)
         return failed(shortage_, !blocked);
-    return {Reason::stalled, "does not return", entry.state != State::stalled && !blocked};
+    return Fault{Reason::stalled, "does not return", entry.state != State::stalled && !blocked};
 }
 
-// Of those that a worker has.
-size_t Reads::count(State state) const {
+size_t Reads::count(State up_to) const {
     return static_cast<size_t>(
-        std::ranges::count_if(in_workers_, [&](const Job::Key& key) { return entries_.at(key).state == state; }));
+        std::ranges::count_if(in_workers_, [&](const Job::Key& key) { return entries_.at(key).state <= up_to; }));
 }
 
 bool Reads::has_expired_answer(Time now) const {
     return std::ranges::any_of(entries_, [&](const auto& item) {
-        return item.second.state == State::answered && now >= item.second.answered_at + look_limit;
+        const Entry& entry = item.second;
+        return entry.state == State::answered && entry.last && now >= entry.last->finished + look_limit;
     });
 }
 
@@ -151,7 +157,7 @@ bool Reads::has_overdue_read(Time now) const {
     return std::ranges::any_of(in_workers_, [&](const Job::Key& key) {
         const Entry& entry = entries_.at(key);
         return key.first != Job::Kind::details && entry.state == State::late &&
-               now - entry.started >= std::max(overdue_after, entry.allowance);
+               now - entry.current.started >= std::max(overdue_after, entry.allowance);
     });
 }
 
@@ -159,9 +165,9 @@ Time Reads::next_due(Time now) const {
     Time next = forever;
     for (const Job::Key& key : in_workers_) {
         const Entry& entry = entries_.at(key);
-        for (const Duration age : {late_asleep_after, late_after, entry.stalls_after()})
-            if (entry.started + age > now)
-                next = std::min(next, entry.started + age);
+        for (const Duration age : {slow_after, late_after, entry.stalls_after()})
+            if (entry.current.started + age > now)
+                next = std::min(next, entry.current.started + age);
     }
     return next;
 }

@@ -1,8 +1,7 @@
 // The reads that may block, from wanting one to believing its answer. Pure.
-// - No second read of a subject starts while one runs.
-// - An answer is believed only until the subject is to be read again.
-// - A late read holds up nothing else. Its answer is kept until the other late reads have theirs, or slow adapters
-//   would never all have one at the same moment.
+// - Every look reads every subject anew, but no second read of a subject starts while one runs.
+// - An answer is believed until the subject is to be read again. A slow adapter's also stands while the next read
+//   takes its usual time, or slow adapters would never all have an answer at the same moment.
 #pragma once
 
 #include "gate/timing.hpp"
@@ -55,63 +54,68 @@ IB_WIRE_FIELDS(Answer, failure, readings, gone, read_twice, vpd, interface)
 
 class Reads {
 public:
-    // A read moves down this list, and may skip the two late states.
-    enum class State { queued, running, late, stalled, answered };
+    // A read moves down this list, and skips to the end when its answer comes. While it is slow, more workers take on
+    // the other reads. Once it is late, the look no longer waits for it.
+    enum class State { queued, running, slow, late, stalled, answered };
 
-    struct Entry {
-        Job job;
-        State state = State::queued;
-        Time started{};
-        Time answered_at{};
+    struct Result {
         Answer answer{};
-        // The ports that have lost their link since it started.
+        Time started{};
+        Time finished{};
+        // The ports that have lost their link since the read started.
         std::set<int> lost_links{};
-        // It was late, and no look has had all its answers since.
-        bool kept = false;
-        // Its subject has changed or gone while it ran.
-        bool obsolete = false;
-        bool failed_before = false;
-        // Twice what the last read took, unless that was a stall. A slow adapter gets at least this long.
-        Duration allowance{};
 
-        [[nodiscard]] Duration stalls_after() const { return std::max(look_limit, allowance); }
-        [[nodiscard]] bool is_believed(int port) const;
-        [[nodiscard]] bool is_believed() const;
+        [[nodiscard]] bool is_overtaken(int port) const;
     };
 
     explicit Reads(size_t most_workers) : most_workers_(most_workers), room_(most_workers) {}
 
-    // Drops the answers of the last look.
-    void begin_look(Time now);
-    // Queues those that have no answer and are not being read, and forgets all others of that kind.
-    void want(Job::Kind kind, std::vector<Job> jobs);
+    void begin_look();
+    // Queues those that this look has not read yet, and forgets all others of that kind.
+    void want(Job::Kind kind, std::vector<Job> jobs, Time now);
     std::vector<Job> start_due(Time now);
-    // Moves running reads on to the late states. True if one has moved.
-    bool age(Time now, const std::set<Job::Key>& asleep);
+    // Moves reads on to the later states. Returns a note for each that has become late or stalled.
+    std::vector<std::string> age(Time now, const std::set<Job::Key>& asleep);
     // Says why the answer is set aside, or nothing.
     std::string finish(const Job::Key& key, Answer answer, Time now);
     void note_lost_link(const std::string& adapter, int port);
-    // A snapshot has been made of the answers.
-    void end_look();
 
-    [[nodiscard]] const Entry* find(const Job::Key& key) const;
-    // Why a read has no answer, if so. The detail follows "reading SUBJECT".
-    [[nodiscard]] Fault why_missing(const Entry& entry) const;
-    [[nodiscard]] size_t count(State state) const;
-    [[nodiscard]] const std::set<Job::Key>& in_workers() const { return in_workers_; }
+    // Empty for a read that is not wanted.
+    [[nodiscard]] std::optional<State> state_of(const Job::Key& key) const;
+    // The answer that is believed, or why there is none. The detail of the fault follows "reading SUBJECT".
+    [[nodiscard]] Read<const Result*> result(const Job::Key& key, Time now) const;
+    // How many of the reads that workers have are in that state or an earlier one.
+    [[nodiscard]] size_t count(State up_to = State::stalled) const;
     [[nodiscard]] bool has_expired_answer(Time now) const;
     [[nodiscard]] bool has_overdue_read(Time now) const;
     // When age() has work next.
     [[nodiscard]] Time next_due(Time now) const;
 
 private:
-    void queue(Entry& entry);
+    struct Entry {
+        Job job;
+        State state = State::queued;
+        Time queued_at{};
+        Result current{};
+        std::optional<Result> last{};
+        // A look has begun since the latest read did.
+        bool due = false;
+        // The subject has changed or gone while `current` was being read.
+        bool obsolete = false;
+        bool failed_before = false;
+        // Twice what a slow adapter has lately taken, and 0 for any other.
+        Duration allowance{};
+
+        [[nodiscard]] Duration stalls_after() const { return std::max(look_limit, allowance); }
+    };
+
+    void queue(Entry& entry, Time now);
 
     std::map<Job::Key, Entry> entries_;
     std::deque<Job::Key> queue_;
     std::set<Job::Key> in_workers_;
     size_t most_workers_;
-    // Less than that for the rest of a look in which a worker could not be had.
+    // How many workers this look may use: all, unless one could not be started.
     size_t room_;
     // Set if it is for lack of workers that reads are still queued.
     Fault shortage_;

@@ -3,12 +3,12 @@
 
 #include "base/time.hpp"
 
-// A read is late after the first while its worker sleeps in the kernel, and after the second in any case.
-inline constexpr Duration late_asleep_after = 20ms;
+// A read is slow after this, if its worker is asleep in the kernel rather than short of processor time.
+inline constexpr Duration slow_after = 20ms;
 inline constexpr Duration late_after = 200ms;
 // At the deadline, a read that has taken this long is named as the cause, in place of what was found before it.
 inline constexpr Duration overdue_after = 1s;
-// A read that takes this long has stalled. It is also the longest that a reading is used, and that one look takes.
+// A read that takes this long has stalled. A check takes no longer, and an answer this old is read again.
 inline constexpr Duration look_limit = 5s;
 // How long a single look that already passes waits for the other ports.
 inline constexpr Duration straggler_limit = 3s;
@@ -28,5 +28,5 @@ inline constexpr Duration confirmation_life = 1s;
 // During Settle=, and in the monitor at most, passes are asked about again this often.
 inline constexpr Duration confirmation_period = 2s;
 
-// ib-ready is starved once it has lost this much more time to other processes than it has had.
+// ib-ready is starved once it has waited for a processor this much longer than it has been able to run.
 inline constexpr Duration starved_after = 1s;

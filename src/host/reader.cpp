@@ -200,7 +200,7 @@ void serve_jobs(const Channel& channel, const std::string& sysfs_root, const Set
                 claims.release(std::exchange(claim, ""));
                 // A worker of an earlier run that was killed, and is still there, is stuck in this very read. One
                 // that waits for it here can be killed, so they do not pile up.
-                while (claims.is_taken(wanted, true))
+                while (!claims.holders(wanted, true).empty())
                     usleep(50'000);
                 claims.take(claim = wanted);
             }

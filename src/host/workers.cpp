@@ -78,10 +78,6 @@ void Workers::finish(uint64_t serial) {
     on_event_(event::FabricAnswered{serial, findings});
 }
 
-void Workers::dismiss(size_t kept) {
-    workers_.remove_if([&, idle = size_t{0}](const Worker& worker) mutable { return !worker.job && ++idle > kept; });
-}
-
 event::Wake Workers::survey() {
     event::Wake wake;
     for (Worker& worker : workers_) {

@@ -22,8 +22,10 @@ public:
     Fault start(const Job& job, bool avoid_netlink);
     // In a child of its own, which holds umad only meanwhile.
     Fault start(const FabricSchedule::Round& round);
-    // Ends the idle workers but `kept`, and with them their netlink sockets.
-    void dismiss(size_t kept);
+    // Ends the idle workers, and with them their netlink sockets.
+    void dismiss() {
+        workers_.remove_if([](const Worker& worker) { return !worker.job; });
+    }
     // What those with a job are doing.
     event::Wake survey();
 

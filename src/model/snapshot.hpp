@@ -7,7 +7,7 @@ namespace port_state {
 inline constexpr int down = 1, init = 2, armed = 3, active = 4, active_defer = 5;
 }
 namespace phys_state {
-inline constexpr int polling = 2, disabled = 3, link_up = 5;
+inline constexpr int disabled = 3, link_up = 5;
 }
 
 struct Rate {
@@ -55,10 +55,11 @@ struct Reading {
     Read<PcieLink> pcie;
     // As much of the table as was needed. The fault is set if a part of that could not be read.
     Read<std::vector<uint16_t>> pkeys;
+    bool has_all_pkeys = false;
     Counters counters;
     Read<std::vector<Netdev>> netdevs;
 };
-IB_WIRE_FIELDS(Reading, link, fault, rate, mtu, pcie, pkeys, counters, netdevs)
+IB_WIRE_FIELDS(Reading, link, fault, rate, mtu, pcie, pkeys, has_all_pkeys, counters, netdevs)
 
 enum class Role { counted, ethernet, management, virtual_function, ignored };
 

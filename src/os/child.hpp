@@ -54,8 +54,8 @@ class Claims {
 public:
     void take(const std::string& name) const { lock(name, F_RDLCK); }
     void release(const std::string& name) const { lock(name, F_UNLCK); }
-    // Only root's processes and the caller's own count: anyone may lock /sys.
-    [[nodiscard]] bool is_taken(const std::string& name, bool only_by_killed_process = false) const;
+    // Other processes of root or of this user. The rest do not count, since anyone may lock /sys.
+    [[nodiscard]] std::vector<pid_t> holders(const std::string& name, bool only_if_killed = false) const;
 
 private:
     void lock(const std::string& name, short type) const;

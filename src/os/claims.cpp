@@ -29,7 +29,8 @@ void Claims::lock(const std::string& name, short type) const {
 }
 
 // The kernel names one holder in a range, so the search goes on to either side of it.
-bool Claims::is_taken(const std::string& name, bool only_by_killed_process) const {
+std::vector<pid_t> Claims::holders(const std::string& name, bool only_if_killed) const {
+    std::vector<pid_t> found;
     constexpr size_t most_ranges = 64;
     std::vector<std::pair<off_t, off_t>> ranges{{first_byte(name), first_byte(name) + most_processes}};
     for (size_t i = 0; i < std::min(ranges.size(), most_ranges); ++i) {
@@ -39,9 +40,9 @@ bool Claims::is_taken(const std::string& name, bool only_by_killed_process) cons
         };
         if (from >= to || fcntl(sys_.get(), F_GETLK, &held) < 0 || held.l_type == F_UNLCK || held.l_len != 1)
             continue;
-        if (holder_counts(held.l_pid, only_by_killed_process))
-            return true;
+        if (holder_counts(held.l_pid, only_if_killed))
+            found.push_back(held.l_pid);
         append(ranges, {{from, held.l_start}, {held.l_start + 1, to}});
     }
-    return false;
+    return found;
 }

@@ -3,50 +3,70 @@
 #include <csignal>
 #include <filesystem>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 
 constexpr Duration flush_limit = 500ms;
 constexpr unsigned writer_life_seconds = 30;
 
-// The newest writer wins: it takes away the temporary files of all earlier ones, dead or slow.
-static int write_metrics(const std::filesystem::path& path, const std::string& text) {
+// Sends the name by which the file is claimed, which is the same by any path, and then an errno.
+static void write_metrics(const Channel& channel, const std::filesystem::path& path, const std::string& text) {
+    const auto finish = [&](int error) { channel.send(wire::pack(std::pair(error, std::string()))); };
     prctl(PR_SET_PDEATHSIG, 0);
     std::signal(SIGALRM, SIG_DFL); // NOLINT(cert-err33-c): cannot fail for this signal
     alarm(writer_life_seconds);
-    for (const std::string& name : list_folder(path.parent_path()).names)
+    const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
+    struct stat status {};
+    if (stat(folder.c_str(), &status) < 0)
+        return finish(errno);
+    const std::string claim = fmt::format("{} {} {}", status.st_dev, status.st_ino, path.filename().string());
+    const Claims claims;
+    if (std::ranges::any_of(claims.holders(claim), [](pid_t holder) { return holder != getppid(); }))
+        return finish(0);
+    channel.send(wire::pack(std::pair(0, claim)));
+
+    // An earlier writer that is still at it would put an older verdict over this one.
+    for (const pid_t earlier : claims.holders("writing " + claim))
+        kill(earlier, SIGKILL);
+    claims.take("writing " + claim);
+    for (const std::string& name : list_folder(folder).names)
         if (glob_matches(glob_escape(path.filename().string()) + ".??????.tmp", name))
-            unlink((path.parent_path() / name).c_str());
+            unlink((folder / name).c_str());
+    // Where the temporary file has gone, a later writer has taken over.
     const int error = replace_file(path, text);
-    return error == ENOENT && access(path.parent_path().c_str(), F_OK) == 0 ? 0 : error;
+    finish(error == ENOENT ? 0 : error);
 }
 
-void MetricsFile::write(const std::string& path, std::string text) try {
-    const std::string absolute = path.empty() ? "" : std::filesystem::absolute(path).lexically_normal();
-    if (claims_ && absolute != path_)
-        claims_->release(path_);
-    if ((path_ = absolute).empty())
-        return;
-    if ((claims_ ? *claims_ : claims_.emplace()).is_taken(path_))
-        return logger_.log(Severity::debug, path_ + " is left to the monitor");
-    if (stays_)
-        claims_->take(path_);
+void MetricsFile::write(const std::string& path, std::string text) {
+    if (path.empty())
+        return hold_claim("");
+    path_ = path;
     waiting_ = std::move(text);
     if (!writer_)
         start();
     else if (now() - started_ > 1s)
         report("the write is slow, or does not return");
-} catch (const std::runtime_error& error) {
-    report(error.what());
+}
+
+void MetricsFile::hold_claim(const std::string& claim) {
+    if (!claims_ || claim == claim_)
+        return;
+    claims_->release(std::exchange(claim_, claim));
+    claims_->take(claim_);
 }
 
 void MetricsFile::start() try {
     const std::string text = *std::exchange(waiting_, std::nullopt);
     started_ = now();
-    const auto body = [&](const Channel& channel) { channel.send(wire::pack(write_metrics(path_, text))); };
+    const auto body = [&](const Channel& channel) { write_metrics(channel, path_, text); };
     writer_.emplace(loop_, body, [this](const std::optional<std::string>& message) {
-        const int error = message ? wire::unpack<int>(*message) : ETIMEDOUT;
-        // A lasting slowness is logged once.
-        if (error != 0 || now() - started_ <= 1s)
-            report(error == 0 ? "" : error_text(error));
+        if (message) {
+            const auto [error, claim] = wire::unpack<std::pair<int, std::string>>(*message);
+            if (!claim.empty())
+                return hold_claim(claim);
+            // A lasting slowness is logged once.
+            if (error != 0 || now() - started_ <= 1s)
+                report(error == 0 ? "" : error_text(error));
+        }
         writer_.reset();
         if (waiting_)
             start();

@@ -7,7 +7,8 @@
 class MetricsFile {
 public:
     // One that `stays` keeps the file to itself: other runs may judge by other rules.
-    MetricsFile(Loop& loop, Logger& logger, bool stays) : loop_(loop), logger_(logger), stays_(stays) {}
+    MetricsFile(Loop& loop, Logger& logger, bool stays)
+        : loop_(loop), logger_(logger), claims_(stays ? std::make_unique<Claims>() : nullptr) {}
 
     // Never waits. While a write runs, only the latest text is kept for the next.
     void write(const std::string& path, std::string text);
@@ -16,13 +17,14 @@ public:
     void flush();
 
 private:
+    void hold_claim(const std::string& claim);
     void start();
     void report(const std::string& why);
 
     Loop& loop_;
     Logger& logger_;
-    bool stays_;
-    std::optional<Claims> claims_;
+    std::unique_ptr<Claims> claims_;
+    std::string claim_;
     std::string path_;
     std::optional<std::string> waiting_;
     std::optional<Child> writer_;

@@ -22,7 +22,7 @@ public:
 
     // Each slot costs a firmware command, so this stops at the one that is wanted.
     void read(PortSource& source, Reading& reading) const override {
-        if (reading.pkeys && has_pkey(*reading.pkeys, wanted_))
+        if (reading.has_all_pkeys || (reading.pkeys && has_pkey(*reading.pkeys, wanted_)))
             return;
         std::vector<uint16_t>& table = reading.pkeys.emplace();
         const auto slots = source.list("pkeys");
@@ -37,6 +37,7 @@ public:
             if (has_pkey(table, wanted_))
                 return;
         }
+        reading.has_all_pkeys = true;
     }
 
     [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {

@@ -128,7 +128,8 @@ std::optional<Demand> Session::hand_over(const Snapshot& snapshot) {
     }
     // Before all else: the boot may be waiting.
     const Demand demand = policy_->on_snapshot(snapshot);
-    watch_->workers.dismiss(setup.plan.events && !snapshot.ports.empty() ? 1 : 0);
+    if (!setup.plan.events || snapshot.ports.empty())
+        watch_->workers.dismiss();
     try {
         if (!snapshot.scan_fault && (record.is_saved() || !loop.stopped()))
             record.remember(snapshot);

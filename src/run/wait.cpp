@@ -26,13 +26,22 @@ public:
         session_.run(*this);
         ticker_.set(forever);
         session_.logger.show_live("");
-        session_.write_metrics(settings_, snapshot_, gate_->assessment());
+        Look look{snapshot_, gate_->assessment()};
+        // The boot goes on. A port that was too slow to be waited for must not be shown as stalled.
+        if (look.assessment.passes() && !snapshot_.complete &&
+            (options_.format != Format::text || !settings_.textfile.empty()))
+            if (Look whole = look_once(
+                    session_, settings_, session_.details(),
+                    {std::min(now() + straggler_limit, gate_->terms().deadline), true, Terms::Stalls::end_it});
+                whole.assessment.passes())
+                look = std::move(whole);
+        session_.write_metrics(settings_, look.snapshot, look.assessment);
         // The log has already ended with the line.
         const bool logged =
             leads_to_journal(STDOUT_FILENO) || (isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0);
         if (options_.format != Format::text || !logged)
             Sink().attempt([&] {
-                session_.print_verdict(snapshot_, gate_->assessment());
+                session_.print_verdict(look.snapshot, look.assessment);
                 return 0;
             });
         return status_;
@@ -107,7 +116,7 @@ public:
 
         // A full socket is tried again after the next look, when the verdict may be another.
         if (notify_error == EINTR)
-            step.demand.look_at = now() + wait_period;
+            step.demand = {now() + wait_period, step.demand.snapshot_at, {}, "a full notify socket"};
         if (lets_go && notify_error != EINTR)
             let_go();
         else if ((step.decision == Gate::Decision::give_up && !lets_go) || now() >= gate_->terms().deadline)

@@ -166,3 +166,23 @@ def test_file_that_a_monitor_keeps_is_left_to_it(ib, tree, monitor, textfile, mo
     process.signal(end)
     process.finish()
     until(lambda: ib.run(mode, f"--textfile={textfile}").code == 0 and samples(textfile.read_text())[READY] == 1)
+
+
+def test_slow_writer_does_not_put_an_older_verdict_over_a_newer_one(ib, tree, textfile, hung_disk):
+    env, recover = hung_disk
+    tree.rails(ACTIVE)
+    assert ib.start("--check", f"--textfile={textfile}", env=env).finish().code == 0
+    tree.set("mlx5_0", INIT)
+    assert ib.outcome(f"--textfile={textfile}") == "no-sm"
+    recover()
+    time.sleep(0.3)
+    assert samples(textfile.read_text())[READY] == 0
+
+
+def test_monitor_keeps_its_file_by_any_path(ib, tree, monitor, textfile, tmp_path):
+    tree.rails(ACTIVE)
+    monitor("--interval=1h", "--min-ports=2", f"--textfile={textfile}")
+    until(textfile.exists)
+    (tmp_path / "alias").symlink_to(textfile.parent)
+    assert ib.outcome(f"--textfile={tmp_path}/alias/{textfile.name}") == "ready"
+    assert samples(textfile.read_text())[READY] == 0

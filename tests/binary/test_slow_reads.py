@@ -1,6 +1,9 @@
 """Firmware that is healthy, but slow to answer."""
+import time
+
 import pytest
 
+from support.metrics import samples
 from support.sysfs import ACTIVE, INIT
 
 
@@ -39,3 +42,26 @@ def test_monitor_reports_no_loss(tree, monitor, notify, opens, slow):
     notify.await_status("ready: 1/1")
     opens(tree.port("mlx5_0") / "state").await_more(3)
     assert "link lost" not in process.err and "stalled" not in process.err
+
+
+@pytest.mark.parametrize("milliseconds", [30, 220])
+def test_slow_port_is_followed_while_another_is_stuck(ib, tree, slow, milliseconds):
+    tree.rails(ACTIVE, INIT, ACTIVE)
+    tree.stall("mlx5_2")
+    wait = ib.start("--min-ports=2", "--debug", env=slow(milliseconds, 0))
+    wait.await_err("mlx5_0:1 is ACTIVE")
+    tree.set("mlx5_0", INIT)
+    time.sleep(1.5)
+    tree.set("mlx5_1", ACTIVE)
+    wait.await_err("mlx5_0:1 link lost")
+    assert wait.running(), "two ports were never up together"
+    tree.set("mlx5_0", ACTIVE)
+    assert wait.finish().code == 0
+
+
+@pytest.mark.parametrize("milliseconds", [40, 600])
+def test_wait_that_passes_shows_no_slow_port_as_stalled(ib, tree, slow, tmp_path, milliseconds):
+    tree.rails(ACTIVE, ACTIVE)
+    report = ib.run("--json", f"--textfile={tmp_path}/ib.prom", env=slow(0, milliseconds)).json()
+    assert [port["reason"] for port in report["ports"]] == [None, None]
+    assert samples((tmp_path / "ib.prom").read_text())["ib_ready_ports_ready"] == 2

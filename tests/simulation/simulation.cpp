@@ -125,7 +125,7 @@ private:
         const Time begun = std::max(now_, resumes->time);
         const Duration took = resumes->slots.at(index).read_time * (75 + world.below(26)) / 100;
         const Slot& slot = world.at(begun + took * world.below(101) / 100).slots.at(index);
-        if (begun + took - now_ >= late_asleep_after)
+        if (begun + took - now_ >= late_after)
             slowest_.at(index) = std::max(slowest_.at(index), begun + took - now_);
 
         Answer answer;
@@ -140,6 +140,7 @@ private:
                        {},
                        {},
                        {},
+                       false,
                        {{"symbol_error", slot.errors}}};
         later(begun + took, [this, key = job.key, answer] {
             in_workers_.erase(key);
@@ -173,7 +174,7 @@ private:
         if (world.single_look)
             return look_limit;
         if (slowest_.at(slot) > 0s)
-            return slowest_.at(slot) + look_limit + look_gap;
+            return 3 * slowest_.at(slot) + look_gap;
         return time == now_ && !world.has_slow_firmware ? 20ms : look_gap;
     }
 

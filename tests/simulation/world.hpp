@@ -146,7 +146,7 @@ private:
         case 5:
         case 6:
         case 7:
-            slot.read_time = has_slow_firmware ? 1ms * (1 + below(2600)) : 1ms;
+            slot.read_time = has_slow_firmware ? 1ms * (1 + below(below(3) == 0 ? 200 : 2600)) : 1ms;
             break;
         case 8:
             ++slot.renames;

@@ -138,6 +138,16 @@ TEST_CASE("at the deadline, a late read is the cause only if it is overdue") {
     }
 }
 
+TEST_CASE("at the deadline, a lack of resources is not hidden behind an older verdict") {
+    Waiting wait(1, "");
+    wait.host.port("mlx5_0").reading.link = link_down;
+    wait.at(0s);
+    wait.host.port("mlx5_0").reading = {{}, {Reason::no_resources, "gets no further", true}};
+    wait.host.hardware.complete = false;
+    wait.at(180s);
+    CHECK(wait.reason() == Reason::no_resources);
+}
+
 TEST_CASE("an old answer from the SM is confirmed before the gate opens") {
     Waiting wait(1, "[Require]\nLiveSM=yes");
     wait.host.port("mlx5_0").fabric.sm_outcome = Fault{};

@@ -24,4 +24,4 @@ Host rails(int count);
 
 inline constexpr Link link_active{port_state::active, phys_state::link_up, 7, 1};
 inline constexpr Link link_init{port_state::init, phys_state::link_up, 0xffff, 0};
-inline constexpr Link link_down{port_state::down, phys_state::polling, 0xffff, 0};
+inline constexpr Link link_down{port_state::down, 2, 0xffff, 0};

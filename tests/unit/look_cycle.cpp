@@ -58,7 +58,7 @@ TEST_CASE("adapters that answer at once are read one by one, once each") {
 
 TEST_CASE("36 slow adapters are all being read after five rounds, and stall only after 5 s") {
     Cycle look(36);
-    look.run_until(5 * late_asleep_after);
+    look.run_until(5 * slow_after);
     CHECK(look.jobs.size() == 36);
     look.run_until(look_limit - 1us);
     CHECK((look.fault(0).awaited && !look.snapshot.value().complete));
@@ -75,6 +75,16 @@ TEST_CASE("an ACTIVE that a lost link has overtaken is not believed, and is read
     look.run_until(2ms);
     look.answer(1, 3ms);
     CHECK_FALSE(look.fault(0));
+}
+
+TEST_CASE("a slow adapter is read in every look, and its last answer stands only for twice its usual time") {
+    Cycle look(2, {{}, false, 100ms, 100ms, 64});
+    look.run_until(500ms);
+    look.answer(0, 500ms);
+    look.run_until(1400ms);
+    CHECK((look.jobs.size() == 3 && !look.fault(0)));
+    look.run_until(1800ms);
+    CHECK(look.fault(0).awaited);
 }
 
 TEST_CASE("a look during which devices change is made again, three times at most") {
@@ -97,7 +107,7 @@ TEST_CASE("a stuck read for display holds back no port, and no later look") {
 
 TEST_CASE("a worker that cannot be had is waited for, or else blamed on ib-ready") {
     Cycle two(2);
-    two.run_until(late_asleep_after);
+    two.run_until(slow_after);
     two.answer(1, two.now, no_process);
     CHECK(two.jobs.size() == 2);
     two.answer(0, 100ms);

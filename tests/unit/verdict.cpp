@@ -52,7 +52,7 @@ TEST_CASE("VPD is read only where it could change the verdict") {
 TEST_CASE("counters are not read from a port that may be for management") {
     const Settings settings = settings_from("");
     const auto reads_counters = [&](const Host& host) {
-        return detail_jobs(host.look(settings), {.status = true}, Reads(1)).at(0).ports.at(0).may_read_counters;
+        return detail_jobs(host.look(settings), {.status = true}, Reads(1), 0s).at(0).ports.at(0).may_read_counters;
     };
     for (const Vpd vpd : {Vpd::management, Vpd::denied, Vpd::unread})
         CHECK_FALSE(reads_counters(nvswitch_host(vpd, vpd)));
