@@ -99,7 +99,7 @@ Absentees find_absentees(const Group& group, const Snapshot& snapshot) {
         } else if (selector.is_wildcard()) {
             await_all(suppliers);
         } else if (!matched) {
-            std::ranges::stable_partition(suppliers, is_free);
+            std::stable_partition(suppliers.begin(), suppliers.end(), is_free);
             claimed.insert(suppliers.front().name);
             absent.pending.push_back(awaited_member(selector, suppliers.front()));
         }

@@ -39,9 +39,10 @@ static std::optional<PciFunction> read_pci_function(const Tree& tree, const std:
             function.infiniband_capable = function.promises_infiniband |= mode.find("eth") == std::string::npos;
     }
     // That a function has no VPD needs no worker to find out, and the trip to one costs more than the read.
-    const bool lacks_vpd = tree.access_error(folder + "vpd") == ENOENT;
-    function.identity = tree.inode(folder);
-    function.vpd = lacks_vpd && !function.identity.empty() ? Vpd::ordinary : Vpd::unread;
+    if (tree.access_error(folder + "vpd") == ENOENT)
+        function.vpd = Vpd::ordinary;
+    else
+        function.identity = tree.inode(folder);
     return function;
 }
 

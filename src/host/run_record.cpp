@@ -86,7 +86,7 @@ void RunRecord::recall_vpd(Snapshot& inventory) const {
         if (const auto failed = failed_vpd_.find({address, function.identity}); failed != failed_vpd_.end())
             function.vpd = failed->second;
         const std::vector<std::string> words = split(lines[address], " ");
-        if (words.empty() || (words[0] != "management" && words[0] != "ordinary"))
+        if (function.identity.empty() || words.empty() || (words[0] != "management" && words[0] != "ordinary"))
             continue;
         // A line that does not say which adapter it is about serves only those who cannot look for themselves.
         const uint64_t guid = guids[address];
@@ -110,7 +110,8 @@ void RunRecord::remember(const Snapshot& snapshot) {
         // While the driver is away, the line keeps its GUID.
         if (function.vpd == Vpd::denied || function.vpd == Vpd::failed)
             failed_vpd_[{address, function.identity}] = function.vpd;
-        else if (function.vpd != Vpd::unread && (guids[address] != 0 || !vpd[address].starts_with(known)))
+        else if (function.vpd != Vpd::unread && !function.identity.empty() &&
+                 (guids[address] != 0 || !vpd[address].starts_with(known)))
             vpd[address] = known + format_guid(guids[address]);
     }
     save("vpd", vpd_before, vpd);

@@ -34,7 +34,7 @@ struct Peer {
     bool is_guid = false;
     uint64_t value = 0;
 
-    auto operator<=>(const Peer&) const = default; // NOLINT(*-use-nullptr): a false alarm
+    auto operator<=>(const Peer&) const = default; // NOLINT(*-use-nullptr,*-bool-conversion): false alarms
 };
 
 // For one port.

@@ -124,7 +124,7 @@ struct PciFunction {
     std::string parent;
     // Those that choose their link layer by what the cable leads to.
     std::set<int> sensing_ports;
-    // Changes when another adapter takes this address.
+    // Changes when another adapter takes this address. Empty for a function without VPD.
     std::string identity;
     Vpd vpd = Vpd::unread;
     // Why it is unread.

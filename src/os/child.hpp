@@ -60,5 +60,6 @@ public:
 private:
     void lock(const std::string& name, short type) const;
 
+    pid_t pid_ = getpid();
     Fd sys_{open("/sys", O_RDONLY | O_CLOEXEC)};
 };

@@ -23,7 +23,7 @@ static bool holder_counts(pid_t pid, bool only_if_killed) {
 
 void Claims::lock(const std::string& name, short type) const {
     struct flock byte {
-        type, SEEK_SET, first_byte(name) + getpid(), 1, 0
+        type, SEEK_SET, first_byte(name) + pid_, 1, 0
     };
     fcntl(sys_.get(), F_SETLK, &byte);
 }

@@ -121,7 +121,7 @@ public:
     bool required;
     bool has_events;
     bool has_slow_firmware;
-    Duration settle;
+    Duration settle{};
     std::vector<ModelGroup> groups;
     std::vector<Moment> history;
 
