@@ -52,8 +52,9 @@ int main(int argc, char** argv) {
         return 1;
     if (argc > 1 && strcmp(argv[1], "--relay") == 0)
         relay();
-    else
-        while (!is_active())
-            argc > 1 ? sleep(1) : await_event();
+    while (argc == 1 && !is_active())
+        await_event();
+    while (argc > 1 && strcmp(argv[1], "--poll") == 0 && !is_active())
+        sleep(1);
     return sd_notify(0, "READY=1") > 0 ? 0 : 1;
 }
