@@ -101,9 +101,11 @@ Gate::State Gate::next_state(const Snapshot& snapshot, Time now) {
                                                           "the ports are up, but not yet for as long as Settle= asks"});
     }
 
-    // An SM that answered before a long wait for something else may have died since.
+    // An SM that answered before a long wait for something else may have died since. A pass that was asked for in
+    // this state does not age, or slow reads could keep the gate shut.
     if (state_ != State::confirming)
-        confirm_since_ = now - confirmation_life;
+        confirming_from_ = now;
+    confirm_since_ = std::min(confirming_from_, now - confirmation_life);
     if (terms_.single_look ||
         groups_have([&](size_t, size_t port) { return ports[port].confirmed_at >= confirm_since_; }))
         return State::passed;

@@ -60,5 +60,6 @@ private:
     Fault new_errors_;
     Fault errors_;
     Time settled_at_ = forever;
+    Time confirming_from_{};
     Time confirm_since_{};
 };

@@ -148,6 +148,19 @@ TEST_CASE("at the deadline, a lack of resources is not hidden behind an older ve
     CHECK(wait.reason() == Reason::no_resources);
 }
 
+TEST_CASE("a pass that grows old while another port is being confirmed does not open the gate") {
+    Waiting wait(2, "[Require all]\nMinPorts=2\n[Require sm]\nMinPorts=2\nLiveSM=yes");
+    for (Port& port : wait.host.hardware.ports)
+        port.fabric.sm_outcome = Fault{};
+    wait.host.port("mlx5_0").confirmed_at = 1s;
+    wait.host.port("mlx5_1").confirmed_at = 29500ms;
+    CHECK(wait.at(30s) == Decision::keep_waiting);
+    wait.host.port("mlx5_0").confirmed_at = 30s;
+    CHECK(wait.at(31s) == Decision::keep_waiting);
+    wait.host.port("mlx5_1").confirmed_at = 31s;
+    CHECK(wait.at(35s) == Decision::open);
+}
+
 TEST_CASE("an old answer from the SM is confirmed before the gate opens") {
     Waiting wait(1, "[Require]\nLiveSM=yes");
     wait.host.port("mlx5_0").fabric.sm_outcome = Fault{};
