@@ -43,9 +43,6 @@ void LookCycle::on(const event::Wake& wake) {
 void LookCycle::on(event::Scanned scanned) {
     inventory_ = std::move(scanned.inventory);
     seen_ = std::move(scanned.seen);
-    std::erase_if(drops_, [&](const auto& drop) {
-        return std::ranges::none_of(inventory_.ports, [&](const Port& port) { return port.id() == drop.first; });
-    });
     assign_roles(inventory_, settings_, seen_);
     enter(State::reading_vpd);
 }
@@ -179,6 +176,10 @@ void LookCycle::end_look() {
     repeats_ = 0;
     state_ = State::idle;
     actions_.snapshot = snapshot();
+    // Only now that the gate sees such a port missing: one that is back within the look has lost its link too.
+    std::erase_if(drops_, [&](const auto& drop) {
+        return std::ranges::none_of(inventory_.ports, [&](const Port& port) { return port.id() == drop.first; });
+    });
 
     const auto is_covered = [&](const Port& port) { return !port.counted() || listening_.contains(port.adapter); };
     const bool covered =

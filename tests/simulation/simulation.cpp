@@ -178,12 +178,13 @@ private:
         return time == now_ && !world.has_slow_firmware ? 20ms : look_gap;
     }
 
-    [[nodiscard]] bool port_has_earned(const ModelGroup& group, size_t slot, Time time) const {
+    [[nodiscard]] bool port_has_earned(const ModelGroup& group, size_t slot, Time time, bool by_errors) const {
         Time from = time - slack(slot, time);
         for (const auto& [lost, when] : known_losses_)
-            from = lost == slot && when <= time ? std::max(from, when) : from;
+            from = !by_errors && lost == slot && when <= time ? std::max(from, when) : from;
         // Errors that a later look must have seen.
-        const bool has_errors = world.settle > 0s && time > now_ - world.settle && time < now_ - slack(slot, time) &&
+        const bool has_errors = by_errors && world.settle > 0s && time > now_ - world.settle &&
+                                time < now_ - slack(slot, time) &&
                                 world.at(time).slots.at(slot).errors != world.at(time - 1us).slots.at(slot).errors;
         const Duration sm_slack = (time == now_ ? confirmation_life : confirmation_period + 1s) +
                                   *std::ranges::max_element(slowest_) * 2 +
@@ -200,12 +201,14 @@ private:
         });
     }
 
-    [[nodiscard]] bool is_earned_at(Time time) const {
+    // Errors and lost links are held against the pass apart. A counter does not tell when between two looks it rose,
+    // so no gate can know that it was during the short outage of a spare port.
+    [[nodiscard]] bool is_earned_at(Time time, bool by_errors) const {
         return std::ranges::all_of(world.groups, [&](const ModelGroup& group) {
             unsigned ready = 0;
             unsigned places = 0;
             for (size_t slot = 0; slot < slot_count; ++slot) {
-                ready += port_has_earned(group, slot, time) ? 1 : 0;
+                ready += port_has_earned(group, slot, time, by_errors) ? 1 : 0;
                 places += group.holds(slot) && (group.slots != 0 || had_adapter_throughout(slot, time)) ? 1 : 0;
             }
             return ready >= (group.min_ports != 0 ? group.min_ports : std::max(places, 1U));
@@ -222,7 +225,8 @@ private:
         for (const Moment& moment : world.history)
             append(times, {moment.time - 1us, moment.time});
         return now_ >= world.settle && std::ranges::all_of(times, [&](Time time) {
-                   return time < now_ - world.settle || time > now_ || is_earned_at(time);
+                   return time < now_ - world.settle || time > now_ ||
+                          (is_earned_at(time, false) && is_earned_at(time, true));
                });
     }
 

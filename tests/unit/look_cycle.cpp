@@ -96,6 +96,18 @@ TEST_CASE("a look during which devices change is made again, three times at most
     CHECK(look.jobs.size() == 4);
 }
 
+TEST_CASE("a lost link is not forgotten when only a look that is set aside missed the adapter") {
+    Cycle look(1);
+    look.answer(0, 1ms);
+    const Snapshot whole = std::exchange(look.host.hardware, {});
+    look.cycle.step(event::PortChanged{whole.ports[0].adapter, 0, true}, 2ms);
+    look.cycle.step(event::HostChanged{}, 2ms);
+    look.host.hardware = whole;
+    look.step(event::Scanned{}, 3ms);
+    look.answer(1, 4ms);
+    CHECK(look.snapshot.value().ports.at(0).drops == 1);
+}
+
 TEST_CASE("a stuck read for display holds back no port, and no later look") {
     Cycle look(1, {{.rate = true}, false, 1s, 1s, 64});
     look.answer(0, 1ms);
