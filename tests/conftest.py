@@ -15,7 +15,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "no_sanitizer: cannot run on a build with ASan")
+    config.addinivalue_line("markers", "no_sanitizer: cannot run on a build with ASan, or not in time")
 
 
 @pytest.fixture(scope="session")

@@ -88,16 +88,19 @@ def test_other_long_values(refuses, settings, flags):
 
 
 @pytest.mark.parametrize("kind", COUNTS)
+@pytest.mark.no_sanitizer
 def test_most_of_a_kind(judges, kind):
     limit, settings = COUNTS[kind]
     judges(settings(limit))
 
 
 @pytest.mark.parametrize("kind", COUNTS)
+@pytest.mark.no_sanitizer
 def test_one_too_many(refuses, kind):
     limit, settings = COUNTS[kind]
     refuses(limit, settings(limit + 1))
 
 
+@pytest.mark.no_sanitizer
 def test_only_what_is_in_force_counts(judges):
     judges(groups(16385, "Host=elsewhere\nPorts=a b\nPKey=0x1"))

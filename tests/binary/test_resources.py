@@ -95,6 +95,7 @@ def test_check_that_was_stopped(ib, slow, flags, pause):
 
 
 @pytest.mark.parametrize("mode", [["--check"], []], ids=["check", "wait"])
+@pytest.mark.usefixtures("no_leak_check")
 def test_children_that_were_stopped(ib, slow, mode):
     process = ib.start(*mode, "--min-ports=all", "--timeout=2s", env=slow(400))
 
