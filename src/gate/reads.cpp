@@ -8,6 +8,8 @@ bool Reads::Result::is_overtaken(int port) const {
 
 void Reads::begin_look() {
     room_ = most_workers_;
+    if (queue_.empty())
+        shortage_ = {};
     for (auto& [key, entry] : entries_)
         entry.due = entry.state != State::queued;
 }
@@ -57,8 +59,6 @@ std::vector<Job> Reads::start_due(Time now) {
         in_workers_.insert(entry.job.key);
         jobs.push_back(entry.job);
     }
-    if (queue_.empty())
-        shortage_ = {};
     return jobs;
 }
 
@@ -136,7 +136,9 @@ Read<const Reads::Result*> Reads::result(const Job::Key& key, Time now) const {
                                           : Read<const Result*>(&*entry.last);
     // A read that is queued behind nothing but stalled ones has stalled with them.
     const bool blocked = entry.state == State::queued && !in_workers_.empty() && count(State::late) == 0;
-    if (entry.state == State::queued && shortage_)
+    // A read that had to wait for a worker has not had its time yet.
+    if (shortage_ &&
+        (entry.state == State::queued || (entry.state <= State::late && now < entry.current.started + overdue_after)))
         return failed(shortage_, !blocked);
     return Fault{Reason::stalled, "does not return", entry.state != State::stalled && !blocked};
 }

@@ -86,6 +86,8 @@ public:
     [[nodiscard]] Read<const Result*> result(const Job::Key& key, Time now) const;
     // How many of the reads that workers have are in that state or an earlier one.
     [[nodiscard]] size_t count(State up_to = State::stalled) const;
+    // For lack of workers, slow reads go one after another. A new look would discard the answers so far.
+    [[nodiscard]] bool are_taking_turns() const { return shortage_ && count(State::late) > 0; }
     [[nodiscard]] bool has_expired_answer(Time now) const;
     [[nodiscard]] bool has_overdue_read(Time now) const;
     // When age() has work next.
@@ -117,6 +119,6 @@ private:
     size_t most_workers_;
     // How many workers this look may use: all, unless one could not be started.
     size_t room_;
-    // Set if it is for lack of workers that reads are still queued.
+    // Set if reads of this look have had to wait for a worker.
     Fault shortage_;
 };

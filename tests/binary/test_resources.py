@@ -54,8 +54,15 @@ def test_failed_fork_in_each_format(with_room_for):
 
 
 @pytest.mark.parametrize("mode", ["--check", "--timeout=10s"])
-def test_one_child_is_enough_for_slow_ports(with_room_for, slow, mode):
-    assert with_room_for(1).run(mode, "--min-ports=all", env=slow(200)).out == "ready: 4/4 ports\n"
+@pytest.mark.parametrize("children", [1, 2])
+def test_few_children_are_enough_for_slow_ports(with_room_for, slow, children, mode):
+    assert with_room_for(children).run(mode, "--min-ports=all", env=slow(400)).out == "ready: 4/4 ports\n"
+
+
+@pytest.mark.parametrize("timeout", ["1s", "1400ms"], ids=["one is queued", "the last is being read"])
+def test_too_few_children_to_end_in_time(with_room_for, slow, timeout):
+    result = with_room_for(1).run(f"--timeout={timeout}", "--min-ports=all", env=slow(400))
+    assert first_word(result.out.strip(), result.code) == "no-resources"
 
 
 def test_wait_goes_on_through_failed_forks(with_room_for, alone, notify):

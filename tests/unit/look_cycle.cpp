@@ -138,3 +138,13 @@ TEST_CASE("time that ib-ready did not get is not the adapter's fault") {
     SECTION("its worker") { look.run_until(6s, true); }
     CHECK(look.fault(0).reason == Reason::no_resources);
 }
+
+TEST_CASE("slow adapters that share too few workers come to have an answer at the same time") {
+    Cycle look(4, {{}, false, 75ms, 75ms, 1});
+    // The first is read twice: the shortage shows only once it has answered.
+    for (size_t job = 0; job < 5; ++job) {
+        look.run_until(400ms * (job + 1));
+        look.answer(job, 400ms * (job + 1));
+    }
+    CHECK((!look.fault(0) && !look.fault(1) && !look.fault(2) && !look.fault(3)));
+}
