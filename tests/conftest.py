@@ -1,5 +1,6 @@
 """Fixtures for every test that runs the real binary."""
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -41,8 +42,9 @@ def no_sanitizer_report(monkeypatch, tmp_path_factory):
     for name, options in ("ASAN_OPTIONS", "handle_abort=1"), ("UBSAN_OPTIONS", "halt_on_error=1:abort_on_error=1"):
         monkeypatch.setenv(name, f"{os.environ.get(name, '')}:{options}:log_path={folder}/report")
     yield
-    reports = [path.read_text(errors="replace") for path in folder.iterdir()]
-    assert not reports, "\n".join(reports)
+    reports = "".join(path.read_text(errors="replace") for path in folder.iterdir())
+    # No finding: the leak checker says this when an idle child is killed in the middle of its exit.
+    assert not re.sub(r"==\d+==Unable to get registers from thread \d+\.\n", "", reports), reports
 
 
 @pytest.fixture

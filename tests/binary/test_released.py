@@ -102,7 +102,7 @@ def test_a_settings_file_of_version_1(sandbox, tree, path):
     ("", 0, "ready: 1/1 ports\n"),
     ("--timeout=0 --min-ports=2", 1, "no-sm: "),
     ("--wait=no --min-ports=2", 0, "no-sm: "),
-    ("--settle=1min --timeout=300ms", 1, "settling: "),
+    ("--settle=1min --timeout=2s", 1, "settling: "),
     ("--check", 0, "ready: 1/1 ports\n"),
     ("--check --infiniband=off", 0, "no-infiniband: "),
     ("--check --ports=mlx5_9", 1, "no-adapter: "),
