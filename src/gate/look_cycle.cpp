@@ -10,7 +10,8 @@ Actions LookCycle::step(Event event, Time now) {
     advance();
     actions_.rounds = fabric_.start_due(now);
 
-    wake_at_ = std::min({look_due(), snapshot_at_, reads_.next_due(now), fabric_.next_due(now)});
+    wake_at_ = std::min(
+        {state_ == State::idle ? next_look_ : forever, snapshot_at_, reads_.next_due(now), fabric_.next_due(now)});
     // Only a timer that is set can show that ib-ready is kept waiting.
     if (state_ == State::scanning || reads_.count() > 0 || fabric_.is_asking())
         wake_at_ = std::min(wake_at_, now + late_after);
@@ -115,8 +116,6 @@ void LookCycle::look_at(Time when, std::string_view cause) {
     cause_ = cause;
 }
 
-Time LookCycle::look_due() const { return state_ == State::idle && !reads_.are_taking_turns() ? next_look_ : forever; }
-
 void LookCycle::begin_look() {
     actions_.notes.push_back("look: " + std::string(cause_));
     reads_.begin_look();
@@ -151,7 +150,7 @@ void LookCycle::enter(State state) {
 }
 
 void LookCycle::advance() {
-    if (now_ >= look_due())
+    if (state_ == State::idle && now_ >= next_look_)
         begin_look();
     while (state_ != State::idle && state_ != State::scanning) {
         append(actions_.jobs, reads_.start_due(now_));

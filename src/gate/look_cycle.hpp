@@ -118,7 +118,6 @@ private:
     void note_lost_time(const Event& event, Time now);
     [[nodiscard]] Fault starvation() const;
     void look_at(Time when, std::string_view cause);
-    [[nodiscard]] Time look_due() const;
     void begin_look();
     void resume_look();
     void enter(State state);

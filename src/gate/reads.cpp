@@ -8,7 +8,7 @@ bool Reads::Result::is_overtaken(int port) const {
 
 void Reads::begin_look() {
     room_ = most_workers_;
-    if (queue_.empty())
+    if (queue_.empty() && count(State::late) == 0)
         shortage_ = {};
     for (auto& [key, entry] : entries_)
         entry.due = entry.state != State::queued;
@@ -19,6 +19,13 @@ void Reads::queue(Entry& entry, Time now) {
     entry.queued_at = now;
     entry.due = entry.obsolete = false;
     queue_.push_back(entry.job.key);
+}
+
+void Reads::note_shortage(const Fault& why, Time now) {
+    if (shortage_)
+        return;
+    shortage_ = why;
+    shortage_since_ = now;
 }
 
 void Reads::want(Job::Kind kind, std::vector<Job> jobs, Time now) {
@@ -86,12 +93,13 @@ std::string Reads::finish(const Job::Key& key, Answer answer, Time now) {
     const bool others_will_end = count(State::late) > 0;
     if (answer.failure && (others_will_end || !std::exchange(entry.failed_before, true))) {
         room_ = others_will_end ? in_workers_.size() : room_;
-        shortage_ = answer.failure;
+        note_shortage(answer.failure, now);
         queue(entry, entry.queued_at);
         return answer.failure.detail;
     }
-    if (had_no_room && entry.state != State::running && !shortage_)
-        shortage_ = {Reason::no_resources, "ib-ready has too few descriptors to read so many slow adapters in time"};
+    if (had_no_room && entry.state != State::running)
+        note_shortage({Reason::no_resources, "ib-ready has too few descriptors to read so many slow adapters in time"},
+                      now);
 
     // A stall is no habit. A habit fades, so that one quick read does not end it.
     const Duration took = now - entry.current.started;
@@ -136,10 +144,12 @@ Read<const Reads::Result*> Reads::result(const Job::Key& key, Time now) const {
                                           : Read<const Result*>(&*entry.last);
     // A read that is queued behind nothing but stalled ones has stalled with them.
     const bool blocked = entry.state == State::queued && !in_workers_.empty() && count(State::late) == 0;
-    // A read that had to wait for a worker has not had its time yet.
-    if (shortage_ &&
-        (entry.state == State::queued || (entry.state <= State::late && now < entry.current.started + overdue_after)))
-        return failed(shortage_, !blocked);
+    const bool had_to_wait = entry.current.started >= entry.queued_at + late_after;
+    const bool is_to_blame =
+        entry.state == State::stalled || (entry.state == State::late && !had_to_wait && entry.is_overdue(now));
+    // Late reads that take turns may never all have an answer at once, so they are not awaited for ever.
+    if (shortage_ && !is_to_blame)
+        return failed(shortage_, !blocked && now < shortage_since_ + look_limit);
     return Fault{Reason::stalled, "does not return", entry.state != State::stalled && !blocked};
 }
 
@@ -158,8 +168,7 @@ bool Reads::has_expired_answer(Time now) const {
 bool Reads::has_overdue_read(Time now) const {
     return std::ranges::any_of(in_workers_, [&](const Job::Key& key) {
         const Entry& entry = entries_.at(key);
-        return key.first != Job::Kind::details && entry.state == State::late &&
-               now - entry.current.started >= std::max(overdue_after, entry.allowance);
+        return key.first != Job::Kind::details && entry.state == State::late && entry.is_overdue(now);
     });
 }
 

@@ -86,8 +86,6 @@ public:
     [[nodiscard]] Read<const Result*> result(const Job::Key& key, Time now) const;
     // How many of the reads that workers have are in that state or an earlier one.
     [[nodiscard]] size_t count(State up_to = State::stalled) const;
-    // For lack of workers, slow reads go one after another. A new look would discard the answers so far.
-    [[nodiscard]] bool are_taking_turns() const { return shortage_ && count(State::late) > 0; }
     [[nodiscard]] bool has_expired_answer(Time now) const;
     [[nodiscard]] bool has_overdue_read(Time now) const;
     // When age() has work next.
@@ -109,9 +107,13 @@ private:
         Duration allowance{};
 
         [[nodiscard]] Duration stalls_after() const { return std::max(look_limit, allowance); }
+        [[nodiscard]] bool is_overdue(Time now) const {
+            return now - current.started >= std::max(overdue_after, allowance);
+        }
     };
 
     void queue(Entry& entry, Time now);
+    void note_shortage(const Fault& why, Time now);
 
     std::map<Job::Key, Entry> entries_;
     std::deque<Job::Key> queue_;
@@ -119,6 +121,7 @@ private:
     size_t most_workers_;
     // How many workers this look may use: all, unless one could not be started.
     size_t room_;
-    // Set if reads of this look have had to wait for a worker.
+    // Set from when a read has to wait for a worker, until a look begins with none queued or running.
     Fault shortage_;
+    Time shortage_since_{};
 };

@@ -11,7 +11,7 @@ import pytest
 from support.cli import Cli, first_word
 from support.metrics import samples
 from support.process import run
-from support.sysfs import ACTIVE
+from support.sysfs import ACTIVE, INIT
 from support.waiting import until
 
 LOADER_FAILED = 127
@@ -53,16 +53,35 @@ def test_failed_fork_in_each_format(with_room_for):
     assert prometheus.code == 3 and samples(prometheus.out)['ib_ready_reason{reason="no-resources"}'] == 1
 
 
-@pytest.mark.parametrize("mode", ["--check", "--timeout=10s"])
 @pytest.mark.parametrize("children", [1, 2])
-def test_few_children_are_enough_for_slow_ports(with_room_for, slow, children, mode):
-    assert with_room_for(children).run(mode, "--min-ports=all", env=slow(400)).out == "ready: 4/4 ports\n"
+def test_few_children_are_enough_to_check_slow_ports(with_room_for, slow, children):
+    assert with_room_for(children).run("--check", "--min-ports=all", env=slow(220)).out == "ready: 4/4 ports\n"
 
 
-@pytest.mark.parametrize("timeout", ["1s", "1400ms"], ids=["one is queued", "the last is being read"])
-def test_too_few_children_to_end_in_time(with_room_for, slow, timeout):
-    result = with_room_for(1).run(f"--timeout={timeout}", "--min-ports=all", env=slow(400))
+@pytest.mark.parametrize("children, milliseconds, mode", [
+    (1, 400, "--timeout=1s"), (1, 400, "--timeout=3s"), (1, 400, "--timeout=6s"), (1, 1500, "--check"),
+    (2, 1500, "--check")])
+def test_slow_ports_that_lack_children_are_not_blamed(with_room_for, slow, children, milliseconds, mode):
+    result = with_room_for(children).run(mode, "--min-ports=all", env=slow(milliseconds))
     assert first_word(result.out.strip(), result.code) == "no-resources"
+
+
+def test_ports_that_are_read_in_turns_were_never_up_together(with_room_for, tree, slow):
+    tree.set("mlx5_2", INIT)
+    wait = with_room_for(1).start("--retry", "--min-ports=all", env=slow(400))
+    time.sleep(1)
+    tree.set("mlx5_0", INIT)
+    time.sleep(0.5)
+    tree.set("mlx5_2", ACTIVE)
+    time.sleep(3.5)
+    assert wait.running()
+
+
+def test_monitor_that_lacks_children_says_so(with_room_for, tree, notify, slow):
+    for number in range(4, 8):
+        tree.add(f"mlx5_{number}", ACTIVE)
+    with_room_for(1).start("--monitor", "--interval=1s", "--min-ports=all", env={**slow(800), **notify.env})
+    notify.await_status("no-resources: ")
 
 
 def test_wait_goes_on_through_failed_forks(with_room_for, alone, notify):

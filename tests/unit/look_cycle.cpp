@@ -139,12 +139,17 @@ TEST_CASE("time that ib-ready did not get is not the adapter's fault") {
     CHECK(look.fault(0).reason == Reason::no_resources);
 }
 
-TEST_CASE("slow adapters that share too few workers come to have an answer at the same time") {
+TEST_CASE("slow adapters that share too few workers are never blamed, and get a verdict") {
     Cycle look(4, {{}, false, 75ms, 75ms, 1});
-    // The first is read twice: the shortage shows only once it has answered.
-    for (size_t job = 0; job < 5; ++job) {
-        look.run_until(400ms * (job + 1));
-        look.answer(job, 400ms * (job + 1));
+    look.run_until(1500ms);
+    for (size_t job = 0; job < 8; ++job) {
+        look.answer(job, 1500ms * (job + 1));
+        look.step(Demand{.snapshot_at = look.now}, look.now);
+        CHECK(look.fault(job % 4).reason != Reason::stalled);
+        look.step(Demand{}, look.now);
+        look.run_until(1500ms * (job + 2));
+        for (size_t port = 0; port < 4; ++port)
+            CHECK(look.fault(port).reason != Reason::stalled);
     }
-    CHECK((!look.fault(0) && !look.fault(1) && !look.fault(2) && !look.fault(3)));
+    CHECK(look.snapshot.value().complete);
 }
