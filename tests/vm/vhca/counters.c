@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later OR MIT
-/* The performance agent, from whose answers the RDMA core makes counters/ in sysfs. */
+/* What the RDMA core makes counters/ and hw_counters/ in sysfs from. */
 #include "vhca.h"
 
 #define COUNTER(name, field)                                                                       \
@@ -68,3 +68,23 @@ int vhca_process_mad(struct ib_device *ib, int flags, u32 number, const struct i
 		return IB_MAD_RESULT_FAILURE;
 	return IB_MAD_RESULT_SUCCESS | IB_MAD_RESULT_REPLY;
 }
+
+static struct rdma_hw_stats *alloc_stats(struct ib_device *ib, u32 number)
+{
+	static const struct rdma_stat_desc names[] = { { .name = "local_ack_timeout_err" } };
+
+	return rdma_alloc_hw_stats_struct(names, ARRAY_SIZE(names), RDMA_HW_STATS_DEFAULT_LIFESPAN);
+}
+
+static int get_stats(struct ib_device *ib, struct rdma_hw_stats *stats, u32 number, int index)
+{
+	if (to_vhca(ib)->error)
+		return -to_vhca(ib)->error;
+	stats->value[0] = to_vhca(ib)->ports[number].ack_timeouts;
+	return stats->num_counters;
+}
+
+const struct ib_device_ops vhca_counter_ops = {
+	.alloc_hw_port_stats = alloc_stats,
+	.get_hw_stats = get_stats,
+};
