@@ -18,7 +18,7 @@ the link comes; see UNITS.
 By default a host is ready when one InfiniBand or Omni-Path port is ACTIVE and knows a subnet
 manager (SM). A host without InfiniBand passes at once; one whose adapter is on the PCI bus waits,
 however late the driver is. *ib-ready.conf*(5) adds stricter rules. Nothing is sent to the fabric
-unless a rule or *--links* asks for it, and no kernel module is ever loaded.
+unless a rule, *--links* or *--probe* asks for it, and no kernel module is ever loaded.
 
 # MODES
 
@@ -27,8 +27,12 @@ unless a rule or *--links* asks for it, and no kernel module is ever loaded.
 
 *--status*
 	Look once and print a row for every RDMA port, then why a port is not counted or not ready
-	and what to try. It points out a port that is slower than the host's fastest, and an IPoIB
-	MTU that the port cannot carry in datagram mode. _ib0+2_ is an interface and two more.
+	and what to try. _ib0+2_ is an interface and two more.
+
+	Its notes change no verdict. They point out a port that is slower than the host's fastest, an IPoIB
+	MTU that the port cannot carry in datagram mode, and what would stop a job: a verbs node that is
+	missing or closed, no provider, no full membership of a partition, a GUID of zeros, and a caller's
+	locked-memory limit below 8 MiB.
 
 *--monitor*
 	Stay, log every change and keep the metrics file current. SIGHUP reloads the settings; bad
@@ -42,14 +46,32 @@ unless a rule or *--links* asks for it, and no kernel module is ever loaded.
 	Print the counters that each counted port turns out to have: totals, or their change over
 	_SPAN_. Data is in bytes. A counter stuck at its maximum shows as _saturated_, and one that
 	went down within the window as _reset_. A port that has none is listed as *unsupported*, which
-	is an answer and leaves the status 0.
+	is an answer and leaves the status 0. The driver's own _hw\_counters_ are listed too; retries and
+	sequence errors show only there.
+
+*--probe*
+	Test and time the data path of each counted port, as the calling user. Run it inside a job to see
+	that job's limits. It takes about a second a port, and loads each in turn, so it may disturb jobs.
+
+	The steps are those of *Verbs=*, with 2 MiB of registered memory. Then come the round trip and the
+	throughput of RDMA writes from the port to itself, for four sizes. That traffic turns round inside
+	the adapter, so it measures the adapter and PCIe, and no cable. One queue pair on one processor
+	may not fill a fast port.
+
+	Each port then sends across the switch to the next port of this host to which the SA gives a path.
+	This shows the largest MTU that works, beside the one that the SA promises; a smaller one is
+	*small-mtu*. For the peers of *Reach=* it shows only what the SA promises, and sends them nothing.
+	Asking the SA needs root, so other users get a note in place of the paths.
+
+	The status is 0 if every port that is up passes, and a check without rules would too.
 
 *--print-config* [*--from-host*] [*--cabling*]
 	Print the settings in force, each below a comment that says where it came from.
 
 	*--from-host* prints a drop-in instead, which pins the ports that are ready now by PCI
-	address, with their counts and rates, for all hosts of this product. *--cabling* also pins
-	the GUID and port at the far end of each cable, for this host alone; it needs root.
+	address, with their counts and rates, for all hosts of this product. It tests *Verbs=*, and sets
+	it where it holds. *--cabling* also pins the GUID and port at the far end of each cable, for this
+	host alone; it needs root.
 
 *--help*, *--version*
 	Print a summary or the version.
@@ -80,15 +102,16 @@ unless a rule or *--links* asks for it, and no kernel module is ever loaded.
 
 *--sysfs-root*=_DIR_
 	Take local state from _DIR_ in place of _/sys_, without netlink, verbs or _/run/ib-ready_.
-	*MinMTU=* and interface addresses are then *unsupported*. Fabric queries still go through
-	libibumad.
+	*MinMTU=*, *Verbs=*, *--probe* and interface addresses are then *unsupported*. Fabric queries
+	still go through libibumad.
 
-Each setting of *ib-ready.conf*(5) is a flag as well. With *--links* and *--counters*, *--ports*
-narrows the list. Flags cannot be abbreviated.
+Each setting of *ib-ready.conf*(5) is a flag as well. With *--links*, *--counters* and *--probe*,
+*--ports* narrows the list. Flags cannot be abbreviated.
 
 *--check* and *--status* give their verdict within 5 s. If the host passes, they wait only 3 s for the
-remaining ports. *--links* and *--counters* run as long as they make progress. The flag *--timeout* sets another limit for these
-modes; *Timeout=* in a file does not. What is read only to be shown never changes the verdict.
+remaining ports. *--links*, *--counters* and *--probe* run as long as they make progress. The flag
+*--timeout* sets another limit for these modes; *Timeout=* in a file does not. What is read only to be
+shown never changes the verdict.
 
 # VERDICT
 
@@ -174,20 +197,29 @@ reason from its worst group.
 	The port is ARMED or ACTIVE\_DEFER: the SM has not finished with it. Read the SM's log.
 
 *slow-link*
-	The rate is below *MinRate=*. Reseat or replace the cable, and check the switch port's speed
-	and width.
+	The rate is below *MinRate=*, or a path's is below its *:rate=*. Reseat or replace the cable, and
+	check the speed and width of the switch ports on the way.
 
 *slow-pcie*
 	Under *FullPCIe=*, the PCIe link is narrower or slower than the adapter allows. Reseat the
 	adapter, and compare LnkCap with LnkSta in lspci -vv.
 
 *small-mtu*
-	The MTU is below *MinMTU=* or an interface's *:mtu=*. Check that of the switch port, the
-	partition and the interface.
+	The MTU is below *MinMTU=* or the *:mtu=* of an interface or a path. Check that of the
+	switch ports on the way, the partition and the interface.
 
 *no-pkey*
-	The port is not in a partition of *PKey=*, or is only a limited member. Add its GUID to the
-	partition in the SM's settings.
+	The port is not in a partition of *PKey=*, or is only a limited member. Under *Verbs=*, it is a
+	full member of none. Add its GUID to the partition in the SM's settings.
+
+*no-verbs*
+	Under *Verbs=*, the device node is missing or closed to ordinary users, libibverbs has no provider,
+	or opening the device or making its objects fails. Load ib\_uverbs, install the provider that fits
+	the driver, and check that udev gives the uverbs nodes mode 0666.
+
+*no-traffic*
+	Under *Verbs=*, a message from the port to itself fails, does not arrive, or arrives changed. Run
+	*--probe*, and look for firmware or IOMMU errors in dmesg.
 
 *no-interface*
 	An interface of *Interface=* does not exist. Load ib\_ipoib, and compare the name with ip link.
@@ -218,11 +250,12 @@ reason from its worst group.
 	bring-up plus *Settle=*, and look for flaps in the journal.
 
 *no-access*
-	A rule needs a privilege that the caller lacks. Run as root; fabric rules also need ib\_umad.
+	A rule needs a privilege that the caller lacks. Run as root; fabric rules also need ib\_umad. On a
+	port without QP0 they need verbs too, which alone tell whether its queries need a GRH.
 
 *no-resources*
-	ib-ready itself lacked a process, memory, a descriptor or processor time, so this says nothing
-	about the adapter. Relieve the host, or raise the caller's limits.
+	ib-ready itself lacked a process, memory, locked memory, a descriptor or processor time, so this
+	says nothing about the adapter. Relieve the host, or raise the caller's limits.
 
 *unsupported*
 	A rule cannot be judged here, which is never a pass. Remove the rule, or limit it with *Ports=*,

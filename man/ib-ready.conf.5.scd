@@ -86,7 +86,7 @@ udev may rename devices, and only an address can match an adapter that has no dr
 	in _/etc/infiniband-diags/ibdiag.conf_ is used.
 
 *NodeNameMap=*, *--node-name-map* (default: /etc/rdma/ib-node-name-map)
-	Names that *--links* shows in place of node descriptions.
+	Names that *--links* shows in place of node descriptions. Bad lines are skipped, with a warning.
 
 # [Monitor]
 
@@ -130,6 +130,21 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 	Partitions that the port must be in, in hexadecimal with 0x. With bit 15 set, as in *0x8012*,
 	it must be a full member.
 
+*Verbs=*, *--verbs* (default: no)
+	An ordinary user's job could use the port now. Its node in _/dev/infiniband_ is open to all users,
+	a libibverbs provider loads, the port is a full member of a partition, memory registers, and a
+	message of 4096 bytes from the port to itself arrives unchanged. It needs no root, and does not
+	load ib\_uverbs. In a container, only ports whose nodes are passed in can meet it. Leave it off
+	where a site opens the nodes to one group only, or makes its nodes limited members on purpose.
+
+	A pass does not prove the cable, the switches or any peer: the message turns round inside the
+	adapter. Nor does it prove a job's own limits, container or libraries; *--probe* in a job shows
+	those. If the caller's locked-memory limit is too low for the test, the reason is *no-resources*.
+	The rule has been tested against a simulated adapter, and no physical one.
+
+	Every look reads the node. The rest is tested when the link comes, and again during *Settle=* and
+	before the gate opens. The monitor repeats it every 10 minutes, or each minute while it fails.
+
 *Interface=*, *--interface*
 	IPoIB interfaces that need carrier and an address that is neither link-local nor tentative.
 	_NAME_*:carrier* needs no address, and _NAME_*:mtu=4092* at least that MTU. Alternative names
@@ -137,7 +152,8 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 	is ready until all its interfaces are.
 
 The next three rules send Get requests to the fabric. They need root, ib\_umad and the fabric's
-M\_Key if it has one, and are *unsupported* on Omni-Path.
+M\_Key if it has one, and are *unsupported* on Omni-Path. So they are on ports beyond the 64th of a
+host, VFs included, which libibumad cannot find; from rdma-core 64 on it finds 192.
 
 *LiveSM=*, *--live-sm* (default: no)
 	An SM in MASTER state answers now, and its SA serves queries. On a port without QP0 (a VF, a
@@ -149,6 +165,11 @@ M\_Key if it has one, and are *unsupported* on Omni-Path.
 *Reach=*, *--reach*
 	LIDs or port GUIDs that must answer across the fabric. Nothing needs to run at the other end.
 	A GUID is looked up through the SA. A reply proves a route, not a shared partition.
+
+	_PEER_*:mtu=4096* and _PEER_*:rate=200*, or both, also judge the path that the SA gives, and so
+	find a narrow switch between ports that are right themselves. The values are those of *MinMTU=*
+	and *MinRate=*. It is one path of perhaps many, and the SA's word; no large packet is sent. With a
+	suffix a LID is looked up too, so the rule then fails while the SM is away.
 
 *Neighbor=*, *--neighbor*
 	What the cable must lead to: a glob on the node description, or a GUID, and optionally
@@ -190,6 +211,7 @@ Ports=pci:0000:18:00.0 pci:0000:40:00.0 pci:0000:4f:00.0 pci:0000:5e:00.0
 Ports=pci:0000:9a:00.0 pci:0000:c0:00.0 pci:0000:ce:00.0 pci:0000:dc:00.0
 MinRate=NDR
 FullPCIe=yes
+Verbs=yes
 
 [Require storage]
 Product=DGX*H100

@@ -19,19 +19,23 @@ static void for_each_entry(std::string_view text, const std::string& path,
     }
 }
 
-std::map<uint64_t, std::string> parse_node_name_map(std::string_view text, const std::string& path) {
-    std::map<uint64_t, std::string> names;
+NodeNameMap parse_node_name_map(std::string_view text, const std::string& path) {
+    NodeNameMap map;
+    size_t bad_lines = 0;
     for_each_entry(text, path, [&](std::string_view line, const std::string& origin) {
         const std::string_view first = line.substr(0, line.find_first_of(" \t\""));
         std::string_view name = trim(line.substr(first.size()));
         name.remove_prefix(name.starts_with('"') ? 1 : 0);
         name = name.substr(0, name.find('"'));
         const auto guid = parse_number(first);
-        if (!guid || name.empty())
-            throw UsageError(origin + ": expected a GUID and a name in quotes, not " + excerpt(line));
-        names.emplace(*guid, name);
+        if (guid && !name.empty())
+            map.names.emplace(*guid, name);
+        else if (++bad_lines == 1)
+            map.warning = origin + ": expected a GUID and a name in quotes, not " + excerpt(line) + "; skipping it";
     });
-    return names;
+    if (bad_lines > 1)
+        map.warning += fmt::format(" and {} more like it", bad_lines - 1);
+    return map;
 }
 
 std::optional<uint64_t> parse_ibdiag_mkey(std::string_view text, const std::string& path) {

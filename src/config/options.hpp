@@ -6,7 +6,7 @@
 #include <limits>
 #include <span>
 
-enum class Mode { wait, check, status, monitor, links, counters, print_config, help, version };
+enum class Mode { wait, check, status, monitor, links, counters, probe, print_config, help, version };
 enum class Format { text, json, nagios, prometheus };
 
 inline constexpr int all_hops = std::numeric_limits<int>::max();
@@ -65,8 +65,14 @@ std::string settings_stamp(const Options& options);
 // From MKeyFile= or ibdiag.conf: never from a flag or a setting, which every user can read.
 Read<uint64_t> load_mkey(const Settings& settings);
 
+struct NodeNameMap {
+    std::map<uint64_t, std::string> names;
+    // About the lines that are skipped.
+    std::string warning;
+};
+
 // Lines of `0xGUID "name"`; the first entry for a GUID wins.
-std::map<uint64_t, std::string> parse_node_name_map(std::string_view text, const std::string& path);
+NodeNameMap parse_node_name_map(std::string_view text, const std::string& path);
 
 // The m_key line of ibdiag.conf. An error never shows the key.
 std::optional<uint64_t> parse_ibdiag_mkey(std::string_view text, const std::string& path);

@@ -6,6 +6,7 @@
 int run_status(Session& session);
 int run_links(Session& session);
 int run_counters(Session& session);
+int run_probe(Session& session);
 int run_print_config(Session& session);
 int run_from_host(Session& session);
 
@@ -16,6 +17,11 @@ Look look_at_every_port(Session& session, const Settings& settings, const Detail
                         Time usual_deadline = forever);
 // The counted ports, narrowed by --ports if that flag is given.
 std::vector<Port> listed_ports(const Options& options, const Settings& settings, const Snapshot& snapshot);
+
+// Runs `work` in a child, which may block, and hands each of its messages to `on_message`. A fault says why it did
+// not get to its end: the deadline, 5 s without a message, or its death.
+Fault run_in_child(Loop& loop, Time deadline, const Child::Body& work,
+                   const std::function<void(const std::string&)>& on_message);
 
 inline constexpr size_t screen_width = 100;
 

@@ -32,6 +32,9 @@ static std::string preamble(const Snapshot& snapshot, const HostIdentity& host) 
     for (const std::vector<std::string>& remarks : port_remarks(snapshot))
         for (const std::string& remark : remarks)
             text += fmt::format("# Check before pinning: {}\n", printable(remark));
+    for (const Port& port : snapshot.ports)
+        if (const Fault fault = port.fabric.verbs_outcome.value_or(Fault{}))
+            text += fmt::format("# Without Verbs=yes: {}\n", printable(fault.detail));
     for (const PendingAdapter& adapter : snapshot.pending)
         text += fmt::format("# Left out: {}\n", printable(pending_fault(adapter).detail));
     return text;
@@ -50,6 +53,10 @@ static uint32_t rate_of(const Port& port) { return port.details.rate ? port.deta
 
 static bool can_pin(const Port& port) { return port.counted() && !link_fault(port); }
 
+static bool has_verbs(const Port& port) { return port.fabric.verbs_outcome && !*port.fabric.verbs_outcome; }
+
+static std::string verbs_line(bool holds) { return holds ? "Verbs=yes\n" : ""; }
+
 // One group for each port with its present neighbor, limited to this host.
 static std::string pinned_cabling(const Snapshot& snapshot, const HostIdentity& host) {
     std::string text = preamble(snapshot, host);
@@ -60,7 +67,8 @@ static std::string pinned_cabling(const Snapshot& snapshot, const HostIdentity& 
         // By GUID, since unmanaged switches all have the same description.
         text += fmt::format("\n[Require cable-{}]\nHost={}\nPorts={}\nMinPorts=1\n{}# {}[{}]\nNeighbor={}[{}]\n",
                             name_part(port.name()), literal_glob(host.short_name), port_selector(port, snapshot),
-                            rate_line(rate_of(port)), printable(neighbor->description.value_or("")), neighbor->port,
+                            rate_line(rate_of(port)) + verbs_line(has_verbs(port)),
+                            printable(neighbor->description.value_or("")), neighbor->port,
                             format_guid(neighbor->node_guid), neighbor->port);
     }
     return text;
@@ -68,9 +76,13 @@ static std::string pinned_cabling(const Snapshot& snapshot, const HostIdentity& 
 
 std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host) {
     std::map<uint32_t, std::vector<std::string>, std::greater<>> by_rate;
-    for (const Port& port : snapshot.ports)
+    std::set<uint32_t> rates_without_verbs;
+    for (const Port& port : snapshot.ports) {
         if (can_pin(port))
             by_rate[rate_of(port)].push_back(port_selector(port, snapshot));
+        if (can_pin(port) && !has_verbs(port))
+            rates_without_verbs.insert(rate_of(port));
+    }
 
     const std::string limit =
         host.product.empty()
@@ -81,16 +93,28 @@ std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host) {
         text += fmt::format("\n[Require ports-{}g]\n{}\n", format_gbps(mbps), limit);
         for (const std::string& selector : selectors)
             text += "Ports=" + selector + "\n";
-        text += fmt::format("MinPorts={}\n{}", selectors.size(), rate_line(mbps));
+        text += fmt::format("MinPorts={}\n{}{}", selectors.size(), rate_line(mbps),
+                            verbs_line(!rates_without_verbs.contains(mbps)));
     }
     return text;
+}
+
+// In a look of its own, since a port that fails it can still be pinned.
+static void add_verbs_outcomes(Session& session, const Settings& given, Snapshot& snapshot) {
+    Settings settings = without_rules(given);
+    apply_value(*setting_with_key("Verbs"), "yes", settings, settings.groups.emplace_back());
+    const Look look = look_at_every_port(session, settings, {}, now() + look_limit);
+    for (Port& port : snapshot.ports)
+        for (const Port& tested : look.snapshot.ports)
+            if (can_pin(port) && tested.counted() && tested.id() == port.id())
+                port.fabric.verbs_outcome = look.assessment.fault_of(tested);
 }
 
 int run_from_host(Session& session) {
     Settings settings = without_rules(session.load_settings());
     if (session.options.cabling)
         apply_value(*setting_with_key("Neighbor"), "*", settings, settings.groups.emplace_back());
-    const Look look = look_at_every_port(session, settings, {.rate = true}, look_limit);
+    Look look = look_at_every_port(session, settings, {.rate = true}, look_limit);
 
     const std::vector<Port>& ports = look.snapshot.ports;
     for (const Port& port : ports) {
@@ -107,6 +131,8 @@ int run_from_host(Session& session) {
         session.warn("this host has no ready port to pin: " + look.assessment.line());
         return exit_status::not_ready;
     }
+    if (session.tree.is_live())
+        add_verbs_outcomes(session, settings, look.snapshot);
     const auto pinned = session.options.cabling ? pinned_cabling : pinned_ports;
     return session.print(pinned(look.snapshot, session.host));
 }

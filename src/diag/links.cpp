@@ -22,10 +22,7 @@ static Json cable_json(const Cable& cable) {
             {"hops", cable.hops}};
 }
 
-// The walk reports at least after every query, which takes a second at most.
-constexpr Duration no_progress_limit = 5s;
-
-static std::map<uint64_t, std::string> load_node_names(const std::string& path) {
+static NodeNameMap load_node_names(const std::string& path) {
     constexpr size_t size_limit = size_t{64} << 20U;
     const FileText file = read_file_or_pipe(path, size_limit);
     if (file.error != 0 && !(file.error == ENOENT && path == setting_with_key("NodeNameMap")->default_value))
@@ -49,44 +46,26 @@ static std::vector<Port> starting_ports(const std::vector<Port>& ports, Scan& sc
 
 static void walk_in_child(Session& session, const std::vector<Port>& ports, const FabricOptions& options, Time deadline,
                           Scan& scan) {
-    Loop& loop = session.loop;
     Logger& logger = session.logger;
     Time next_progress = now() + 1s;
-    bool finished = false;
-    const auto stop = [&](Reason reason, const std::string& unless_finished) {
-        if (!finished)
-            scan.gaps.push_back({reason, unless_finished});
-        loop.stop();
-    };
-    Timer timer(loop,
-                [&] { stop(Reason::stalled, now() >= deadline ? "the time ran out" : "the scan made no progress"); });
-    timer.set(std::min(deadline, now() + no_progress_limit));
-
-    const auto body = [&](const Channel& channel) {
-        const auto send = [&](const std::optional<Scan>& part) {
+    const auto walk = [&](const Channel& channel) {
+        walk_fabric(ports, session.options.hops, options, [&](const Scan& part) {
             if (!channel.send(wire::pack(part)))
                 throw std::system_error(errno, std::generic_category());
-        };
-        walk_fabric(ports, session.options.hops, options, send);
-        send(std::nullopt);
+        });
     };
-    const Child child(loop, body, [&](const std::optional<std::string>& message) {
-        if (!message)
-            return stop(Reason::no_resources, "the process that scans died");
-        const auto part = wire::unpack<std::optional<Scan>>(*message);
-        finished = !part;
-        if (finished)
-            return;
-        append(scan.cables, part->cables);
-        append(scan.gaps, part->gaps);
-        timer.set(std::min(deadline, now() + no_progress_limit));
+    const Fault end = run_in_child(session.loop, deadline, walk, [&](const std::string& message) {
+        const auto part = wire::unpack<Scan>(message);
+        append(scan.cables, part.cables);
+        append(scan.gaps, part.gaps);
         if (now() < next_progress)
             return;
         const std::string progress = fmt::format("scanning: {} cables so far", scan.cables.size());
         logger.has_live_line() ? logger.show_live(progress) : logger.print(progress);
         next_progress = now() + (logger.has_live_line() ? 200ms : 5s);
     });
-    loop.run();
+    if (end)
+        scan.gaps.push_back(end);
     logger.show_live("");
 }
 
@@ -124,7 +103,9 @@ int run_links(Session& session) {
     const Settings settings = without_rules(session.load_settings());
     const Time deadline = deadline_of(session.options, settings, forever);
     const FabricOptions options = session.fabric_options(settings, 3, deadline);
-    const auto names = load_node_names(settings.node_name_map);
+    const auto [names, warning] = load_node_names(settings.node_name_map);
+    if (!warning.empty())
+        session.warn(warning);
     const Look look = look_at_every_port(session, settings, {});
 
     Scan scan;

@@ -25,3 +25,31 @@ Look look_at_every_port(Session& session, const Settings& settings, const Detail
                      {deadline_of(session.options, settings, usual_deadline), true,
                       has_timeout ? Terms::Stalls::always : Terms::Stalls::end_it});
 }
+
+Fault run_in_child(Loop& loop, Time deadline, const Child::Body& work,
+                   const std::function<void(const std::string&)>& on_message) {
+    // No message of the work is as short as this.
+    const std::string done = ".";
+    Fault outcome{Reason::no_resources, "the process that ib-ready works with has died"};
+    Timer timer(loop, [&] {
+        if (outcome)
+            outcome = {Reason::stalled, now() >= deadline ? "the time ran out" : "there was no progress for 5 s"};
+        loop.stop();
+    });
+    timer.set(std::min(deadline, now() + look_limit));
+    const auto body = [&](const Channel& channel) {
+        work(channel);
+        channel.send(done);
+    };
+    const Child child(loop, body, [&](const std::optional<std::string>& message) {
+        timer.set(std::min(deadline, now() + look_limit));
+        if (!message)
+            loop.stop();
+        else if (*message == done)
+            outcome = {};
+        else
+            on_message(*message);
+    });
+    loop.run();
+    return outcome;
+}

@@ -132,9 +132,14 @@ std::string status_text(const Snapshot& snapshot, const Assessment& assessment, 
     fit_screen(rows);
 
     std::string notes = fault_notes(snapshot, assessment) + uncounted_notes(snapshot);
+    // A rule may have said the same already, and so may another port.
+    std::set<std::string> said;
+    for (const Port& port : snapshot.ports)
+        said.insert(assessment.fault_of(port).detail);
     for (const std::vector<std::string>& remarks : port_remarks(snapshot))
         for (const std::string& remark : remarks)
-            notes += paragraph("Note: " + remark);
+            if (said.insert(remark).second)
+                notes += paragraph("Note: " + remark);
     for (const Port& port : snapshot.ports)
         notes += fabric_notes(port);
     for (const GroupResult& group : assessment.groups)

@@ -10,6 +10,14 @@ void ask_fabric(const Port& /*port*/, const FabricQuestions& /*questions*/, cons
     report(found);
 }
 
+std::map<Peer, Read<Path>> find_paths(const Port& /*port*/, const std::set<Peer>& peers,
+                                      const FabricOptions& /*options*/) {
+    std::map<Peer, Read<Path>> paths;
+    for (const Peer& peer : peers)
+        paths[peer] = Fault{Reason::unsupported, std::string(built_without)};
+    return paths;
+}
+
 void walk_fabric(const std::vector<Port>& ports, int /*most_hops*/, const FabricOptions& /*options*/,
                  const std::function<void(const Scan&)>& report) {
     for (const Port& port : ports)

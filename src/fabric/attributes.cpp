@@ -1,4 +1,4 @@
-// The subnet management attributes that describe nodes and ports.
+// The subnet management attributes that describe nodes, ports and paths.
 #include "fabric/mad_port.hpp"
 
 // Read by position, since libibmad names these fields only from version 49.
@@ -50,4 +50,17 @@ std::optional<uint32_t> rate_of(const Reply& port_info, const Reply& capabilitie
     if (width == lanes.end() || lane == 0 || !capabilities.ok())
         return std::nullopt;
     return width->second * lane;
+}
+
+// Read by position, since libibmad names neither the key, the MTU nor the rate.
+Path path_of(const Reply& record) {
+    constexpr std::array mbps_by_code{0U,      0U,      2500U,  10000U,  30000U,  5000U,   20000U,  40000U,  60000U,
+                                      80000U,  120000U, 14000U, 56000U,  112000U, 168000U, 25000U,  100000U, 200000U,
+                                      300000U, 28000U,  50000U, 400000U, 600000U, 800000U, 1200000U};
+    constexpr unsigned without_selector = 0x3f;
+    const unsigned mtu = record.data[54] & without_selector;
+    const unsigned rate = record.data[55] & without_selector;
+    return {record.field(IB_SA_PR_DLID_F), static_cast<uint8_t>(record.field(IB_SA_PR_SL_F)),
+            static_cast<uint16_t>(record.data[50] * 256U + record.data[51]), mtu >= 1 && mtu <= 5 ? 128U << mtu : 0,
+            rate < mbps_by_code.size() ? mbps_by_code.at(rate) : 0};
 }

@@ -36,6 +36,9 @@ IB_WIRE_FIELDS(Scan, cables, gaps)
 void ask_fabric(const Port& port, const FabricQuestions& questions, const FabricOptions& options,
                 const std::function<void(const FabricFindings&)>& report);
 
+// What the SA says of the way to each peer. Nothing is sent to the peers.
+std::map<Peer, Read<Path>> find_paths(const Port& port, const std::set<Peer>& peers, const FabricOptions& options);
+
 // Follows cables outward from `ports`. Reports each part once, and an empty part as a sign of life.
 void walk_fabric(const std::vector<Port>& ports, int most_hops, const FabricOptions& options,
                  const std::function<void(const Scan&)>& report);

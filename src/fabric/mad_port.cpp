@@ -17,10 +17,25 @@ struct alignas(8) MadBuffer {
 bool seems_to_lack_qp0(const Tree& tree, const Port& port) {
     constexpr uint64_t sm_disabled = 0x400;
     const std::string folder = port_folder(port.device, port.number);
-    if (const auto has_smi = tree.number(folder + "has_smi"))
-        return *has_smi == 0;
-    return !tree.link_name(device_folder(port.device) + "device/physfn").empty() ||
-           (tree.number(folder + "cap_mask").value_or(0) & sm_disabled) != 0;
+    // MLNX_OFED has this file, and leaves it 0 on some ports that do have QP0.
+    if (tree.number(folder + "has_smi") == 1U)
+        return false;
+    return is_virtual_function(tree, port) || (tree.number(folder + "cap_mask").value_or(0) & sm_disabled) != 0;
+}
+
+Fault why_not_opened(const Tree& tree, const Port& port) {
+    constexpr uint64_t nodes_that_old_libraries_find = 64;
+    const std::string folder = "class/infiniband_mad/";
+    for (const std::string& node : tree.list(folder).names) {
+        const auto number = node.starts_with("umad") ? parse_digits(node.substr(4)) : std::nullopt;
+        if (number >= nodes_that_old_libraries_find && tree.text(folder + node + "/ibdev") == port.device &&
+            tree.number(folder + node + "/port") == static_cast<uint64_t>(port.number) &&
+            (access(("/dev/infiniband/" + node).c_str(), R_OK | W_OK) == 0 || errno != EACCES))
+            return {Reason::unsupported, "cannot ask the fabric through " + node +
+                                             ": libibumad finds only 64 nodes, or 192 from rdma-core 64 on"};
+    }
+    return {Reason::no_access, "cannot ask the fabric: this needs root, or read and write access to "
+                               "/dev/infiniband/umad*, and the ib_umad module"};
 }
 
 bool is_subnet_management(int management_class) {
@@ -32,6 +47,10 @@ int whole_milliseconds(Duration span) {
 }
 
 } // namespace
+
+bool is_virtual_function(const Tree& tree, const Port& port) {
+    return !tree.link_name(device_folder(port.device) + "device/physfn").empty();
+}
 
 uint32_t Reply::field(MAD_FIELDS name) const {
     MadData copy = data;
@@ -51,8 +70,7 @@ MadPort::MadPort(const Tree& tree, const Port& port, const FabricOptions& option
     has_qp0_ = !seems_to_lack_qp0(tree, port) &&
                open(port, {IB_SMI_CLASS, IB_SMI_DIRECT_CLASS, IB_SA_CLASS, IB_PERFORMANCE_CLASS});
     if (!has_qp0_ && !open(port, {IB_SA_CLASS, IB_PERFORMANCE_CLASS}))
-        fault_ = {Reason::no_access, "cannot ask the fabric: this needs root, or read and write access to "
-                                     "/dev/infiniband/umad*, and the ib_umad module"};
+        fault_ = why_not_opened(tree, port);
 }
 
 bool MadPort::open(const Port& port, std::vector<int> classes) {

@@ -62,6 +62,12 @@ private:
     unsigned packets_ = 0;
 };
 
+// As far as sysfs shows it, which it does not in a VM.
+bool is_virtual_function(const Tree& tree, const Port& port);
+
+// From the SA's PathRecord.
+Path path_of(const Reply& record);
+
 Query directed_query(unsigned attribute, const Route& route, unsigned modifier = 0);
 
 // The port by which a NodeInfo query entered its node.

@@ -16,30 +16,27 @@ Fault cannot_reach(const Peer& peer, const std::string& why, Reason reason = Rea
     return {reason, "cannot reach " + format_peer(peer) + ": " + why};
 }
 
-// The SA listens in the default partition, and a tenant's own may take the first place in the table.
-unsigned default_pkey_index(const Tree& tree, const Port& port) {
-    constexpr uint64_t default_partition = 0x7fff;
-    const std::string folder = port_folder(port.device, port.number) + "pkeys/";
-    for (unsigned index = 0; const auto pkey = tree.number(folder + std::to_string(index)); ++index)
-        if ((*pkey & default_partition) == default_partition)
-            return index;
-    return 0;
-}
-
 // A peer and the way to it.
 struct Target {
     Peer peer;
-    uint32_t lid = 0;
-    uint8_t service_level = 0;
+    Path path;
 };
 
 class Questioner {
 public:
     Questioner(const Port& port, const FabricOptions& options)
         : tree_(options.sysfs_root, Tree::Reads::may_block), port_(port), tries_(options.tries),
-          mad_(tree_, port, options), own_gid_(parse_gid(tree_.text(port_folder(port.device, port.number) + "gids/0"))),
-          needs_grh_(!mad_.fault() && !mad_.has_qp0() &&
-                     query_verbs_port(tree_, port.device, port.number).grh_required) {}
+          mad_(tree_, port, options),
+          own_gid_(parse_gid(tree_.text(port_folder(port.device, port.number) + "gids/0"))) {
+        // Only a VF may need a GRH. On the live host any port without QP0 may be one, as in a VM.
+        if (mad_.fault() || mad_.has_qp0() || !(tree_.is_live() || is_virtual_function(tree_, port)))
+            return;
+        const VerbsPort verbs = query_verbs_port(tree_, port.device, port.number);
+        needs_grh_ = verbs.grh_required;
+        if (verbs.fault)
+            grh_doubt_ = {Reason::no_access,
+                          "gets no answer, and cannot tell whether it needs a GRH: " + verbs.fault.detail};
+    }
 
     [[nodiscard]] const MadPort& mad() const { return mad_; }
 
@@ -58,19 +55,21 @@ public:
         const Query query = sa_query(CLASS_PORT_INFO);
         const Time sent = now();
         if (!ask_sa(query).ok())
-            return {Reason::sm_silent, "gets no answer from the SA of its subnet manager"};
+            return silence({Reason::sm_silent, "gets no answer from the SA of its subnet manager"});
         sm.round_trip = sm.round_trip.value_or(now() - sent);
         return {};
     }
 
     // Side by side, so that dead peers do not use up the time of live ones.
-    std::map<Peer, Fault> ask_peers(const std::set<Peer>& peers, const std::function<void()>& on_progress) {
+    std::map<Peer, Fault> ask_peers(const std::set<Peer>& peers, std::map<Peer, Path>& paths,
+                                    const std::function<void()>& on_progress) {
         std::map<Peer, Fault> outcomes;
         std::vector<Target> silent;
         for (const Peer& peer : peers) {
-            Target target{peer, static_cast<uint32_t>(peer.value)};
-            if (!(outcomes[peer] = locate(target)))
-                silent.push_back(target);
+            const Read<Path> path = locate(peer);
+            outcomes[peer] = path.fault;
+            if (path)
+                silent.push_back({peer, paths[peer] = *path});
             on_progress();
         }
         // An M_Key can keep out the first kind of query, and partitions the second.
@@ -80,7 +79,7 @@ public:
             silent = ping(silent, IB_PERFORMANCE_CLASS, on_progress);
         }
         for (const Target& target : silent)
-            outcomes[target.peer] = cannot_reach(target.peer, "it does not answer");
+            outcomes[target.peer] = silence(cannot_reach(target.peer, "it does not answer"));
         return outcomes;
     }
 
@@ -98,25 +97,47 @@ public:
         return {};
     }
 
+    Read<Path> ask_path(const Peer& peer) {
+        if (!own_gid_)
+            return cannot_reach(peer, "its own GID cannot be read", Reason::unreadable);
+        const Reply record = ask_sa(path_query(*own_gid_, peer));
+        if (record.ok())
+            return path_of(record);
+        return sa_silent_ ? silence(cannot_reach(peer, "the SA does not answer"))
+                          : cannot_reach(peer, "the SA knows no path to it");
+    }
+
 private:
+    // A query that may have lacked a GRH proves nothing by getting no answer.
+    [[nodiscard]] Fault silence(const Fault& fault) const { return grh_doubt_ ? grh_doubt_ : fault; }
+
+    [[nodiscard]] unsigned pkey_index(uint16_t pkey) const {
+        return find_pkey(tree_, port_.device, port_.number, pkey).value_or(PkeySlot{}).index;
+    }
+
     [[nodiscard]] uint32_t sm_lid() const { return port_.reading.link.sm_lid.value_or(0); }
 
     [[nodiscard]] Query sa_query(unsigned attribute) const {
+        constexpr uint16_t default_partition = 0x7fff;
         constexpr uint64_t well_known_sa_guid = 0x0200000000000002;
         Query query{IB_SA_CLASS, attribute, 0, {}, sm_lid()};
         query.service_level =
             static_cast<uint8_t>(tree_.number(port_folder(port_.device, port_.number) + "sm_sl").value_or(0));
-        query.pkey_index = default_pkey_index(tree_, port_);
+        // The SA listens in the default partition, and a tenant's own may take the first place in the table.
+        query.pkey_index = pkey_index(default_partition);
         if (needs_grh_ && own_gid_)
             query.gid = gid_bytes(own_gid_->prefix, well_known_sa_guid);
         return query;
     }
 
-    [[nodiscard]] Query path_query(const Gid& own, uint64_t guid) const {
-        constexpr uint64_t by_both_gids_one_path = (1U << 2U) | (1U << 3U) | (1U << 12U);
+    [[nodiscard]] Query path_query(const Gid& own, const Peer& peer) const {
+        constexpr uint64_t to_gid = 1U << 2U, from_gid = 1U << 3U, to_lid = 1U << 4U, one_path = 1U << 12U;
         Query query = sa_query(IB_SA_ATTR_PATHRECORD);
-        query.component_mask = by_both_gids_one_path;
-        mad_set_array(query.data.data(), 0, IB_SA_PR_DGID_F, gid_bytes(own.prefix, guid).data());
+        query.component_mask = from_gid | (peer.is_guid ? to_gid : to_lid) | one_path;
+        if (peer.is_guid)
+            mad_set_array(query.data.data(), 0, IB_SA_PR_DGID_F, gid_bytes(own.prefix, peer.value).data());
+        else
+            mad_set_field(query.data.data(), 0, IB_SA_PR_DLID_F, static_cast<uint32_t>(peer.value));
         mad_set_array(query.data.data(), 0, IB_SA_PR_SGID_F, gid_bytes(own.prefix, own.guid).data());
         mad_set_field(query.data.data(), 0, IB_SA_PR_NPATH_F, 1);
         return query;
@@ -130,19 +151,11 @@ private:
         return reply;
     }
 
-    Fault locate(Target& target) {
-        const Peer& peer = target.peer;
-        if (!peer.is_guid)
-            return needs_grh_ ? cannot_reach(peer, "this virtual port can address GUIDs only", Reason::unsupported)
-                              : Fault{};
-        if (!own_gid_)
-            return cannot_reach(peer, "its own GID cannot be read", Reason::unreadable);
-        const Reply path = ask_sa(path_query(*own_gid_, peer.value));
-        if (!path.ok())
-            return cannot_reach(peer, sa_silent_ ? "the SA does not answer" : "the SA knows no path to it");
-        target.lid = path.field(IB_SA_PR_DLID_F);
-        target.service_level = static_cast<uint8_t>(path.field(IB_SA_PR_SL_F));
-        return {};
+    // A bare LID spares the SA, and so has no key but the table's first.
+    Read<Path> locate(const Peer& peer) {
+        if (!peer.is_guid && needs_grh_)
+            return cannot_reach(peer, "this virtual port can address GUIDs only", Reason::unsupported);
+        return peer.is_guid || peer.needs_path ? ask_path(peer) : Path{static_cast<uint32_t>(peer.value)};
     }
 
     // Returns those that stay silent. Every port has a performance agent, and any reply from it will do.
@@ -155,8 +168,10 @@ private:
                         by_qp0 ? unsigned{IB_ATTR_NODE_INFO} : unsigned{CLASS_PORT_INFO},
                         0,
                         {},
-                        target.lid,
-                        target.service_level};
+                        target.path.lid,
+                        target.path.service_level};
+            if (!by_qp0 && target.path.pkey != 0)
+                query.pkey_index = pkey_index(target.path.pkey);
             if (needs_grh_ && own_gid_)
                 query.gid = gid_bytes(own_gid_->prefix, target.peer.value);
             queries.push_back(query);
@@ -177,7 +192,8 @@ private:
     unsigned tries_;
     MadPort mad_;
     std::optional<Gid> own_gid_;
-    bool needs_grh_;
+    bool needs_grh_ = false;
+    Fault grh_doubt_;
     bool sa_silent_ = false;
 };
 
@@ -201,6 +217,14 @@ void ask_fabric(const Port& port, const FabricQuestions& questions, const Fabric
         found.sm_outcome = questioner.ask_sm(questions.sm_info, found.sm);
         tell();
     }
-    found.reach = questioner.ask_peers(questions.peers, tell);
+    found.reach = questioner.ask_peers(questions.peers, found.paths, tell);
     tell();
+}
+
+std::map<Peer, Read<Path>> find_paths(const Port& port, const std::set<Peer>& peers, const FabricOptions& options) {
+    Questioner questioner(port, options);
+    std::map<Peer, Read<Path>> paths;
+    for (const Peer& peer : peers)
+        paths[peer] = questioner.mad().fault() ? questioner.mad().fault() : questioner.ask_path(peer);
+    return paths;
 }

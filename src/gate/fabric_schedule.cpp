@@ -9,7 +9,11 @@ static bool same_link(const Port& before, const Port& now) {
 
 static void merge_answers(FabricFindings& found, const FabricQuestions& asked, const FabricFindings& answers) {
     const std::string lost = "got no result from its query";
-    found.obstacle = answers.obstacle;
+    if (asked.verbs)
+        found.verbs_outcome = answers.verbs_outcome.value_or(
+            answers.obstacle ? answers.obstacle : Fault{Reason::stalled, "does not return from the test of its verbs"});
+    if (asked.leave_the_host())
+        found.obstacle = answers.obstacle;
     if (asked.sa) {
         found.sm_outcome = answers.sm_outcome.value_or(Fault{Reason::sm_silent, lost});
         if (asked.sm_info || *found.sm_outcome)
@@ -19,6 +23,8 @@ static void merge_answers(FabricFindings& found, const FabricQuestions& asked, c
         found.reach[peer] = answers.reach.contains(peer)
                                 ? answers.reach.at(peer)
                                 : Fault{Reason::unreachable, lost + " to " + format_peer(peer)};
+    for (const auto& [peer, path] : answers.paths)
+        found.paths[peer] = path;
     if (asked.neighbor) {
         found.neighbor_outcome = answers.neighbor_outcome.value_or(Fault{Reason::wrong_neighbor, lost});
         found.neighbor = answers.neighbor;
@@ -27,7 +33,7 @@ static void merge_answers(FabricFindings& found, const FabricQuestions& asked, c
 
 // A cable cannot move under a link, so the neighbor needs no confirmation.
 static bool has_pass_to_confirm(const FabricFindings& found) {
-    return (found.sm_outcome && !*found.sm_outcome) ||
+    return (found.sm_outcome && !*found.sm_outcome) || (found.verbs_outcome && !*found.verbs_outcome) ||
            std::ranges::any_of(found.reach, [](const auto& peer) { return !peer.second; });
 }
 
@@ -39,7 +45,7 @@ Duration FabricSchedule::random_between(Duration least, Duration most) {
 // be the default.
 FabricQuestions FabricSchedule::questions_of(const Port& port, bool only_failed) const {
     FabricQuestions questions;
-    if (!port.is_up() || port.omni_path || port.role_doubt)
+    if (!port.is_up() || port.role_doubt)
         return questions;
     for (const Rule* rule : rules_for(settings_, &port)) {
         const FabricQuestions its = rule->questions();
@@ -47,7 +53,8 @@ FabricQuestions FabricSchedule::questions_of(const Port& port, bool only_failed)
         if (!only_failed || (fault && fault.reason != Reason::unsupported))
             questions.add(its);
     }
-    return questions;
+    questions.verbs &= port.reading.verbs_node && !port.reading.verbs_node.fault;
+    return port.omni_path ? FabricQuestions{.verbs = questions.verbs} : questions;
 }
 
 void FabricSchedule::update(Snapshot& snapshot, Time now) {
@@ -64,7 +71,7 @@ void FabricSchedule::update(Snapshot& snapshot, Time now) {
         if (known != entries_.end() && same_link(known->second.port, port) && known->second.wanted == wanted)
             entry = known->second;
         else
-            entry.due = now + random_between(0s, pace_.spread);
+            entry.due = wanted.leave_the_host() ? now + random_between(0s, pace_.spread) : now;
         port.fabric = entry.port.fabric;
         port.confirmed_at = entry.port.confirmed_at;
         entry.port = port;
@@ -77,7 +84,8 @@ void FabricSchedule::update(Snapshot& snapshot, Time now) {
 
 Time FabricSchedule::confirmation_due(const Entry& entry) const {
     const Time confirmed = entry.port.confirmed_at;
-    return confirmed < confirmation_.since ? Time() : after(confirmed, confirmation_.every);
+    const Time due = confirmed < confirmation_.since ? Time() : after(confirmed, confirmation_.every);
+    return entry.wanted.sa || !entry.wanted.peers.empty() ? due : std::max(due, entry.verbs_due);
 }
 
 bool FabricSchedule::has_room(Time now) const {
@@ -90,6 +98,7 @@ FabricSchedule::Round FabricSchedule::start(Entry& entry, Time now) {
     // Only a master's SA answers, so that one query confirms the SM.
     if (confirmation_due(entry) <= now)
         round.questions.add({.sa = entry.wanted.sa, .peers = entry.wanted.peers});
+    round.questions.verbs = entry.wanted.verbs && now >= entry.verbs_due;
     running_[round.serial] = {entry.port.id(), round.questions};
     entry.running = round.serial;
     entry.last_round = now;
@@ -131,8 +140,12 @@ void FabricSchedule::finish(uint64_t serial, const FabricFindings& answers, Time
         confirmed = forever;
     else if (confirmed == forever || (asked.sa == entry.wanted.sa && asked.peers == entry.wanted.peers))
         confirmed = entry.last_round;
+    if (asked.verbs)
+        entry.verbs_due = now + pace_.verbs_period / (entry.failed.verbs ? 10 : 1);
 
-    if (!entry.failed.empty()) {
+    if (entry.failed == FabricQuestions{.verbs = true} && entry.verbs_due > now) {
+        entry.due = entry.verbs_due;
+    } else if (!entry.failed.empty()) {
         // 3 s, 4.5 s, then 6 s for each packet, give or take a third. Waiting for ib_umad costs the fabric
         // nothing, so that starts lower.
         const Duration mean = answers.packets == 0

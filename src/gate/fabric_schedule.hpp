@@ -15,6 +15,8 @@ public:
         // A round from then on could send nothing, and would put silence in the place of a real answer.
         Time deadline = forever;
         uint32_t seed = 0;
+        // The least time between two tests of Verbs=, and a tenth of it after one that failed.
+        Duration verbs_period{};
     };
 
     // Which passes to ask about again: those from before a moment, and each after this long.
@@ -51,6 +53,7 @@ private:
         // When a round outside the back-off is due.
         Time due = forever;
         Time last_round{};
+        Time verbs_due{};
         bool answered = false;
         // The serial number of the running round, or 0. A round from before a link change matches none.
         uint64_t running = 0;

@@ -1,5 +1,12 @@
 #include "gate/gate.hpp"
 
+static Reason unconfirmed(const std::vector<Port>& ports) {
+    if (std::ranges::any_of(ports, [](const Port& port) { return port.fabric.sm_outcome.has_value(); }))
+        return Reason::sm_silent;
+    const bool has_peers = std::ranges::any_of(ports, [](const Port& port) { return !port.fabric.reach.empty(); });
+    return has_peers ? Reason::unreachable : Reason::no_traffic;
+}
+
 Gate::Step Gate::step(const Snapshot& snapshot, Time now) {
     Assessment fresh = assess(snapshot, settings_);
     if (settings_.settle > 0s)
@@ -109,10 +116,7 @@ Gate::State Gate::next_state(const Snapshot& snapshot, Time now) {
     if (terms_.single_look ||
         groups_have([&](size_t, size_t port) { return ports[port].confirmed_at >= confirm_since_; }))
         return State::passed;
-    const bool asks_sm =
-        std::ranges::any_of(ports, [](const Port& port) { return port.fabric.sm_outcome.has_value(); });
-    return hold_back(State::confirming, {asks_sm ? Reason::sm_silent : Reason::unreachable,
-                                         "the fabric has not confirmed its earlier answer yet", true});
+    return hold_back(State::confirming, {unconfirmed(ports), "an earlier answer has not been confirmed yet", true});
 }
 
 Gate::State Gate::hold_back(State state, Fault fault) {

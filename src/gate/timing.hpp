@@ -27,6 +27,8 @@ inline constexpr Duration retry_period = 1s;
 inline constexpr Duration confirmation_life = 1s;
 // During Settle=, and in the monitor at most, passes are asked about again this often.
 inline constexpr Duration confirmation_period = 2s;
+// The monitor runs beside jobs, so it repeats the test of Verbs= only this often.
+inline constexpr Duration monitor_verbs_period = 10min;
 
 // ib-ready is starved once it has waited for a processor this much longer than it has been able to run.
 inline constexpr Duration starved_after = 1s;

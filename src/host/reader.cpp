@@ -5,6 +5,8 @@
 #include "os/verbs.hpp"
 #include "rules/rule.hpp"
 
+#include <net/if_arp.h>
+
 namespace {
 
 Vpd read_vpd(const Tree& tree, const std::string& function_folder) {
@@ -42,22 +44,50 @@ void read_link_files(const Tree& tree, const std::string& folder, Reading& readi
 Counters read_counters(const Tree& tree, const std::string& folder, const std::vector<std::string>& names) {
     Counters counters;
     for (const std::string& name : names)
-        if (const auto value = tree.number(folder + "counters/" += name))
+        if (const auto value = tree.number(folder + name))
             counters[name] = *value;
+    return counters;
+}
+
+Counters read_link_errors(const Tree& tree, const std::string& folder) {
+    return read_counters(tree, folder + "counters/", {link_error_counters.begin(), link_error_counters.end()});
+}
+
+// The standard ones, and then the driver's own.
+Counters read_all_counters(const Tree& tree, const std::string& folder) {
+    Counters counters;
+    for (const std::string& kind : {folder + "counters/", folder + "hw_counters/"})
+        counters.merge(read_counters(tree, kind, tree.list(kind).names));
+    // No counter, but how long the kernel caches them.
+    counters.erase("lifespan");
     return counters;
 }
 
 // The interfaces that sit on a port, children included.
 std::vector<Netdev> read_netdevs(const Tree& tree, const std::string& device, int port) {
-    const std::string all = device_folder(device) + "device/net/";
-    std::vector<Netdev> netdevs;
-    for (const std::string& name : tree.list(all).names) {
-        const std::string folder = all + name + "/";
+    std::map<std::string, std::string> folders;
+    std::set<std::string> indexes;
+    const std::string own = device_folder(device) + "device/net/";
+    for (const std::string& name : tree.list(own).names) {
+        const std::string folder = own + name + "/";
         // Older kernels count ports in dev_id.
         const uint64_t index =
             std::max(tree.number(folder + "dev_port").value_or(0), tree.number(folder + "dev_id").value_or(0));
         if (index + 1 != static_cast<uint64_t>(port))
             continue;
+        folders[name] = folder;
+        indexes.insert(tree.text(folder + "ifindex"));
+    }
+    // A child may be a virtual device, which only names its parent.
+    indexes.erase("");
+    for (const std::string& name : indexes.empty() ? std::vector<std::string>() : tree.list("class/net").names)
+        if (const std::string folder = "class/net/" + name + "/";
+            tree.number(folder + "type") == uint64_t{ARPHRD_INFINIBAND} &&
+            indexes.contains(tree.text(folder + "iflink")))
+            folders[name] = folder;
+
+    std::vector<Netdev> netdevs;
+    for (const auto& [name, folder] : folders) {
         Netdev& netdev = netdevs.emplace_back();
         netdev.name = name;
         netdev.mtu = tree.number(folder + "mtu");
@@ -84,13 +114,39 @@ public:
                                             : text(job_.function_folder, name);
     }
 
-    Read<unsigned> active_mtu() override {
-        if (!verbs_)
-            verbs_ = query_verbs_port(tree_, job_.target, number_);
-        return verbs_->fault ? Read<unsigned>(verbs_->fault) : verbs_->active_mtu;
+    Read<unsigned> active_mtu() override { return verbs().fault ? Read<unsigned>(verbs().fault) : verbs().active_mtu; }
+
+    Read<std::string> verbs_node() override { return find_verbs_node(tree_, job_.target); }
+
+    // Those that show without making any object.
+    std::vector<std::string> job_obstacles() {
+        const std::string name = fmt::format("{}:{} ", job_.target, number_);
+        std::vector<std::string> found;
+        if (const Fault node = verbs_node().fault; node.reason == Reason::no_verbs)
+            found.push_back(name + node.detail);
+        if (verbs().lacks_provider)
+            found.push_back(name + std::string(no_provider));
+        // Until the SM has set the table, it holds the firmware's default.
+        if (parse_state(file("state").value_or("")) == port_state::active)
+            if (const auto slot = find_pkey(tree_, job_.target, number_); slot && !slot->is_full_member())
+                found.push_back(name + lack_of_membership(*slot));
+        const auto gid = parse_gid(file("gids/0").value_or(""));
+        if ((gid && gid->guid == 0) || parse_guid(text(device_folder(job_.target), "node_guid").value_or("")) == 0U)
+            found.push_back(name + "has a GUID of all zeros; a VF needs one assigned by its host");
+        // The kernel's own default since 5.16. Older hosts give 64 KiB, in which no MPI starts.
+        constexpr uint64_t least_locked_memory = 8U << 20U;
+        if (const uint64_t limit = locked_memory_limit(); tree_.is_live() && limit < least_locked_memory)
+            found.push_back(fmt::format(
+                "the locked-memory limit is {} KiB here (ulimit -l), too low for RDMA in a job that inherits it",
+                limit / 1024));
+        return found;
     }
 
 private:
+    const VerbsPort& verbs() {
+        return verbs_ ? *verbs_ : verbs_.emplace(query_verbs_port(tree_, job_.target, number_));
+    }
+
     static Fault fault(const std::string& name, int error) {
         return error == ENOENT ? Fault{Reason::unsupported, "sysfs gives no " + name}
                                : Fault{Reason::unreadable, error_text(error)};
@@ -159,8 +215,7 @@ private:
             for (const auto& rule : settings_.groups.at(group).rules)
                 rule->read(source, reading);
         if (settings_.settle > 0s && port.may_read_counters)
-            reading.counters = read_counters(tree_, port_folder(job.target, port.number),
-                                             {link_error_counters.begin(), link_error_counters.end()});
+            reading.counters = read_link_errors(tree_, port_folder(job.target, port.number));
     }
 
     void read_details(const Job& job, const PortJob& port, Reading& reading) {
@@ -173,10 +228,12 @@ private:
             reading.pcie = read_pcie(source);
             reading.netdevs = read_netdevs(tree_, job.target, port.number);
         }
+        if (details_.status && port.counted)
+            reading.job_obstacles = source.job_obstacles();
         if (port.may_read_counters && details_.all_counters)
-            reading.counters = read_counters(tree_, folder, tree_.list(folder + "counters").names);
+            reading.counters = read_all_counters(tree_, folder);
         else if (port.may_read_counters && details_.link_errors)
-            reading.counters = read_counters(tree_, folder, {link_error_counters.begin(), link_error_counters.end()});
+            reading.counters = read_link_errors(tree_, folder);
     }
 
     Tree tree_;
@@ -198,11 +255,7 @@ void serve_jobs(const Channel& channel, const std::string& sysfs_root, const Set
         try {
             if (const std::string wanted = wire::pack(job.key) + sysfs_root; wanted != claim) {
                 claims.release(std::exchange(claim, ""));
-                // A worker of an earlier run that was killed, and is still there, is stuck in this very read. One
-                // that waits for it here can be killed, so they do not pile up.
-                while (!claims.holders(wanted, true).empty())
-                    usleep(50'000);
-                claims.take(claim = wanted);
+                claims.take_after_killed_holders(claim = wanted);
             }
             answer = (reader ? *reader : reader.emplace(sysfs_root, settings, details)).answer(job, avoid_netlink);
         } catch (const NoResources& error) {

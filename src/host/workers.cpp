@@ -1,5 +1,7 @@
 #include "host/workers.hpp"
 
+#include "os/queue_pair.hpp"
+
 #include <sys/resource.h>
 
 size_t Workers::most() {
@@ -45,10 +47,16 @@ Fault Workers::start(const FabricSchedule::Round& round) try {
     const uint64_t serial = round.serial;
     const auto body = [&](const Channel& channel) {
         FabricFindings last;
-        ask_fabric(round.port, round.questions, fabric_, [&](const FabricFindings& findings) {
-            last = findings;
-            channel.send(wire::pack(std::pair(findings, false)));
-        });
+        const auto report = [&](FabricFindings findings) {
+            findings.verbs_outcome = last.verbs_outcome;
+            channel.send(wire::pack(std::pair(last = findings, false)));
+        };
+        if (round.questions.verbs) {
+            last.verbs_outcome = test_verbs(Tree(fabric_.sysfs_root, Tree::Reads::may_block), round.port);
+            report({});
+        }
+        if (round.questions.leave_the_host())
+            ask_fabric(round.port, round.questions, fabric_, report);
         channel.send(wire::pack(std::pair(last, true)));
     };
     Asker asker;
@@ -67,14 +75,13 @@ Fault Workers::start(const FabricSchedule::Round& round) try {
     askers_[serial] = std::move(asker);
     return {};
 } catch (const NoResources& error) {
-    return {Reason::no_resources, std::string("cannot ask the fabric: ") + error.what()};
+    return {Reason::no_resources, std::string("cannot be tested: ") + error.what()};
 }
 
 void Workers::finish(uint64_t serial) {
     FabricFindings findings = askers_.at(serial).findings;
     if (!askers_.extract(serial).mapped().done)
-        findings.obstacle = {Reason::no_resources,
-                             "cannot ask the fabric: the process that ib-ready asks with has died"};
+        findings.obstacle = {Reason::no_resources, "cannot be tested: the process that ib-ready tests with has died"};
     on_event_(event::FabricAnswered{serial, findings});
 }
 

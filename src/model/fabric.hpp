@@ -1,4 +1,4 @@
-// What the fabric is asked, and what it says.
+// What the fabric is asked, and what it says. The test of Verbs= is scheduled as one more question.
 #pragma once
 
 #include "base/time.hpp"
@@ -33,8 +33,19 @@ struct SubnetManager {
 struct Peer {
     bool is_guid = false;
     uint64_t value = 0;
+    // The SA is asked for the path to a LID too, not only for that to a GUID.
+    bool needs_path = false;
 
     auto operator<=>(const Peer&) const = default; // NOLINT(*-use-nullptr,*-bool-conversion): false alarms
+};
+
+// The way to a peer, as the SA gives it. An MTU or a rate of 0 is one that ib-ready does not know.
+struct Path {
+    uint32_t lid = 0;
+    uint8_t service_level = 0;
+    uint16_t pkey = 0;
+    unsigned mtu = 0;
+    uint32_t mbps = 0;
 };
 
 // For one port.
@@ -43,9 +54,11 @@ struct FabricQuestions {
     bool sa = false;
     std::set<Peer> peers{};
     bool neighbor = false;
+    bool verbs = false;
 
     bool operator==(const FabricQuestions&) const = default;
-    [[nodiscard]] bool empty() const { return !sa && !neighbor && peers.empty(); }
+    [[nodiscard]] bool leave_the_host() const { return sa || neighbor || !peers.empty(); }
+    [[nodiscard]] bool empty() const { return !leave_the_host() && !verbs; }
     void add(const FabricQuestions& more);
 };
 
@@ -54,14 +67,17 @@ struct FabricFindings {
     std::optional<Fault> sm_outcome;
     SubnetManager sm;
     std::map<Peer, Fault> reach;
+    std::map<Peer, Path> paths;
     std::optional<Fault> neighbor_outcome;
     std::optional<CableEnd> neighbor;
+    std::optional<Fault> verbs_outcome;
     // Why the fabric could not be asked properly. It stands for every outcome that is not a pass.
     Fault obstacle;
     // How many packets it took to find this out.
     unsigned packets = 0;
 };
-IB_WIRE_FIELDS(FabricFindings, sm_outcome, sm, reach, neighbor_outcome, neighbor, obstacle, packets)
+IB_WIRE_FIELDS(FabricFindings, sm_outcome, sm, reach, paths, neighbor_outcome, neighbor, verbs_outcome, obstacle,
+               packets)
 
 std::string sm_state_name(int state);
 std::string format_guid(uint64_t guid);

@@ -76,4 +76,5 @@ void FabricQuestions::add(const FabricQuestions& more) {
     sa |= more.sa;
     peers.insert(more.peers.begin(), more.peers.end());
     neighbor |= more.neighbor;
+    verbs |= more.verbs;
 }

@@ -58,8 +58,13 @@ struct Reading {
     bool has_all_pkeys = false;
     Counters counters;
     Read<std::vector<Netdev>> netdevs;
+    // Such as "uverbs0". It has a fault as well if ordinary users may not open it.
+    Read<std::string> verbs_node;
+    // For --status: what would keep a job from using the port, each as a sentence.
+    std::vector<std::string> job_obstacles;
 };
-IB_WIRE_FIELDS(Reading, link, fault, rate, mtu, pcie, pkeys, has_all_pkeys, counters, netdevs)
+IB_WIRE_FIELDS(Reading, link, fault, rate, mtu, pcie, pkeys, has_all_pkeys, counters, netdevs, verbs_node,
+               job_obstacles)
 
 enum class Role { counted, ethernet, management, virtual_function, ignored };
 

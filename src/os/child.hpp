@@ -53,6 +53,9 @@ private:
 class Claims {
 public:
     void take(const std::string& name) const { lock(name, F_RDLCK); }
+    // A holder that was killed, and is still there, is stuck in the very work that the name stands for. Waiting for
+    // it here can be interrupted, so stuck processes do not pile up.
+    void take_after_killed_holders(const std::string& name) const;
     void release(const std::string& name) const { lock(name, F_UNLCK); }
     // Other processes of root or of this user. The rest do not count, since anyone may lock /sys.
     [[nodiscard]] std::vector<pid_t> holders(const std::string& name, bool only_if_killed = false) const;

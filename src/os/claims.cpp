@@ -28,6 +28,12 @@ void Claims::lock(const std::string& name, short type) const {
     fcntl(sys_.get(), F_SETLK, &byte);
 }
 
+void Claims::take_after_killed_holders(const std::string& name) const {
+    while (!holders(name, true).empty())
+        usleep(50'000);
+    take(name);
+}
+
 // The kernel names one holder in a range, so the search goes on to either side of it.
 std::vector<pid_t> Claims::holders(const std::string& name, bool only_if_killed) const {
     std::vector<pid_t> found;

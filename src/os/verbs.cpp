@@ -1,6 +1,8 @@
 #include "os/verbs.hpp"
 
 #include <span>
+#include <sys/resource.h>
+#include <sys/stat.h>
 
 std::map<std::string, std::string> verbs_nodes(const Tree& tree) {
     std::map<std::string, std::string> nodes;
@@ -9,6 +11,35 @@ std::map<std::string, std::string> verbs_nodes(const Tree& tree) {
             if (const std::string device = tree.text("class/infiniband_verbs/" + node + "/ibdev"); !device.empty())
                 nodes[device] = node;
     return nodes;
+}
+
+// Set if ordinary users lack those permissions.
+static Fault closure_of(const std::string& path, mode_t needed) {
+    struct stat status {};
+    if (stat(path.c_str(), &status) < 0 || (status.st_mode & needed) == needed)
+        return {};
+    return {Reason::no_verbs, fmt::format("is closed to ordinary users: {} has mode {:04o}; check the udev rules", path,
+                                          status.st_mode & ALLPERMS)};
+}
+
+Read<std::string> find_verbs_node(const Tree& tree, const std::string& device) {
+    if (!tree.is_live())
+        return Fault{Reason::unsupported, "has no verbs under --sysfs-root"};
+    const std::string folder = device_folder(device) + "device/infiniband_verbs/";
+    for (const std::string& name : tree.list(folder).names) {
+        if (tree.text(folder + name + "/ibdev") != device)
+            continue;
+        const std::string path = "/dev/infiniband/" + name;
+        if (access(path.c_str(), F_OK) < 0 && errno == ENOENT)
+            return Fault{Reason::no_verbs, "lacks " + path + ": check udev, or pass the node into the container"};
+        Read<std::string> node = name;
+        node.fault = closure_of("/dev/infiniband", S_IXOTH);
+        keep_worst(node.fault, closure_of(path, S_IROTH | S_IWOTH));
+        return node;
+    }
+    return Fault{Reason::no_verbs, tree.access_error("class/infiniband_verbs") == ENOENT
+                                       ? "has no verbs node: the ib_uverbs module is not loaded"
+                                       : "has no verbs node: its driver has made none"};
 }
 
 VerbsContext open_verbs(const std::string& node) {
@@ -36,7 +67,7 @@ VerbsPort query_verbs_port(const Tree& tree, const std::string& device, int port
     if (!context && (errno == EACCES || errno == EPERM))
         return failure(Reason::no_access, "this needs read and write access to /dev/infiniband/" + nodes.at(device));
     if (!context && errno == ENOSYS)
-        return failure(Reason::unsupported, "libibverbs has no provider for the device");
+        return {0, false, {Reason::unsupported, "libibverbs has no provider for the device"}, true};
     if (!context)
         return failure(Reason::unreadable, error_text(errno));
 
@@ -46,4 +77,37 @@ VerbsPort query_verbs_port(const Tree& tree, const std::string& device, int port
     if (attributes.active_mtu < IBV_MTU_256 || attributes.active_mtu > IBV_MTU_4096)
         return failure(Reason::unreadable, "the driver reports none");
     return {128U << static_cast<unsigned>(attributes.active_mtu), (attributes.flags & IBV_QPF_GRH_REQUIRED) != 0, {}};
+}
+
+// Each slot costs a firmware command, so this stops as soon as it can.
+Read<PkeySlot> find_pkey(const Tree& tree, const std::string& device, int port, uint16_t partition) {
+    const auto partition_of = [](uint64_t pkey) { return pkey & 0x7fffU; };
+    PkeySlot limited;
+    for (unsigned index = 0;; ++index) {
+        const FileText file = tree.read(fmt::format("{}pkeys/{}", port_folder(device, port), index));
+        if (file.error == ENOENT && index > 0)
+            return limited;
+        const auto pkey = parse_number(file.text);
+        if (!pkey)
+            return Fault{Reason::unreadable, fmt::format("cannot read slot {} of its partition table", index)};
+        const PkeySlot slot{index, static_cast<uint16_t>(*pkey)};
+        if (partition_of(*pkey) == 0)
+            continue;
+        if (partition == 0 ? slot.is_full_member() : partition_of(*pkey) == partition_of(partition))
+            return slot;
+        if (partition == 0 && limited.pkey == 0)
+            limited = slot;
+    }
+}
+
+std::string lack_of_membership(const PkeySlot& best) {
+    return best.pkey == 0
+               ? "is in no partition: its table is empty"
+               : "is only a limited member of its partitions, so it reaches neither itself nor others like it";
+}
+
+uint64_t locked_memory_limit() {
+    rlimit limit{};
+    getrlimit(RLIMIT_MEMLOCK, &limit);
+    return limit.rlim_cur;
 }

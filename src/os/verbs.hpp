@@ -12,13 +12,35 @@ using VerbsContext = Handle<ibv_context, ibv_close_device>;
 // libibverbs itself keeps a device's old name after a rename.
 std::map<std::string, std::string> verbs_nodes(const Tree& tree);
 
+// The device's node, with a fault as well if ordinary users may not open it. The detail follows the port's name.
+Read<std::string> find_verbs_node(const Tree& tree, const std::string& device);
+
 // Null, with errno set, on failure. The node must exist, or libibverbs would load ib_uverbs.
 VerbsContext open_verbs(const std::string& node);
+
+inline constexpr std::string_view no_provider = "has no libibverbs provider: install the one that fits its driver";
 
 struct VerbsPort {
     unsigned active_mtu = 0;
     bool grh_required = false;
     Fault fault;
+    bool lacks_provider = false;
 };
 
 VerbsPort query_verbs_port(const Tree& tree, const std::string& device, int port);
+
+struct PkeySlot {
+    unsigned index = 0;
+    uint16_t pkey = 0;
+
+    [[nodiscard]] bool is_full_member() const { return (pkey & 0x8000U) != 0; }
+};
+
+// The first key of that partition. For partition 0, the first key of a full member, or else of a limited one.
+// The key is 0 if the table has none.
+Read<PkeySlot> find_pkey(const Tree& tree, const std::string& device, int port, uint16_t partition = 0);
+// For the best slot of a port that is a full member of no partition. It follows the port's name.
+std::string lack_of_membership(const PkeySlot& best);
+
+// Of this process, in bytes.
+uint64_t locked_memory_limit();

@@ -8,8 +8,8 @@ static uint32_t working_rate(const Port& port) {
 }
 
 static std::vector<std::string> remarks_on(const Port& port, uint32_t fastest) {
-    std::vector<std::string> remarks;
     const Reading& reading = port.details;
+    std::vector<std::string> remarks = reading.job_obstacles;
     if (const uint32_t rate = working_rate(port); rate > 0 && rate < fastest)
         remarks.push_back(fmt::format("{} runs at {} Gb/s, slower than its siblings at {} Gb/s", port.name(),
                                       format_gbps(rate), format_gbps(fastest)));

@@ -1,8 +1,6 @@
 // MinMTU=
 #include "rules/rule.hpp"
 
-namespace {
-
 unsigned mtu_value(std::string_view text) {
     const bool kibibytes = lower(text).ends_with('k');
     const uint64_t number = parse_digits(text.substr(0, text.size() - (kibibytes ? 1 : 0))).value_or(0);
@@ -11,6 +9,8 @@ unsigned mtu_value(std::string_view text) {
             return mtu;
     throw BadValue("256, 512, 1024, 2048 or 4096 (for IPoIB, use Interface=NAME:mtu=N)");
 }
+
+namespace {
 
 class MinMtu : public Rule {
 public:

@@ -2,8 +2,6 @@
 #include "model/sysfs_values.hpp"
 #include "rules/rule.hpp"
 
-namespace {
-
 uint32_t rate_value(std::string_view text) {
     static const std::map<std::string, uint32_t> named{
         {"sdr", 10},  {"ddr", 20},     {"qdr", 40},  {"fdr10", 40},   {"fdr", 56},  {"edr", 100},
@@ -19,6 +17,8 @@ uint32_t rate_value(std::string_view text) {
         throw BadValue("Gb/s such as 200, 200G or 200 Gb/s, or a name from SDR to XDR");
     return *mbps;
 }
+
+namespace {
 
 class MinRate : public Rule {
 public:

@@ -20,27 +20,62 @@ Peer peer_value(std::string_view text) {
 
 class Reach : public Rule {
 public:
-    explicit Reach(std::string_view text) : peer_(peer_value(text)) {}
+    explicit Reach(std::string_view text) {
+        // From the end, since a peer has colons of its own.
+        for (size_t colon = text.rfind(':');
+             colon != std::string_view::npos && text.find('=', colon) != std::string_view::npos;
+             colon = text.rfind(':')) {
+            take_suffix(lower(text.substr(colon + 1)));
+            text = text.substr(0, colon);
+        }
+        peer_ = peer_value(text);
+        peer_.needs_path = !peer_.is_guid && (mtu_ != 0 || mbps_ != 0);
+    }
 
     [[nodiscard]] FabricQuestions questions() const override { return {.peers = {peer_}}; }
 
     [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
         const std::map<Peer, Fault>& outcomes = port.fabric.reach;
-        return fabric_fault(port, outcomes.contains(peer_) ? outcomes.at(peer_) : std::optional<Fault>(),
-                            Reason::unreachable, format_peer(peer_));
+        const Fault fault = fabric_fault(port, outcomes.contains(peer_) ? outcomes.at(peer_) : std::optional<Fault>(),
+                                         Reason::unreachable, format_peer(peer_));
+        return fault || (mtu_ == 0 && mbps_ == 0) ? fault : judge_path(port, port.fabric.paths.at(peer_));
     }
 
 private:
+    void take_suffix(const std::string& suffix) {
+        if (suffix.starts_with("mtu=") && mtu_ == 0)
+            mtu_ = mtu_value(suffix.substr(4));
+        else if (suffix.starts_with("rate=") && mbps_ == 0)
+            mbps_ = rate_value(suffix.substr(5));
+        else
+            throw BadValue(":mtu=BYTES or :rate=RATE after the peer, each at most once");
+    }
+
+    [[nodiscard]] Fault judge_path(const Port& port, const Path& path) const {
+        const std::string name = "the path from " + port.name() + " to " + format_peer(peer_);
+        if (path.mbps != 0 && path.mbps < mbps_)
+            return {Reason::slow_link,
+                    fmt::format("{} runs at {} Gb/s, below {} Gb/s", name, format_gbps(path.mbps), format_gbps(mbps_))};
+        if (path.mtu != 0 && path.mtu < mtu_)
+            return {Reason::small_mtu, fmt::format("{} has MTU {}, below {}", name, path.mtu, mtu_)};
+        if (path.mbps < mbps_ || path.mtu < mtu_)
+            return {Reason::unsupported, name + " has a rate or an MTU that ib-ready does not know"};
+        return {};
+    }
+
     Peer peer_;
+    unsigned mtu_ = 0;
+    uint32_t mbps_ = 0;
 };
 
 } // namespace
 
-extern const Setting reach_setting = {SectionKind::require,
-                                      "Reach",
-                                      "reach",
-                                      Setting::Shape::list,
-                                      "PEERS",
-                                      "",
-                                      "LIDs or port GUIDs that must answer across the fabric",
-                                      add_rule<Reach>};
+extern const Setting reach_setting = {
+    SectionKind::require,
+    "Reach",
+    "reach",
+    Setting::Shape::list,
+    "PEERS",
+    "",
+    "LIDs or port GUIDs that must answer across the fabric; each may add :mtu=4096 and :rate=200 for its path",
+    add_rule<Reach>};

@@ -1,12 +1,12 @@
 #include "rules/rule.hpp"
 
 // NOLINTBEGIN(*-redundant-declaration): they are so only in a unity build
-extern const Setting min_rate_setting, full_pcie_setting, min_mtu_setting, pkey_setting, interface_setting,
-    live_sm_setting, reach_setting, neighbor_setting;
+extern const Setting min_rate_setting, full_pcie_setting, min_mtu_setting, pkey_setting, verbs_setting,
+    interface_setting, live_sm_setting, reach_setting, neighbor_setting;
 // NOLINTEND(*-redundant-declaration)
 
 std::vector<Setting> rule_settings() {
-    return {min_rate_setting,  full_pcie_setting, min_mtu_setting, pkey_setting,
+    return {min_rate_setting,  full_pcie_setting, min_mtu_setting, pkey_setting,    verbs_setting,
             interface_setting, live_sm_setting,   reach_setting,   neighbor_setting};
 }
 

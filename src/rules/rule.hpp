@@ -15,6 +15,8 @@ public:
     virtual Read<std::string> pci_file(const std::string& name) = 0;
     // From libibverbs.
     virtual Read<unsigned> active_mtu() = 0;
+    // In /dev/infiniband. The detail of a fault follows the port's name.
+    virtual Read<std::string> verbs_node() = 0;
 };
 
 // One value of a [Require] setting, or one item of a list.
@@ -45,7 +47,12 @@ std::vector<Setting> rule_settings();
 // Those of all the groups that hold the port, or of all groups.
 std::vector<const Rule*> rules_for(const Settings& settings, const Port* port = nullptr);
 std::set<std::string> interfaces_in(const Settings& settings);
+// Verbs= counts as one, since it is scheduled with them.
 bool has_fabric_rules(const Settings& settings);
+
+// The values of MinMTU= and MinRate=, in bytes and Mb/s. They throw BadValue.
+unsigned mtu_value(std::string_view text);
+uint32_t rate_value(std::string_view text);
 
 // The reads that --status makes too.
 Read<Rate> read_rate(PortSource& source);

@@ -16,6 +16,7 @@ public:
         setup.settings.settle = 0s;
         setup.plan = {{.rate = true, .link_errors = true}, settings.events, settings.interval, settings.interval};
         setup.plan.fabric.spread = std::min<Duration>(1s, settings.interval);
+        setup.plan.fabric.verbs_period = monitor_verbs_period;
         if (has_fabric_rules(settings))
             setup.fabric = session_.fabric_options(settings, 2, forever);
         if (std::exchange(has_settings_, true))

@@ -23,6 +23,14 @@ def test_totals_of_the_counters_that_can_be_read(ib, tree, port):
     assert result.code == 0 and ["symbol_error", "3"] in [line.split() for line in result.out.splitlines()]
 
 
+def test_the_counters_of_the_driver_are_listed_too(ib, tree):
+    tree.rails({**ACTIVE, "hw_counters/packet_seq_err": "4", "hw_counters/lifespan": "10",
+                "hw_counters/symbol_error": "9", "hw_counters/broken": "N/A"})
+    assert counters(ib.run("--counters", "--json")) == {"packet_seq_err": 4, "symbol_error": 9}
+    tree.count("mlx5_0", symbol_error=3)
+    assert counters(ib.run("--counters", "--json")) == {"packet_seq_err": 4, "symbol_error": 3}
+
+
 @pytest.mark.parametrize("name, bits", [("symbol_error", 16), ("link_downed", 8), ("local_link_integrity_errors", 4),
                                         ("port_xmit_wait", 32), ("port_rcv_packets", 64)])
 def test_maximum_means_saturated(ib, tree, name, bits):

@@ -8,6 +8,11 @@ from support.sysfs import OMNI_PATH_CLASS
 RULES = ["--live-sm=yes", "--reach=1", "--neighbor=*"]
 
 
+def make_virtual(host):
+    host.tree.function("0000:80:00.0", driver="vfio-pci")
+    host.tree.function((host.tree.device(DEVICE) / "device").resolve().name, parent="0000:80:00.0")
+
+
 def test_without_qp0_the_sa_alone_decides(host, simulator, tap):
     host.lose_qp0()
     result = host.run("--check", "--json", "--live-sm=yes")
@@ -26,20 +31,47 @@ def test_without_qp0_peers_are_reached_through_their_performance_agents(host, si
     assert host.check("--reach=99") == not_ready("unreachable", "cannot reach LID 99: it does not answer")
 
 
-@pytest.mark.parametrize("sign", ["cap_mask", "has_smi", "physfn"])
+@pytest.mark.parametrize("sign", ["cap_mask", "physfn"])
 def test_without_qp0_cables_cannot_be_followed(host, tap, sign):
     if sign == "cap_mask":
         host.lose_qp0()
-    elif sign == "has_smi":
-        host.tree.set(DEVICE, {"has_smi": "0"})
     else:
-        host.tree.function("0000:80:00.0", driver="vfio-pci")
-        host.tree.function((host.tree.device(DEVICE) / "device").resolve().name, parent="0000:80:00.0")
+        make_virtual(host)
     assert host.check("--neighbor=*") == not_ready("unsupported",
                                                    "has no QP0, so it cannot ask what its cable leads to", 3)
     links = host.run("--links")
     assert links.code == 3 and "unsupported: ibsim0:1 has no QP0" in links.out
     assert tap.sent == []
+
+
+def test_has_smi_is_trusted_only_when_it_is_1(host):
+    host.tree.set(DEVICE, {"has_smi": "0"})
+    assert host.check("--neighbor=leaf1") == READY
+    make_virtual(host)
+    assert host.check("--neighbor=leaf1")[0] == 3
+    host.tree.set(DEVICE, {"has_smi": "1"})
+    assert host.check("--neighbor=leaf1") == READY
+
+
+def test_silence_proves_nothing_on_a_vf_that_may_need_a_grh(host, simulator, tap):
+    make_virtual(host)
+    rules = ["--live-sm=yes", f"--reach={simulator.lid('node2')}", f"--reach={simulator.port_guid('node2')}"]
+    assert host.check(*rules) == READY
+    tap.loses = lambda request: True
+    for rule in rules:
+        code, line = host.check(rule)
+        assert code == 3 and "cannot tell whether it needs a GRH" in line, line
+
+
+@pytest.mark.parametrize(("node", "start"), [("umad63", "no-access: "), ("umad64", "unsupported: ")])
+def test_a_umad_node_that_libibumad_cannot_find_is_named(host, node, start):
+    host.environment["LD_PRELOAD"] = ""
+    folder = host.tree.root / "class/infiniband_mad" / node
+    folder.mkdir(parents=True)
+    (folder / "ibdev").write_text(f"{DEVICE}\n")
+    (folder / "port").write_text("1\n")
+    code, line = host.check("--live-sm=yes")
+    assert code == 3 and line.startswith(start) and (node in line) != ("needs root" in line), line
 
 
 def test_without_umad_each_rule_says_what_it_needs(host):

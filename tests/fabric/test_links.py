@@ -90,6 +90,14 @@ def test_node_name_map(cold_host, tmp_path):
     assert cold_host.run("--links", f"--node-name-map={tmp_path / 'missing'}").code == 2
 
 
+def test_bad_lines_of_a_node_name_map_are_skipped_with_one_warning(cold_host, tmp_path):
+    guid = scan(cold_host)[0]["to"]["guid"]
+    (tmp_path / "names").write_text(f'<guid>  "booth-1"\n0x99\n{guid} "top of rack"\n')
+    result = cold_host.run("--links", f"--node-name-map={tmp_path / 'names'}")
+    assert result.code == 0 and "top of rack[1]" in result.out
+    assert "names:1: expected a GUID" in result.err and "and 1 more like it" in result.err
+
+
 def test_node_name_map_in_its_usual_place(cold_host, with_etc):
     guid = scan(cold_host)[0]["to"]["guid"]
     wrapper = with_etc({"rdma/ib-node-name-map": f'{guid} "top of rack"\n'})

@@ -1,4 +1,6 @@
 """Reach=: peers answer across the fabric, with no server on them."""
+import pytest
+
 from fabric.host import READY, not_ready
 from fabric.packet import PATH_RECORD, PERFORMANCE, SA
 
@@ -75,3 +77,43 @@ def test_peers_behind_an_unknown_m_key_answer(host, simulator, tap):
 def test_one_lost_packet_does_not_fail_a_peer_in_another_partition(host, simulator, tap):
     tap.loses = lambda request: len(tap.sent) == 1 or request.management_class == PERFORMANCE
     assert host.check(f"--reach={simulator.lid('node3')}") == READY
+
+
+def give_paths(tap, mtu_code, rate_code):
+    def edit(reply):
+        if reply.kind == (SA, PATH_RECORD):
+            reply.mad[110], reply.mad[111] = 0x80 | mtu_code, 0x80 | rate_code
+    tap.edit = edit
+
+
+@pytest.mark.parametrize("kind", ["lid", "port_guid"])
+def test_the_path_is_held_to_the_suffixes(host, simulator, tap, kind):
+    peer = getattr(simulator, kind)("node3")
+    path = f"the path from ibsim0:1 to {'LID ' * (kind == 'lid')}{peer}"
+    give_paths(tap, 4, 16)
+    assert host.check(f"--reach={peer}:mtu=2048:rate=100,{peer}:RATE=edr:MTU=2k,{peer}") == READY
+    assert host.check(f"--reach={peer}:mtu=4096") == (
+        1, f"small-mtu: {path} has MTU 2048, below 4096 (0/1 ports ready)")
+    assert host.check(f"--reach={peer}:rate=200") == (
+        1, f"slow-link: {path} runs at 100 Gb/s, below 200 Gb/s (0/1 ports ready)")
+
+
+def test_a_rate_from_the_future_is_no_pass(host, simulator, tap):
+    give_paths(tap, 5, 60)
+    assert host.check(f"--reach={simulator.lid('node3')}:mtu=4096") == READY
+    assert host.check(f"--reach={simulator.lid('node3')}:rate=10")[0] == 3
+
+
+def test_a_good_path_to_a_dead_peer_is_no_pass(host, simulator):
+    lid = simulator.lid("node3")
+    assert host.check(f"--reach=lid:{lid}:mtu=256") == READY
+    simulator.command('Error "node3"[1] 100')
+    assert host.check(f"--reach={lid}:mtu=256") == not_ready("unreachable",
+                                                             f"cannot reach LID {lid}: it does not answer")
+
+
+@pytest.mark.parametrize("peer", ["7:mtu=1500", "7:mtu=", "7:rate=fast", "7:sl=1", "7:mtu=256:mtu=512", ":mtu=256",
+                                  "7:mtu", "7:mtu=256:"])
+def test_bad_suffixes_are_refused(cold_host, peer):
+    result = cold_host.run("--check", f"--reach={peer}")
+    assert result.code == 2 and "expected" in result.err

@@ -58,7 +58,7 @@ void fuzz_settings(const std::string& input) {
     }
     parse_or_refuse([&] { verdict_under(merge_sections(overriding_sections(parse_kernel_command_line(input)), {})); });
     parse_or_refuse([&] { parse_options(split(input, " ")); });
-    parse_or_refuse([&] { parse_node_name_map(input, "map"); });
+    parse_node_name_map(input, "map");
     parse_or_refuse([&] { parse_ibdiag_mkey(input, "conf"); });
 }
 

@@ -1,6 +1,7 @@
 #include "gate/fabric_schedule.hpp"
 
 #include "catch.hpp"
+#include "gate/timing.hpp"
 #include "hosts.hpp"
 
 #include <algorithm>
@@ -52,8 +53,8 @@ Load boot_storm(unsigned nodes, int ports, Time sm_starts, Duration length) {
 }
 
 struct Asking {
-    explicit Asking(const std::string& rules)
-        : settings(settings_from("[Require]\n" + rules)), schedule(settings, {}) {}
+    explicit Asking(const std::string& rules, const FabricSchedule::Pace& pace = {})
+        : settings(settings_from("[Require]\n" + rules)), schedule(settings, pace) {}
 
     Snapshot look(Time now) {
         Snapshot snapshot = host.look(settings);
@@ -152,4 +153,47 @@ TEST_CASE("an answer from before a link changed is void") {
     node.round_at(1s);
     node.schedule.finish(round.serial, {.sm_outcome = Fault{}}, 1s);
     CHECK(assess(node.look(1s), node.settings).reason() == Reason::sm_silent);
+}
+
+TEST_CASE("Verbs= is tested as soon as the node is open, and on Omni-Path too") {
+    Asking node("Verbs=yes\nLiveSM=yes", {.spread = 1s});
+    Port& port = node.host.port("mlx5_0");
+    port.omni_path = true;
+    port.reading.verbs_node = "uverbs0";
+    port.reading.verbs_node.fault = {Reason::no_verbs, "is closed"};
+    CHECK(assess(node.look(0s), node.settings).line().starts_with("no-verbs: mlx5_0:1 is closed"));
+    CHECK(node.schedule.next_due(0s) == forever);
+    port.reading.verbs_node.fault = {};
+    node.look(1s);
+    CHECK(node.round_at(1s).questions == FabricQuestions{.verbs = true});
+}
+
+TEST_CASE("a test of Verbs= without a result is no pass") {
+    Asking node("Verbs=yes");
+    node.host.port("mlx5_0").reading.verbs_node = "uverbs0";
+    CHECK(assess(node.look(0s), node.settings).cause.fault.awaited);
+    const auto [obstacle, reason] =
+        GENERATE(std::pair(Reason::none, Reason::stalled), std::pair(Reason::no_resources, Reason::no_resources));
+    node.schedule.finish(node.round_at(0s).serial, {.obstacle = {obstacle}}, 8s);
+    CHECK(assess(node.look(8s), node.settings).reason() == reason);
+}
+
+TEST_CASE("in an hour the monitor tests Verbs= six times, or each minute while it fails") {
+    const bool asks_sm = GENERATE(false, true);
+    const bool fails = GENERATE(false, true);
+    Asking node(fmt::format("Verbs=yes\nLiveSM={}", asks_sm), {.verbs_period = monitor_verbs_period});
+    node.host.port("mlx5_0").reading.verbs_node = "uverbs0";
+    node.schedule.confirm({.every = 10s});
+    node.look(0s);
+    unsigned rounds = 0;
+    unsigned tests = 0;
+    for (Time now = 0s; now < 1h; now = node.schedule.next_due(now), ++rounds) {
+        const FabricSchedule::Round round = node.round_at(now);
+        tests += round.questions.verbs ? 1 : 0;
+        node.schedule.finish(round.serial,
+                             {.sm_outcome = Fault{}, .verbs_outcome = Fault{fails ? Reason::no_traffic : Reason::none}},
+                             now);
+    }
+    CHECK(tests == (fails ? 60 : 6));
+    CHECK(rounds == (asks_sm ? 360 : tests));
 }

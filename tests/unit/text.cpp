@@ -58,9 +58,9 @@ TEST_CASE("VPD that breaks off clears no function") {
 }
 
 TEST_CASE("the files of infiniband-diags") {
-    const auto names = parse_node_name_map("# map\n0x10 \"leaf 1\" # rack\r\n\n0x10 \"again\"\n17 \"b\"", "map");
+    const auto names = parse_node_name_map("# map\n0x10 \"leaf 1\" # rack\r\n\n0x10 \"again\"\n17 \"b\"", "map").names;
     CHECK(names == std::map<uint64_t, std::string>{{16, "leaf 1"}, {17, "b"}});
-    CHECK_THROWS_WITH(parse_node_name_map("\nleaf 0x10", "map"), StartsWith("map:2:"));
+    CHECK_THAT(parse_node_name_map("\nleaf 0x10", "map").warning, StartsWith("map:2:"));
     CHECK(parse_ibdiag_mkey("#m_key=1\nCA=mlx5_0\nm_key = 0x2a\n", "conf") == 42U);
     CHECK_THROWS_WITH(parse_ibdiag_mkey("m_key=secret", "conf"), !Has("secret"));
 }

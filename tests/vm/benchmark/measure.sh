@@ -53,3 +53,31 @@ test_queries() {
   count_queries ib-ready --check
   count_queries ibstat
 }
+
+# Sets $gbps to what ib_write_bw reaches with 64 KiB from that adapter to the other.
+write_bw() {
+  local options=(--report_gbits --CPU-freq --iters=500 --tx-depth=16 --noPeak --inline_size=0)
+  ib_write_bw "${options[@]}" --ib-dev="$2" >/dev/null &
+  eventually ib_write_bw "${options[@]}" --ib-dev="$1" 127.0.0.1
+  wait
+  gbps=$(awk '$1 == 65536 { print $4 }' /tmp/last-try)
+}
+
+test_throughput() {
+  local pace gbps
+  modprobe ib_umad
+  add_port init mlx5_0 switched
+  add_port init mlx5_1 switched
+  start_opensm mlx5_0
+  eventually ib-ready --check --min-ports=2 --live-sm
+  echo "Gb/s with messages of 64 KiB from a paced port:" >&3
+  for pace in 10 25 50; do
+    vhca pace mlx5_0 1 $pace
+    write_bw mlx5_0 mlx5_0
+    printf '  paced to %2d MB/s: to itself, ib_write_bw %s' $pace "$gbps" >&3
+    ib-ready --probe --json >/tmp/probe.json
+    printf ', --probe %s' "$(jq '.ports[0].sizes[] | select(.bytes == 65536).gbps' /tmp/probe.json)" >&3
+    write_bw mlx5_0 mlx5_1
+    echo "; across the switch, $gbps and $(jq '.ports[0].paths[0].gbps' /tmp/probe.json)" >&3
+  done
+}

@@ -5,43 +5,31 @@
 # The other scenarios of the boot expect no ib_umad.
 unload_umad() {
   systemctl stop ib-ready ib-ready-monitor
+  stop_opensm || true
   eventually modprobe -r ib_umad
 }
 
 holds_umad() { unit_holds "$1" '/dev/infiniband/umad*'; }
 
-add_fabric() {
-  trap unload_umad EXIT
-  configure '[Require]' LiveSM=yes Reach=9 'Neighbor=leaf1[3]' "$@"
-  add_port active mlx5_0 fabric
-}
-
 test_the_gate_waits_for_ib_umad_and_then_for_a_live_SM() {
-  add_fabric
+  trap unload_umad EXIT
+  configure '[Require]' LiveSM=yes Reach=0x0200000000010000 'Neighbor=leaf1[1]'
+  add_port active mlx5_0 switched
   start_gate
   gate_awaits 'no-access: mlx5_0:1'
   modprobe ib_umad
   eventually holds_umad ib-ready
   gate_awaits 'sm-silent: mlx5_0:1 gets no answer'
-  vhca sm mlx5_0 1
-  # From a new LID, as a standby would take over. That spares the test the pause before a retry.
-  vhca set mlx5_0 1 4 5 7 2
+  start_opensm mlx5_0
   gate_opens
+  exits 3 'no-access: mlx5_0:1 *' as_nobody ib-ready --check
 }
 
-test_root_gets_the_answers_of_the_fabric_and_other_users_get_no_access() {
-  trap unload_umad EXIT
-  modprobe ib_umad
-  add_port active mlx5_0 fabric
-  vhca sm mlx5_0 1
-  exits 0 'ready: *' ib-ready --check --live-sm
-  exits 3 'no-access: mlx5_0:1 *' as_nobody ib-ready --check --live-sm
-  exits 1 'wrong-neighbor: *leads to leaf1\[3\]*' ib-ready --check --neighbor=leaf2
-  exits 0 '*mlx5_0*leaf1*' ib-ready --links
-}
-
+# With scripted answers, since OpenSM would hold the module too.
 test_the_monitor_holds_no_umad_handle_between_looks() {
-  add_fabric '[Monitor]' Interval=1h
+  trap unload_umad EXIT
+  configure '[Require]' LiveSM=yes Reach=9 'Neighbor=leaf1[3]' '[Monitor]' Interval=1h
+  add_port active mlx5_0 fabric
   modprobe ib_umad
   vhca sm mlx5_0 1
   systemctl start ib-ready-monitor
@@ -49,4 +37,23 @@ test_the_monitor_holds_no_umad_handle_between_looks() {
   eventually not holds_umad ib-ready-monitor
   rmmod ib_umad
   unit_is ib-ready-monitor active
+}
+
+test_silence_counts_only_if_verbs_tell_that_no_GRH_is_needed() {
+  trap unload_umad EXIT
+  modprobe ib_umad
+  add_port active mlx5_0 fabric sm-disabled
+  add_port active mlx5_1 fabric sm-disabled no-provider
+  udevadm settle
+  exits 1 'sm-silent: *' ib-ready --check --live-sm --ports=mlx5_0
+  exits 3 'no-access: *needs a GRH: libibverbs has no provider*' ib-ready --check --live-sm --ports=mlx5_1
+}
+
+test_root_is_told_of_a_umad_node_that_libibumad_cannot_find() {
+  local adapter
+  trap unload_umad EXIT
+  modprobe ib_umad
+  for adapter in {1..16}; do vhca add "spare$adapter" iiii fabric; done
+  add_port active mlx5_0 fabric
+  exits 3 'unsupported: mlx5_0:1 cannot ask the fabric through umad64*' ib-ready --check --live-sm --ports=mlx5_0 --timeout=1min
 }

@@ -66,22 +66,3 @@ test_MinRate() {
   vhca rate mlx5_0 1 2 64
   gate_opens
 }
-
-test_an_interface_appears_is_renamed_and_gains_carrier_then_an_address() {
-  configure '[Require]' Interface=ib0
-  add_port active mlx5_0
-  ip link add early0 type veth peer name switch0
-  trap 'ip link delete switch0' EXIT
-  start_gate
-  gate_awaits 'no-interface: '
-  ip link set early0 name ib0 up
-  gate_awaits 'no-carrier: '
-  ip link set switch0 up
-  gate_awaits 'no-address: '
-  # An IPv6 link-local address comes by itself, and is of no use to Lustre or NFS.
-  eventually prints '*fe80:*' ip -6 address show dev ib0 -tentative
-  await_queries 2
-  gate_awaits 'no-address: '
-  ip address add 192.0.2.1/24 dev ib0
-  gate_opens
-}

@@ -1,0 +1,173 @@
+// The measurements of --probe.
+#include "diag/probe.hpp"
+#include "os/child.hpp"
+#include "os/queue_pair.hpp"
+
+namespace {
+
+constexpr auto sizes = std::to_array<size_t>({64, 4096, 65536, 1U << 20U});
+// As ib_write_bw takes by default.
+constexpr size_t size_across = 65536;
+constexpr unsigned least_mtu = 256;
+
+// From a write to its acknowledgement: the median of up to 101. Duration is too coarse for it.
+double round_trip_us(QueuePair& pair, size_t bytes, Duration span) {
+    using Clock = std::chrono::steady_clock;
+    std::vector<double> samples;
+    for (const Time end = now() + span; samples.size() < 3 || (samples.size() < 101 && now() < end);) {
+        const Clock::time_point start = Clock::now();
+        pair.write(pair, bytes);
+        pair.await_completions();
+        samples.push_back(std::chrono::duration<double, std::micro>(Clock::now() - start).count());
+    }
+    std::ranges::sort(samples);
+    return samples[samples.size() / 2];
+}
+
+// From one completion to a later one, with the queue kept full, after a warm-up.
+double gbps(QueuePair& from, const QueuePair& to, size_t bytes, Duration span) {
+    // Few large writes, so that a slow port is soon done with those that are left at the end.
+    const size_t most_posted = std::clamp<size_t>(sizes.back() / bytes, 2, QueuePair::depth);
+    size_t posted = 0;
+    const auto write_for = [&](Duration length) {
+        const Time start = now();
+        size_t ended = 0;
+        while (ended == 0 || now() < start + length) {
+            for (; posted < most_posted; ++posted)
+                from.write(to, bytes);
+            const unsigned count = from.await_completions();
+            posted -= count;
+            ended += count;
+        }
+        return 8e-9 * static_cast<double>(ended * bytes) / to_seconds(now() - start);
+    };
+    write_for(span / 4);
+    const double result = write_for(span);
+    while (posted > 0)
+        posted -= from.await_completions();
+    return result;
+}
+
+// Two ports of this host, across the switch.
+struct Connection {
+    Connection(const Tree& tree, const Port& from, const Port& to, const Path& path, unsigned mtu)
+        : near(tree, from, size_across, path.pkey, [](std::string_view) {}), far(far_end(tree, to, path)) {
+        near.connect(far, mtu, path.service_level);
+        far.connect(near, mtu, path.service_level);
+    }
+
+    static QueuePair far_end(const Tree& tree, const Port& port, const Path& path) try {
+        return {tree, port, size_across, path.pkey, [](std::string_view) {}};
+    } catch (const VerbsError& error) {
+        throw VerbsError(error.reason, "cannot send to " + port.name() + ", which " + error.what());
+    }
+
+    QueuePair near;
+    QueuePair far;
+};
+
+class Prober {
+public:
+    Prober(const ProbeOrder& order, const std::function<void(const Probe&)>& report)
+        : order_(order), port_(order.port), report_(report), tree_(order.fabric.sysfs_root, Tree::Reads::may_block) {}
+
+    void run() {
+        try {
+            probe_itself();
+            probe_paths();
+        } catch (const VerbsError& error) {
+            // The caller stands for a job here, so its limit of locked memory is a finding.
+            found_.fault = {error.reason == Reason::no_resources ? Reason::no_verbs : error.reason,
+                            port_.name() + " " + error.what()};
+        } catch (const NoResources& error) {
+            found_.fault = {Reason::no_resources, error.what()};
+        }
+        report_(found_);
+    }
+
+private:
+    void begin(std::string_view step) {
+        found_.steps.emplace_back(step);
+        report_(found_);
+    }
+
+    void probe_itself() {
+        QueuePair pair(tree_, port_, sizes.back(), 0, [this](std::string_view step) { begin(step); });
+        if (const Fault closed = find_verbs_node(tree_, port_.device).fault)
+            found_.notes.push_back(port_.name() + " " + closed.detail);
+        pair.connect(pair, pair.active_mtu(), 0);
+        begin("message");
+        pair.send(pair, sizes.back());
+        begin("timing");
+        for (const size_t bytes : sizes) {
+            found_.sizes.push_back(
+                {bytes, round_trip_us(pair, bytes, order_.span / 4), gbps(pair, pair, bytes, order_.span)});
+            report_(found_);
+        }
+    }
+
+    void probe_paths() {
+        std::set<Peer> peers = order_.peers;
+        for (const Port& partner : order_.partners)
+            peers.insert({true, *partner.guid});
+        if (peers.empty() || port_.omni_path)
+            return;
+        const std::map<Peer, Read<Path>> paths = find_paths(port_, peers, order_.fabric);
+        for (const Peer& peer : order_.peers) {
+            if (const Read<Path>& path = paths.at(peer))
+                found_.paths.push_back({format_peer(peer), *path});
+            else
+                found_.notes.push_back(port_.name() + " " + path.fault.detail);
+        }
+        for (const Port& partner : order_.partners)
+            if (const Read<Path>& path = paths.at({true, *partner.guid}); path && path->mtu != 0)
+                return send_across(partner, *path);
+        if (!order_.partners.empty())
+            found_.notes.push_back("nothing is sent across the switch, since " + port_.name() + " " +
+                                   paths.at({true, *order_.partners[0].guid}).fault.detail);
+    }
+
+    // A message no longer than the MTU is one packet of its own size.
+    unsigned working_mtu(const Port& partner, const Path& path) {
+        Connection connection(tree_, port_, partner, path, path.mtu);
+        unsigned working = 0;
+        try {
+            for (unsigned bytes = least_mtu; bytes <= path.mtu; working = bytes, bytes *= 2)
+                connection.near.send(connection.far, bytes);
+        } catch (const VerbsError& error) {
+            found_.notes.push_back(fmt::format("with packets of {} bytes to {}, {} {}",
+                                               std::max(least_mtu, 2 * working), partner.name(), port_.name(),
+                                               error.what()));
+        }
+        return working;
+    }
+
+    void send_across(const Port& partner, const Path& path) {
+        ProbedPath& found = found_.paths.emplace_back(ProbedPath{partner.name(), path});
+        begin("switch");
+        const unsigned working = *(found.working_mtu = working_mtu(partner, path));
+        report_(found_);
+        if (working == 0)
+            throw VerbsError(Reason::no_traffic, "gets no message across the switch to " + partner.name());
+        Connection connection(tree_, port_, partner, path, working);
+        found.gbps = gbps(connection.near, connection.far, size_across, order_.span);
+        if (working < path.mtu)
+            throw VerbsError(Reason::small_mtu,
+                             fmt::format("gets only packets of {} bytes to {}, though the SA promises {}", working,
+                                         partner.name(), path.mtu));
+    }
+
+    const ProbeOrder& order_;
+    const Port& port_;
+    const std::function<void(const Probe&)>& report_;
+    Tree tree_;
+    Probe found_;
+};
+
+} // namespace
+
+void probe_port(const ProbeOrder& order, const std::function<void(const Probe&)>& report) {
+    const Claims claims;
+    claims.take_after_killed_holders("verbs of " + order.port.adapter);
+    Prober(order, report).run();
+}

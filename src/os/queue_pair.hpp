@@ -1,0 +1,61 @@
+// A reliable connection's end on one port, made as a job makes it. Every call may block on the adapter, so only child
+// processes use it. The kernel frees the objects of one that is killed.
+#pragma once
+
+#include "model/snapshot.hpp"
+#include "os/verbs.hpp"
+
+#include <functional>
+
+// A step has failed. The detail of the fault follows the port's name.
+struct VerbsError : std::runtime_error {
+    VerbsError(Reason why, const std::string& detail) : std::runtime_error(detail), reason(why) {}
+    [[nodiscard]] Fault fault() const { return {reason, what()}; }
+
+    Reason reason;
+};
+
+class QueuePair {
+public:
+    // Is told the name of each step as it begins.
+    using OnStep = std::function<void(std::string_view)>;
+
+    // How many writes may be on their way at once.
+    static constexpr unsigned depth = 32;
+
+    // For messages of up to `bytes`. Partition 0 is any in which the port is a full member.
+    QueuePair(const Tree& tree, const Port& port, size_t bytes, uint16_t partition, const OnStep& on_step);
+
+    [[nodiscard]] unsigned active_mtu() const { return 128U << static_cast<unsigned>(attributes_.active_mtu); }
+
+    // Once, at both ends. The peer may be this one.
+    void connect(const QueuePair& peer, unsigned mtu, uint8_t service_level);
+    // Returns once the message has arrived unchanged.
+    void send(QueuePair& peer, size_t bytes);
+    // Starts an RDMA write.
+    void write(const QueuePair& peer, size_t bytes);
+    // Returns how many sends, writes or receives have ended since the last call, and at least one.
+    unsigned await_completions();
+
+private:
+    void open(const Tree& tree, const Port& port, const OnStep& on_step);
+    void modify(ibv_qp_attr attributes, unsigned mask);
+    void post(ibv_wr_opcode opcode, const QueuePair& peer, size_t bytes);
+    [[nodiscard]] ibv_sge part(size_t offset, size_t bytes) const;
+    [[nodiscard]] size_t inbox() const { return memory_.size() / 2; }
+    template <typename Object> Object* made(Object* object, const std::string& action) const;
+
+    uint8_t port_;
+    ibv_port_attr attributes_{};
+    ibv_gid gid_{};
+    // What is sent, and then the inbox.
+    std::vector<uint8_t> memory_;
+    VerbsContext context_;
+    Handle<ibv_pd, ibv_dealloc_pd> domain_;
+    Handle<ibv_mr, ibv_dereg_mr> region_;
+    Handle<ibv_cq, ibv_destroy_cq> completions_;
+    Handle<ibv_qp, ibv_destroy_qp> queues_;
+};
+
+// For Verbs=: a message from the port to itself.
+Fault test_verbs(const Tree& tree, const Port& port);

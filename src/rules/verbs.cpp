@@ -1,0 +1,33 @@
+// Verbs=
+#include "rules/rule.hpp"
+
+namespace {
+
+class Verbs : public Rule {
+public:
+    // The node costs the adapter nothing, so each look reads it. The test is scheduled like a question to the fabric.
+    void read(PortSource& source, Reading& reading) const override { reading.verbs_node = source.verbs_node(); }
+    [[nodiscard]] FabricQuestions questions() const override { return {.verbs = true}; }
+
+    [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
+        const Read<std::string>& node = port.reading.verbs_node;
+        if (!node && !node.fault)
+            return unknown_value(port, "verbs node", {});
+        const Fault unfinished = port.fabric.obstacle.reason == Reason::no_resources
+                                     ? port.fabric.obstacle
+                                     : Fault{Reason::no_verbs, "has not finished the test of its verbs", true};
+        const Fault fault = node.fault ? node.fault : port.fabric.verbs_outcome.value_or(unfinished);
+        return fault ? Fault{fault.reason, port.name() + " " + fault.detail, fault.awaited} : fault;
+    }
+};
+
+} // namespace
+
+extern const Setting verbs_setting = {SectionKind::require,
+                                      "Verbs",
+                                      "verbs",
+                                      Setting::Shape::boolean,
+                                      "BOOL",
+                                      "no",
+                                      "An ordinary user's job could use the port now",
+                                      add_rule<Verbs>};
