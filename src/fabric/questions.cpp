@@ -131,7 +131,10 @@ private:
     }
 
     [[nodiscard]] Query path_query(const Gid& own, const Peer& peer) const {
-        constexpr uint64_t to_gid = 1U << 2U, from_gid = 1U << 3U, to_lid = 1U << 4U, one_path = 1U << 12U;
+        constexpr uint64_t to_gid = 1U << 2U;
+        constexpr uint64_t from_gid = 1U << 3U;
+        constexpr uint64_t to_lid = 1U << 4U;
+        constexpr uint64_t one_path = 1U << 12U;
         Query query = sa_query(IB_SA_ATTR_PATHRECORD);
         query.component_mask = from_gid | (peer.is_guid ? to_gid : to_lid) | one_path;
         if (peer.is_guid)
