@@ -55,15 +55,17 @@ unless a rule, *--links* or *--probe* asks for it, and no kernel module is ever 
 
 	The steps are those of *Verbs=*, with 2 MiB of registered memory. Then come the round trip and the
 	throughput of RDMA writes from the port to itself, for four sizes. That traffic turns round inside
-	the adapter, so it measures the adapter and PCIe, and no cable. One queue pair on one processor
-	may not fill a fast port.
+	the adapter, so it measures the adapter and PCIe, and no cable. The hfi1 and qib drivers copy it
+	in software. One queue pair on one processor may not fill a fast port.
 
-	Each port then sends across the switch to the next port of this host to which the SA gives a path.
-	This shows the largest MTU that works, beside the one that the SA promises; a smaller one is
+	The ports that have passed then send across the switch, each to the next of them to which the SA
+	gives a path. This shows the largest MTU that works, beside the one that the SA promises; a smaller one is
 	*small-mtu*. For the peers of *Reach=* it shows only what the SA promises, and sends them nothing.
 	Asking the SA needs root, so other users get a note in place of the paths.
 
-	The status is 0 if every port that is up passes, and a check without rules would too.
+	The status is 0 if each group has its *MinPorts=* up, and every port that is up passes. No other rule
+	is judged. A port that is only a limited member stops at *no-pkey*. The probe has been tested against a
+	simulated adapter, and no physical one.
 
 *--print-config* [*--from-host*] [*--cabling*]
 	Print the settings in force, each below a comment that says where it came from.

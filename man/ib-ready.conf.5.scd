@@ -131,19 +131,24 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 	it must be a full member.
 
 *Verbs=*, *--verbs* (default: no)
-	An ordinary user's job could use the port now. Its node in _/dev/infiniband_ is open to all users,
-	a libibverbs provider loads, the port is a full member of a partition, memory registers, and a
-	message of 4096 bytes from the port to itself arrives unchanged. It needs no root, and does not
-	load ib\_uverbs. In a container, only ports whose nodes are passed in can meet it. Leave it off
-	where a site opens the nodes to one group only, or makes its nodes limited members on purpose.
+	An ordinary user's job could use the port now. Its node in _/dev/infiniband_ and the files of
+	_/etc/libibverbs.d_ are open to all users, a libibverbs provider loads, the port is a full member of a
+	partition, memory registers, and a message of 4096 bytes from the port to itself arrives unchanged.
+	It needs no root, and does not load ib\_uverbs. In a container, only ports whose nodes are passed in
+	can meet it. Leave it off where a site opens the nodes to one group only, or makes its hosts limited
+	members on purpose.
 
 	A pass does not prove the cable, the switches or any peer: the message turns round inside the
-	adapter. Nor does it prove a job's own limits, container or libraries; *--probe* in a job shows
-	those. If the caller's locked-memory limit is too low for the test, the reason is *no-resources*.
-	The rule has been tested against a simulated adapter, and no physical one.
+	adapter, or with hfi1 and qib inside the driver. It does not prove PSM2 or OPX, which bypass verbs.
+	Nor does it prove a job's own limits, container or access to libraries; *--probe* in a job shows
+	those. The rule has been tested against a simulated adapter, and no physical one.
 
-	Every look reads the node. The rest is tested when the link comes, and again during *Settle=* and
-	before the gate opens. The monitor repeats it every 10 minutes, or each minute while it fails.
+	If the caller's locked-memory limit or rdma cgroup stops the test, the reason is *no-resources*. An
+	adapter that has no queue pair left gives *no-verbs*, even if a job has used them up.
+
+	Every look reads the modes of those files. The rest is tested when the link comes, and again during
+	*Settle=* and before the gate opens. The monitor repeats it every 10 minutes, or each minute while it
+	fails, and so may be that late to see a change.
 
 *Interface=*, *--interface*
 	IPoIB interfaces that need carrier and an address that is neither link-local nor tentative.
@@ -152,8 +157,8 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 	is ready until all its interfaces are.
 
 The next three rules send Get requests to the fabric. They need root, ib\_umad and the fabric's
-M\_Key if it has one, and are *unsupported* on Omni-Path. So they are on ports beyond the 64th of a
-host, VFs included, which libibumad cannot find; from rdma-core 64 on it finds 192.
+M\_Key if it has one, and are *unsupported* on Omni-Path. They are also *unsupported* on a port that
+libibumad cannot find: it finds a host's first 64, VFs included, or 192 from rdma-core 64 on.
 
 *LiveSM=*, *--live-sm* (default: no)
 	An SM in MASTER state answers now, and its SA serves queries. On a port without QP0 (a VF, a
@@ -164,7 +169,8 @@ host, VFs included, which libibumad cannot find; from rdma-core 64 on it finds 1
 
 *Reach=*, *--reach*
 	LIDs or port GUIDs that must answer across the fabric. Nothing needs to run at the other end.
-	A GUID is looked up through the SA. A reply proves a route, not a shared partition.
+	A GUID is looked up through the SA. A reply proves a route, not a shared partition. Where
+	partitions apply to the query, it takes the path's key, or for a bare LID the port's first.
 
 	_PEER_*:mtu=4096* and _PEER_*:rate=200*, or both, also judge the path that the SA gives, and so
 	find a narrow switch between ports that are right themselves. The values are those of *MinMTU=*

@@ -22,28 +22,38 @@ std::string path_text(const ProbedPath& path) {
 
 bool has_passed(const Probe& probe, const std::string& step) { return !probe.fault || &step != &probe.steps.back(); }
 
-std::string probe_text(const Probe& probe) {
+// A fault of verbs names its own cure.
+std::string_view probe_advice(const Probe& probe) {
+    if (probe.fault.reason != Reason::no_traffic)
+        return probe.fault.reason == Reason::no_verbs ? "" : advice(probe.fault.reason);
+    return probe.paths.empty() ? "look for firmware or IOMMU errors in dmesg"
+                               : "check both cables and the switch ports on the way (ibtracert, ib-ready --counters)";
+}
+
+std::string probe_text(const Port& port, const Probe& probe) {
     std::vector<std::string> steps;
     for (const std::string& step : probe.steps)
         steps.push_back(step + (has_passed(probe, step) ? " ok" : " FAILED"));
-    std::string text = wrap("  Steps: " + join(steps, ", "), screen_width, 4);
+    std::string text = steps.empty() ? "" : wrap("  Steps: " + join(steps, ", "), screen_width, 4);
     if (!probe.sizes.empty()) {
         std::vector<Row> rows{{{"", "BYTES", "ROUND TRIP us", "Gb/s"}}};
         for (const SizeTiming& size : probe.sizes)
             rows.push_back({{"", std::to_string(size.bytes), fmt::format("{:.1f}", size.round_trip_us),
                              fmt::format("{:g}", rounded(size.gbps))}});
-        text += "  To itself, which turns round inside the adapter, and so measures it and PCIe but no cable:\n" +
-                render_table(rows, false);
+        text += port.omni_path
+                    ? "  To itself, which the driver copies, and so measures neither adapter nor cable:\n"
+                    : "  To itself, which turns round inside the adapter, and so measures it and PCIe but no cable:\n";
+        text += render_table(rows, false);
     }
     for (const ProbedPath& path : probe.paths)
         text += path_text(path);
     for (const std::string& note : probe.notes)
         text += wrap("  Note: " + printable(note), screen_width, 4);
     if (probe.fault)
-        text +=
-            wrap(fmt::format("  {}: {}", code(probe.fault.reason), printable(probe.fault.detail)), screen_width, 4) +
-            wrap(fmt::format("  Try: {}", advice(probe.fault.reason)), screen_width, 7);
-    return text;
+        text += wrap(fmt::format("  {}: {}", code(probe.fault.reason), printable(probe.fault.detail)), screen_width, 4);
+    if (const std::string_view cure = probe_advice(probe); !cure.empty())
+        text += wrap(fmt::format("  Try: {}", cure), screen_width, 7);
+    return text + "\n";
 }
 
 Json size_json(const SizeTiming& size) {
@@ -72,13 +82,12 @@ Json probe_json(const Port& port, const Probe& probe) {
             {"notes", probe.notes}};
 }
 
-// From the next port on, so that each cable carries traffic both ways.
-std::vector<Port> partners_of(const std::vector<Port>& ports, size_t index) {
-    std::vector<Port> partners;
-    for (size_t step = 1; step < ports.size(); ++step)
-        if (const Port& other = ports[(index + step) % ports.size()];
-            !link_fault(other) && other.guid && !other.omni_path)
-            partners.push_back(other);
+// From the next port on, so that each cable carries traffic both ways. VFs that share a LID share their cable.
+std::vector<Port> partners_of(const std::vector<Port>& working, const Port& port) {
+    std::vector<Port> partners = working;
+    std::rotate(partners.begin(), std::ranges::find(partners, port.id(), &Port::id), partners.end());
+    std::erase_if(partners,
+                  [&](const Port& other) { return !other.guid || other.reading.link.lid == port.reading.link.lid; });
     return partners;
 }
 
@@ -90,70 +99,92 @@ std::set<Peer> peers_of(const Settings& settings, const Port& port) {
     return peers;
 }
 
-Probe probe_in_child(Session& session, const ProbeOrder& order, Time deadline) {
-    Probe probe;
-    probe.fault = link_fault(order.port);
+// Runs one part in a child, after the steps that `probe` has already, and shows how it goes.
+Probe run_part(Session& session, decltype(probe_alone) part, const ProbeOrder& order, const std::string& title,
+               Probe probe) {
+    const bool is_text = session.options.format == Format::text;
+    const std::string name = printable(order.port.name());
+    if (is_text)
+        session.print(name + title + "\n");
+    else if (!session.logger.has_live_line())
+        session.logger.print("probing " + name + title);
     if (!probe.fault) {
+        Probe found;
         const auto work = [&](const Channel& channel) {
-            probe_port(order, [&](const Probe& found) { channel.send(wire::pack(found)); });
+            part(order, [&](const Probe& so_far) { channel.send(wire::pack(so_far)); });
         };
-        const Fault end = run_in_child(session.loop, deadline, work, [&](const std::string& message) {
-            probe = wire::unpack<Probe>(message);
-            session.logger.show_live(printable(order.port.name()) + ": " +
-                                     (probe.steps.empty() ? "" : probe.steps.back()));
+        const Fault end = run_in_child(session.loop, order.fabric.deadline, work, [&](const std::string& message) {
+            found = wire::unpack<Probe>(message);
+            session.logger.show_live(name + ": " + (found.steps.empty() ? "" : found.steps.back()));
         });
         session.logger.show_live("");
-        if (end && probe.steps.empty())
-            probe.steps.emplace_back("node");
-        if (end && !probe.fault)
-            probe.fault = {end.reason, "the probe of " + order.port.name() + " did not end: " + end.detail};
+        if (end && found.steps.empty())
+            found.steps.emplace_back("start");
+        if (end && !found.fault)
+            found.fault = {end.reason, "the probe of " + order.port.name() + " did not end: " + end.detail};
+        probe.add(found);
     }
-    probe.steps.insert(probe.steps.begin(), "link");
+    if (is_text)
+        session.print(probe_text(order.port, probe));
     return probe;
+}
+
+// Each port alone first, so that none is blamed for its partner.
+std::vector<Probe> probe_ports(Session& session, const Settings& settings, const std::vector<Port>& ports) {
+    ProbeOrder order;
+    // Many ports get less time each.
+    order.span = std::clamp<Duration>(Duration(600ms) / std::max<size_t>(ports.size(), 1), 20ms, 200ms);
+    order.fabric = {session.options.sysfs_root, {}, 1, deadline_of(session.options, settings, forever)};
+    std::vector<Probe> probes;
+    std::vector<Port> working;
+    for (const Port& port : ports) {
+        order.port = port;
+        probes.push_back(run_part(session, probe_alone, order,
+                                  fmt::format(" ({} of {})", probes.size() + 1, ports.size()),
+                                  {.steps = {"link"}, .fault = link_fault(port)}));
+        if (!probes.back().fault && !port.omni_path)
+            working.push_back(port);
+    }
+    for (size_t i = 0; i < ports.size(); ++i) {
+        if (probes[i].fault || ports[i].omni_path)
+            continue;
+        order.port = ports[i];
+        order.partners = partners_of(working, ports[i]);
+        order.peers = peers_of(settings, ports[i]);
+        if (!order.partners.empty() || !order.peers.empty())
+            probes[i].add(run_part(session, probe_paths, order, " across the switch", {}));
+    }
+    return probes;
 }
 
 } // namespace
 
 int run_probe(Session& session) {
     const Settings given = session.load_settings();
-    const Settings settings = without_rules(given);
-    const Time deadline = deadline_of(session.options, settings, forever);
-    const FabricOptions fabric = session.fabric_options(settings, 1, deadline);
+    Settings settings = without_rules(given);
+    for (size_t i = 0; i < given.groups.size(); ++i)
+        settings.groups[i].min_ports = given.groups[i].min_ports;
     const Look look = look_at_every_port(session, settings, {}, look_limit);
     const std::vector<Port> ports = listed_ports(session.options, settings, look.snapshot);
-    const bool is_text = session.options.format == Format::text;
-    // Many ports get less time each.
-    const Duration span = std::clamp<Duration>(Duration(600ms) / std::max<size_t>(ports.size(), 1), 20ms, 200ms);
+    const std::vector<Probe> probes = probe_ports(session, given, ports);
 
-    // A port that is down matters only if the host needs it.
     Fault worst = look.assessment.passes() ? Fault{} : look.assessment.cause.fault;
-    size_t passed = 0;
     Json list = Json::array();
     for (size_t i = 0; i < ports.size(); ++i) {
-        const Port& port = ports[i];
-        const std::string title = fmt::format("{} ({} of {})", printable(port.name()), i + 1, ports.size());
-        if (is_text)
-            session.print(title + "\n");
-        else if (!session.logger.has_live_line())
-            session.logger.print("probing " + title);
-        const Probe probe =
-            probe_in_child(session, {port, partners_of(ports, i), peers_of(given, port), span, fabric}, deadline);
-        if (is_text)
-            session.print(probe_text(probe) + "\n");
-        list.push_back(probe_json(port, probe));
-        passed += probe.fault ? 0 : 1;
-        if (port.is_up() || port.reading.fault)
-            keep_worst(worst, probe.fault);
+        list.push_back(probe_json(ports[i], probes[i]));
+        // A port that is down matters only if the host needs it.
+        if (ports[i].is_up() || ports[i].reading.fault)
+            keep_worst(worst, probes[i].fault);
     }
-
-    const std::string count = fmt::format("{}/{} ports passed the probe", passed, ports.size());
-    const std::string line = ports.empty() ? look.assessment.line()
-                             : worst ? fmt::format("{}: {} ({})", code(worst.reason), printable(worst.detail), count)
-                                     : "ready: " + count;
-    const int status = session.print(is_text ? line + "\n"
-                                             : document({{"schema", schema},
-                                                         {"reason", unless_empty(code(worst.reason))},
-                                                         {"message", line},
-                                                         {"ports", list}}));
+    const std::string count =
+        fmt::format("{}/{} ports passed the probe",
+                    std::ranges::count_if(probes, [](const Probe& probe) { return !probe.fault; }), ports.size());
+    std::string line =
+        worst ? fmt::format("{}: {} ({})", code(worst.reason), printable(worst.detail), count) : "ready: " + count;
+    if (ports.empty())
+        line = look.assessment.line();
+    const Json json{
+        {"schema", schema}, {"reason", unless_empty(code(worst.reason))}, {"message", line}, {"ports", list}};
+    const int status = session.print(session.options.format == Format::json ? document(json) : line + "\n");
     return status == exit_status::ok ? status_for(worst.reason) : status;
 }

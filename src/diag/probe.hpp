@@ -23,17 +23,25 @@ IB_WIRE_FIELDS(ProbedPath, to, promised, working_mtu, gbps)
 
 struct Probe {
     // Those that have begun. A fault is that of the last.
-    std::vector<std::string> steps;
-    Fault fault;
-    std::vector<SizeTiming> sizes;
-    std::vector<ProbedPath> paths;
-    std::vector<std::string> notes;
+    std::vector<std::string> steps{};
+    Fault fault{};
+    std::vector<SizeTiming> sizes{};
+    std::vector<ProbedPath> paths{};
+    std::vector<std::string> notes{};
+
+    void add(const Probe& later) {
+        append(steps, later.steps);
+        fault = later.fault;
+        append(sizes, later.sizes);
+        append(paths, later.paths);
+        append(notes, later.notes);
+    }
 };
 IB_WIRE_FIELDS(Probe, steps, fault, sizes, paths, notes)
 
 struct ProbeOrder {
     Port port;
-    // Other ports of this host. The first to which the SA gives a path gets traffic.
+    // Other ports of this host that work. The first to which the SA gives a path gets traffic.
     std::vector<Port> partners;
     // These get none.
     std::set<Peer> peers;
@@ -42,5 +50,7 @@ struct ProbeOrder {
     FabricOptions fabric;
 };
 
-// Blocks. Reports all that it has found whenever there is more.
-void probe_port(const ProbeOrder& order, const std::function<void(const Probe&)>& report);
+// The two parts of a probe. They block, and report all that they have found whenever there is more.
+using ProbeReport = std::function<void(const Probe&)>;
+void probe_alone(const ProbeOrder& order, const ProbeReport& report);
+void probe_paths(const ProbeOrder& order, const ProbeReport& report);

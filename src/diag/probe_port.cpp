@@ -1,5 +1,6 @@
 // The measurements of --probe.
 #include "diag/probe.hpp"
+#include "model/sysfs_values.hpp"
 #include "os/child.hpp"
 #include "os/queue_pair.hpp"
 
@@ -68,30 +69,27 @@ struct Connection {
 
 class Prober {
 public:
-    Prober(const ProbeOrder& order, const std::function<void(const Probe&)>& report)
+    Prober(const ProbeOrder& order, const ProbeReport& report)
         : order_(order), port_(order.port), report_(report), tree_(order.fabric.sysfs_root, Tree::Reads::may_block) {}
 
-    void run() {
+    void run(void (Prober::*part)(), const std::string& claim) {
+        const Claims claims;
+        claims.take_after_killed_holders(claim + " of " + port_.adapter);
         try {
-            probe_itself();
-            probe_paths();
+            (this->*part)();
         } catch (const VerbsError& error) {
-            // The caller stands for a job here, so its limit of locked memory is a finding.
+            // The caller stands for a job here, so its limits are a finding.
             found_.fault = {error.reason == Reason::no_resources ? Reason::no_verbs : error.reason,
                             port_.name() + " " + error.what()};
+            if (parse_state(tree_.text(port_folder(port_.device, port_.number) + "state")) != port_state::active)
+                found_.fault = {Reason::no_link, port_.name() + " lost its link, or went away, during the probe"};
         } catch (const NoResources& error) {
             found_.fault = {Reason::no_resources, error.what()};
         }
         report_(found_);
     }
 
-private:
-    void begin(std::string_view step) {
-        found_.steps.emplace_back(step);
-        report_(found_);
-    }
-
-    void probe_itself() {
+    void alone() {
         QueuePair pair(tree_, port_, sizes.back(), 0, [this](std::string_view step) { begin(step); });
         if (const Fault closed = find_verbs_node(tree_, port_.device).fault)
             found_.notes.push_back(port_.name() + " " + closed.detail);
@@ -106,25 +104,29 @@ private:
         }
     }
 
-    void probe_paths() {
+    void paths() {
         std::set<Peer> peers = order_.peers;
         for (const Port& partner : order_.partners)
             peers.insert({true, *partner.guid});
-        if (peers.empty() || port_.omni_path)
-            return;
-        const std::map<Peer, Read<Path>> paths = find_paths(port_, peers, order_.fabric);
+        const std::map<Peer, Read<Path>> given = find_paths(port_, peers, order_.fabric);
         for (const Peer& peer : order_.peers) {
-            if (const Read<Path>& path = paths.at(peer))
+            if (const Read<Path>& path = given.at(peer))
                 found_.paths.push_back({format_peer(peer), *path});
             else
                 found_.notes.push_back(port_.name() + " " + path.fault.detail);
         }
         for (const Port& partner : order_.partners)
-            if (const Read<Path>& path = paths.at({true, *partner.guid}); path && path->mtu != 0)
+            if (const Read<Path>& path = given.at({true, *partner.guid}); path && path->mtu != 0)
                 return send_across(partner, *path);
         if (!order_.partners.empty())
             found_.notes.push_back("nothing is sent across the switch, since " + port_.name() + " " +
-                                   paths.at({true, *order_.partners[0].guid}).fault.detail);
+                                   given.at({true, *order_.partners[0].guid}).fault.detail);
+    }
+
+private:
+    void begin(std::string_view step) {
+        found_.steps.emplace_back(step);
+        report_(found_);
     }
 
     // A message no longer than the MTU is one packet of its own size.
@@ -159,15 +161,19 @@ private:
 
     const ProbeOrder& order_;
     const Port& port_;
-    const std::function<void(const Probe&)>& report_;
+    const ProbeReport& report_;
     Tree tree_;
     Probe found_;
 };
 
 } // namespace
 
-void probe_port(const ProbeOrder& order, const std::function<void(const Probe&)>& report) {
-    const Claims claims;
-    claims.take_after_killed_holders("verbs of " + order.port.adapter);
-    Prober(order, report).run();
+// Under the claim of Verbs=, which does the same.
+void probe_alone(const ProbeOrder& order, const ProbeReport& report) {
+    Prober(order, report).run(&Prober::alone, "verbs");
+}
+
+// Under a claim of its own, since it may be the partner that is stuck.
+void probe_paths(const ProbeOrder& order, const ProbeReport& report) {
+    Prober(order, report).run(&Prober::paths, "paths");
 }

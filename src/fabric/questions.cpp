@@ -148,9 +148,10 @@ private:
 
     // An SA that is silent or busy gets no more queries in this round.
     Reply ask_sa(const Query& query) {
-        constexpr unsigned busy = 0x1;
+        // Its own errors are in the upper byte. The lower says that it is busy, or that its port has no SA.
+        constexpr unsigned not_served = 0xff;
         const Reply reply = sa_silent_ ? Reply{} : mad_.ask(query, tries_);
-        sa_silent_ = !reply.answered || (reply.status & busy) != 0;
+        sa_silent_ = !reply.answered || (reply.status & not_served) != 0;
         return reply;
     }
 

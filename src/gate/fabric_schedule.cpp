@@ -32,8 +32,8 @@ static void merge_answers(FabricFindings& found, const FabricQuestions& asked, c
 }
 
 // A cable cannot move under a link, so the neighbor needs no confirmation.
-static bool has_pass_to_confirm(const FabricFindings& found) {
-    return (found.sm_outcome && !*found.sm_outcome) || (found.verbs_outcome && !*found.verbs_outcome) ||
+static bool has_pass_from_fabric(const FabricFindings& found) {
+    return (found.sm_outcome && !*found.sm_outcome) ||
            std::ranges::any_of(found.reach, [](const auto& peer) { return !peer.second; });
 }
 
@@ -85,7 +85,7 @@ void FabricSchedule::update(Snapshot& snapshot, Time now) {
 Time FabricSchedule::confirmation_due(const Entry& entry) const {
     const Time confirmed = entry.port.confirmed_at;
     const Time due = confirmed < confirmation_.since ? Time() : after(confirmed, confirmation_.every);
-    return entry.wanted.sa || !entry.wanted.peers.empty() ? due : std::max(due, entry.verbs_due);
+    return has_pass_from_fabric(entry.port.fabric) ? due : std::max(due, entry.verbs_due);
 }
 
 bool FabricSchedule::has_room(Time now) const {
@@ -136,7 +136,8 @@ void FabricSchedule::finish(uint64_t serial, const FabricFindings& answers, Time
     merge_answers(entry.port.fabric, asked, answers);
     entry.failed = questions_of(entry.port, true);
     Time& confirmed = entry.port.confirmed_at;
-    if (!has_pass_to_confirm(entry.port.fabric))
+    const std::optional<Fault>& verbs = entry.port.fabric.verbs_outcome;
+    if (!has_pass_from_fabric(entry.port.fabric) && (!verbs || *verbs))
         confirmed = forever;
     else if (confirmed == forever || (asked.sa == entry.wanted.sa && asked.peers == entry.wanted.peers))
         confirmed = entry.last_round;

@@ -1,6 +1,7 @@
 // When to ask the fabric what, so that thousands of nodes booting at once do not drown the SM. Pure.
 // A port is first asked soon after it comes up. Passes are kept until its link changes. Failures share one back-off
-// for the whole node and take turns, so eight rails cost a silent SM no more than one.
+// for the whole node and take turns, so eight rails cost a silent SM no more than one. The test of Verbs= goes along
+// with the rounds.
 #pragma once
 
 #include "model/settings.hpp"

@@ -24,8 +24,11 @@ template <typename Object> Object* QueuePair::made(Object* object, const std::st
     if ((error == ENOMEM || error == EPERM) && !may_lock(most_locked))
         throw VerbsError(
             Reason::no_resources,
-            fmt::format("cannot {}: the caller's locked-memory limit is {} KiB; raise ulimit -l or LimitMEMLOCK=",
+            fmt::format("cannot {}: the locked-memory limit of the caller is {} KiB; raise ulimit -l or LimitMEMLOCK=",
                         action, locked_memory_limit() / 1024));
+    if (error == EAGAIN)
+        throw VerbsError(Reason::no_resources,
+                         "cannot " + action + ": the cgroup of the caller allows no more; raise its rdma.max");
     throw VerbsError(Reason::no_verbs, "cannot " + action + ": " + error_text(error) + "; look in dmesg");
 }
 
@@ -70,13 +73,15 @@ QueuePair::QueuePair(const Tree& tree, const Port& port, size_t bytes, uint16_t 
 void QueuePair::open(const Tree& tree, const Port& port, const OnStep& on_step) {
     on_step("node");
     const Read<std::string> node = find_verbs_node(tree, port.device);
-    if (!node || (node.fault && access(("/dev/infiniband/" + *node).c_str(), R_OK | W_OK) < 0))
+    if (!node)
         throw VerbsError(node.fault.reason, node.fault.detail);
 
     on_step("provider");
     context_ = open_verbs(*node);
     if (const int error = errno; !context_) {
         throw_if_exhausted(error);
+        if (node.fault)
+            throw VerbsError(node.fault.reason, node.fault.detail);
         throw VerbsError(Reason::no_verbs, error == ENOSYS
                                                ? std::string(no_provider)
                                                : "cannot open /dev/infiniband/" + *node + ": " + error_text(error) +

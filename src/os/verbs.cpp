@@ -14,12 +14,24 @@ std::map<std::string, std::string> verbs_nodes(const Tree& tree) {
 }
 
 // Set if ordinary users lack those permissions.
-static Fault closure_of(const std::string& path, mode_t needed) {
+static Fault closure_of(const std::string& path, mode_t needed, std::string_view cure) {
     struct stat status {};
     if (stat(path.c_str(), &status) < 0 || (status.st_mode & needed) == needed)
         return {};
-    return {Reason::no_verbs, fmt::format("is closed to ordinary users: {} has mode {:04o}; check the udev rules", path,
-                                          status.st_mode & ALLPERMS)};
+    return {Reason::no_verbs,
+            fmt::format("is closed to ordinary users: {} has mode {:04o}; {}", path, status.st_mode & ALLPERMS, cure)};
+}
+
+// By their modes, since the units cannot become another user.
+static Fault closure_of_verbs(const std::string& node_path) {
+    const std::string providers = "/etc/libibverbs.d";
+    Fault fault = closure_of("/dev/infiniband", S_IXOTH, "check the udev rules");
+    keep_worst(fault, closure_of(node_path, S_IROTH | S_IWOTH, "check the udev rules"));
+    keep_worst(fault, closure_of(providers, S_IROTH | S_IXOTH, "make it readable"));
+    for (const std::string& name : list_folder(providers).names)
+        if (name.ends_with(".driver"))
+            keep_worst(fault, closure_of(fmt::format("{}/{}", providers, name), S_IROTH, "make it readable"));
+    return fault;
 }
 
 Read<std::string> find_verbs_node(const Tree& tree, const std::string& device) {
@@ -33,8 +45,7 @@ Read<std::string> find_verbs_node(const Tree& tree, const std::string& device) {
         if (access(path.c_str(), F_OK) < 0 && errno == ENOENT)
             return Fault{Reason::no_verbs, "lacks " + path + ": check udev, or pass the node into the container"};
         Read<std::string> node = name;
-        node.fault = closure_of("/dev/infiniband", S_IXOTH);
-        keep_worst(node.fault, closure_of(path, S_IROTH | S_IWOTH));
+        node.fault = closure_of_verbs(path);
         return node;
     }
     return Fault{Reason::no_verbs, tree.access_error("class/infiniband_verbs") == ENOENT

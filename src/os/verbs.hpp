@@ -12,7 +12,8 @@ using VerbsContext = Handle<ibv_context, ibv_close_device>;
 // libibverbs itself keeps a device's old name after a rename.
 std::map<std::string, std::string> verbs_nodes(const Tree& tree);
 
-// The device's node, with a fault as well if ordinary users may not open it. The detail follows the port's name.
+// The device's node, with a fault as well if ordinary users may not open it or find its provider. The detail follows
+// the port's name.
 Read<std::string> find_verbs_node(const Tree& tree, const std::string& device);
 
 // Null, with errno set, on failure. The node must exist, or libibverbs would load ib_uverbs.

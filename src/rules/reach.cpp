@@ -14,7 +14,8 @@ Peer peer_value(std::string_view text) {
     const bool is_guid = says_guid || (!says_lid && value.size() > std::string_view("0x0000").size());
     const uint64_t number = (is_guid ? parse_guid(value) : parse_number(value)).value_or(0);
     if (number == 0 || (!is_guid && number > highest_unicast_lid))
-        throw BadValue("LIDs from 1 to 49151, or port GUIDs such as 0x0002c90300001234");
+        throw BadValue("LIDs from 1 to 49151, or port GUIDs such as 0x0002c90300001234, each perhaps with :mtu=BYTES "
+                       "and :rate=RATE");
     return {is_guid, number};
 }
 

@@ -28,8 +28,9 @@ std::set<std::string> interfaces_in(const Settings& settings) {
 }
 
 bool has_fabric_rules(const Settings& settings) {
-    return settings.infiniband != Expectation::off &&
-           std::ranges::any_of(rules_for(settings), [](const Rule* rule) { return !rule->questions().empty(); });
+    return settings.infiniband != Expectation::off && std::ranges::any_of(rules_for(settings), [](const Rule* rule) {
+               return rule->questions().leave_the_host();
+           });
 }
 
 Fault unknown_value(const Port& port, std::string_view what, const Fault& why) {

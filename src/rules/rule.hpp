@@ -47,7 +47,6 @@ std::vector<Setting> rule_settings();
 // Those of all the groups that hold the port, or of all groups.
 std::vector<const Rule*> rules_for(const Settings& settings, const Port* port = nullptr);
 std::set<std::string> interfaces_in(const Settings& settings);
-// Verbs= counts as one, since it is scheduled with them.
 bool has_fabric_rules(const Settings& settings);
 
 // The values of MinMTU= and MinRate=, in bytes and Mb/s. They throw BadValue.

@@ -1,7 +1,5 @@
 #include "run/session.hpp"
 
-#include "rules/rule.hpp"
-
 #include <sys/random.h>
 
 // Nodes boot in step, from one image, so neither the clock nor the process number tells them apart.
@@ -25,7 +23,7 @@ static Plan completed(Policy::Setup& setup) {
     // Then no hardware is touched, so that InfiniBand=off rescues a host from stuck firmware too.
     setup.plan.events &= setup.settings.infiniband != Expectation::off;
     setup.plan.most_workers = Workers::most();
-    setup.plan.fabric.deadline = has_fabric_rules(setup.settings) ? setup.fabric.deadline : Time();
+    setup.plan.fabric.deadline = setup.settings.infiniband == Expectation::off ? Time() : setup.fabric.deadline;
     setup.plan.fabric.seed = jitter_seed(setup.settings.host);
     return setup.plan;
 }

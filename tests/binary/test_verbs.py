@@ -49,3 +49,9 @@ def test_status_remarks_on_a_guid_of_zeros(ib, tree, file, zeros):
     (tree.device("mlx5_1") / file).write_text(zeros)
     result = ib.run("--status")
     assert result.code == 0 and result.out.count("Note: ") == result.out.count("mlx5_1:1 has a GUID of all zeros") == 1
+
+
+@pytest.mark.parametrize("flags", [["--check", "--verbs"], ["--timeout=0", "--verbs"], ["--probe"]])
+def test_no_m_key_is_needed(ib, tree, flags):
+    tree.rails(ACTIVE)
+    assert ib.run(*flags, "--mkey-file=/no/such/file").code == 3

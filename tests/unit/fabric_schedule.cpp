@@ -197,3 +197,17 @@ TEST_CASE("in an hour the monitor tests Verbs= six times, or each minute while i
     CHECK(tests == (fails ? 60 : 6));
     CHECK(rounds == (asks_sm ? 360 : tests));
 }
+
+TEST_CASE("a pass of Verbs= does not make the monitor ask a silent SM more often") {
+    const auto queries_in_an_hour = [](bool with_verbs) {
+        Asking node(fmt::format("LiveSM=yes\nVerbs={}", with_verbs), {.verbs_period = monitor_verbs_period});
+        node.host.port("mlx5_0").reading.verbs_node = "uverbs0";
+        node.schedule.confirm({.every = 2s});
+        node.look(0s);
+        unsigned queries = 0;
+        for (Time now = 0s; now < 1h; now = node.schedule.next_due(now), ++queries)
+            node.schedule.finish(node.round_at(now).serial, {.verbs_outcome = Fault{}, .packets = 1}, now);
+        return queries;
+    };
+    CHECK(queries_in_an_hour(true) < queries_in_an_hour(false) + 10);
+}

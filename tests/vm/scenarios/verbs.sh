@@ -54,6 +54,15 @@ test_a_node_that_root_alone_may_open_fails_for_root_too() {
   remarks 'is closed to ordinary users'
 }
 
+test_a_provider_that_root_alone_can_find_fails_for_root_too() {
+  add_usable_port
+  trap 'chmod -R go+rX /etc/libibverbs.d' EXIT
+  chmod 600 /etc/libibverbs.d/ipathverbs.driver
+  exits 1 'no-verbs: *ipathverbs.driver has mode 0600*' ib-ready --check --verbs
+  chmod 700 /etc/libibverbs.d
+  fails_as no-verbs 'is closed to ordinary users: /etc/libibverbs.d has'
+}
+
 test_in_a_container_only_ports_whose_nodes_are_passed_in_pass() {
   add_usable_port
   add_port active mlx5_1
@@ -78,6 +87,9 @@ test_each_object_that_cannot_be_made_is_named() {
     exits 1 "no-verbs: mlx5_0:1 cannot ${step#*:} *Input/output error*" ib-ready --check --verbs
     vhca refuse mlx5_0 "${step%:*}" 0
   done
+  # What the RDMA core gives beyond a cgroup's rdma.max.
+  vhca refuse mlx5_0 mr 11
+  exits 3 'no-resources: *rdma.max*' ib-ready --check --verbs
   vhca refuse mlx5_0 mr 12
   fails_as no-verbs 'cannot register memory: Cannot allocate'
   eventually holds_no_object
@@ -86,8 +98,8 @@ test_each_object_that_cannot_be_made_is_named() {
 test_the_callers_own_memory_limit_drains_no_node_but_shows_in_the_probe() {
   add_usable_port
   exits 0 'ready: *' as_nobody prlimit --memlock=65536 ib-ready --check --verbs
-  exits 3 'no-resources: *locked-memory limit is 0 KiB*' as_nobody prlimit --memlock=0 ib-ready --check --verbs
-  exits 1 '*memory FAILED*no-verbs: *limit is 64 KiB*' as_nobody prlimit --memlock=65536 ib-ready --probe
+  exits 3 'no-resources: *limit of the caller is 0 KiB*' as_nobody prlimit --memlock=0 ib-ready --check --verbs
+  exits 1 '*memory FAILED*no-verbs: *limit of the caller is 64 KiB*' as_nobody prlimit --memlock=65536 ib-ready --probe
   remarks 'locked-memory limit is 64 KiB' as_nobody prlimit --memlock=65536
 }
 
@@ -160,6 +172,17 @@ test_from_host_pins_it_where_it_holds() {
   exits 0 $'*# Without Verbs=yes: mlx5_1:1 has no*MinRate=200\nVerbs=yes\n*MinRate=50' ib-ready --print-config --from-host
 }
 
+test_the_probe_names_a_link_that_is_lost_meanwhile() {
+  add_usable_port
+  # So slow that the probe is still at it.
+  vhca pace mlx5_0 1 1
+  ib-ready --probe >/tmp/probe &
+  eventually not prints 0 packets_sent
+  link_down mlx5_0
+  not wait $!
+  prints '*no-link: mlx5_0:1 lost its link*' cat /tmp/probe
+}
+
 test_the_probe_times_each_size_and_minds_no_spare_port() {
   add_usable_port
   add_port down mlx5_1
@@ -168,5 +191,6 @@ test_the_probe_times_each_size_and_minds_no_spare_port() {
     all(.steps[]; .ok) and (.sizes | map(.bytes) == [64, 4096, 65536, 1048576] and all(.round_trip_us > 0) and
     (.[2].gbps | . > 0.01 and . < 0.16)))' as_nobody ib-ready --probe --json
   exits 0 '*turns round inside the adapter*ready: 1/2 ports passed the probe' ib-ready --probe
+  exits 1 '*no-link: mlx5_1:1 *(1/2 ports passed the probe)' ib-ready --probe --min-ports=2
   eventually holds_no_object
 }
