@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Storage clients and a mount behind storage.conf, on a node whose firmware is stuck at boot.
-# kernel: 6.12
+# kernel: 6.1
 
 mount='mnt-fast\x2dscratch.mount'
 

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Verbs=, --probe and the remarks of --status, on the kernel's uverbs and a stock provider.
-# kernel: 6.12
+# kernel: 6.1
 
 node=/dev/infiniband/uverbs0
 
