@@ -1,2 +1,2 @@
-# An example only, so that installing over a site's settings cannot lose them. Packages also put it in /etc.
+# An example only, so that installing over a site's settings cannot lose them. The RPM also puts it in /etc.
 install_data('ib-ready.conf', install_dir: pkgdatadir)

@@ -21,6 +21,12 @@ def test_edited_settings_are_kept(deb):
     assert control(deb, "conffiles") == "/etc/ib-ready.conf\n"
 
 
+def test_an_upgrade_asks_nothing_about_edited_settings(deb, tmp_path):
+    """dpkg asks, and fails without a terminal, unless the file has the MD5 that it had in 1.0.0."""
+    run(["dpkg-deb", "--extract", deb, tmp_path])
+    assert run(["md5sum", tmp_path / "etc/ib-ready.conf"]).out.split()[0] == "2694a550dc53a1df0e18eda4a1d349d4"
+
+
 def test_an_install_enables_the_gate_alone_and_starts_nothing(deb, calls):
     made = calls(control(deb, "postinst"), "configure", "")
     assert [call for call in made if " enable " in call] == ["deb-systemd-helper enable ib-ready.service"]
