@@ -10,12 +10,17 @@ before_boot() {
   enable_slurm strict
   vhca plug 1.0
   vhca plug 2.0
+  vhca plug 3.0
   add_port active mlx5_0 pci=1.0
   add_port active mlx5_1 pci=2.0
+  add_port active mlx5_2 pci=3.0
 }
 
 kept() {
-  head -n 100 /etc/ib-ready.conf /run/ib-ready/{boot,seen,vpd}
+  cat /etc/ib-ready.conf /run/ib-ready/boot
+  # The fields of version 1. The new monitor adds its own.
+  sed -E 's,/\S+,,' /run/ib-ready/seen | cut -d' ' -f1-4
+  cut -d' ' -f1-2 /run/ib-ready/vpd
   ls -l /etc/systemd/system/slurmd.service.d
   systemctl is-enabled ib-ready ib-ready-monitor
   property slurmd MainPID
@@ -29,13 +34,15 @@ test_the_upgrade_keeps_settings_drop_ins_and_records_and_leaves_slurmd_alone() {
   prints 'ib-ready 1.0.0' ib-ready --version
   link_down mlx5_1
   # udev renames the adapters late, and the monitor then rewrites the record.
-  eventually prints '*ibP1p0s1f0*ibP1p0s2f0*' cat /run/ib-ready/seen
+  eventually prints '*ibP1p0s1f0*ibP1p0s2f0*ibP1p0s3f0*' cat /run/ib-ready/seen
+  # From here on, only the record knows of this port.
+  vhca del mlx5_2
   before=$(kept || true)
   dpkg --install /lab/ib-ready.deb
   not prints 'ib-ready 1.0.0' ib-ready --version
   diff <(echo "$before") <(kept || true)
-  matches "$before" '*MinPorts=2*wait_usec*0001:00:02.0:1*ordinary*slurmd-strict.conf*ib_ready_boot_wait_seconds*'
-  exits 1 'no-link: *(1/2 ports ready)' ib-ready --check
+  matches "$before" '*MinPorts=2*wait_usec*0001:00:03.0:1*ordinary*slurmd-strict.conf*ib_ready_boot_wait_seconds*'
+  exits 1 'no-driver: adapter 0001:00:03.0 *ibP1p0s2f0:1 (1/2 ports ready)' ib-ready --check
   unit_is ib-ready-monitor active
   test -e /run/ib-ready/allowed/slurmd.service
 }
