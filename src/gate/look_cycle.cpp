@@ -36,7 +36,8 @@ Fault LookCycle::starvation() const {
 
 void LookCycle::on(const event::Wake& wake) {
     actions_.notes = reads_.age(now_, wake.asleep);
-    if (!actions_.notes.empty() && state_ == State::idle)
+    // A snapshot that is due may be the last, and could not wait for a new look's answers.
+    if (!actions_.notes.empty() && state_ == State::idle && now_ < snapshot_at_)
         resume_look();
 }
 

@@ -117,6 +117,17 @@ TEST_CASE("a stuck read for display holds back no port, and no later look") {
     CHECK(look.jobs.at(2).key.first == Job::Kind::ports);
 }
 
+TEST_CASE("a timer that comes late at the deadline does not throw away the answers there are") {
+    const bool for_display = GENERATE(true, false);
+    Cycle look(for_display ? 1 : 2, {.details = {.rate = for_display}, .most_workers = 64});
+    look.step(Demand{.snapshot_at = look_limit}, 0s);
+    look.answer(0, 1ms);
+    look.run_until(look_limit - 1us);
+    look.step(event::Wake{}, look_limit + 5ms);
+    CHECK(!look.fault(0));
+    CHECK((for_display || look.fault(1).reason == Reason::stalled));
+}
+
 TEST_CASE("a worker that cannot be had is waited for, or else blamed on ib-ready") {
     Cycle two(2);
     two.run_until(slow_after);
