@@ -11,7 +11,7 @@ Actions LookCycle::step(Event event, Time now) {
     actions_.rounds = fabric_.start_due(now);
 
     wake_at_ = std::min(
-        {state_ == State::idle ? next_look_ : forever, snapshot_at_, reads_.next_due(now), fabric_.next_due(now)});
+        {state_ == State::idle ? next_look_ : forever, snapshot_due(), reads_.next_due(now), fabric_.next_due(now)});
     // Only a timer that is set can show that ib-ready is kept waiting.
     if (state_ == State::scanning || reads_.count() > 0 || fabric_.is_asking())
         wake_at_ = std::min(wake_at_, now + late_after);
@@ -32,6 +32,12 @@ void LookCycle::note_lost_time(const Event& event, Time now) {
 Fault LookCycle::starvation() const {
     return lost_time_ < starved_after ? Fault{}
                                       : Fault{Reason::no_resources, "gets no further: ib-ready lacks processor time"};
+}
+
+// An overdue read makes the gate blame every awaited port, so a look that has just begun may first hear from the rest.
+Time LookCycle::snapshot_due() const {
+    const bool is_too_early = state_ != State::idle && reads_.has_overdue_read(now_);
+    return is_too_early ? std::max(snapshot_at_, look_began_ + late_after) : snapshot_at_;
 }
 
 void LookCycle::on(const event::Wake& wake) {
@@ -120,6 +126,8 @@ void LookCycle::look_at(Time when, std::string_view cause) {
 void LookCycle::begin_look() {
     actions_.notes.push_back("look: " + std::string(cause_));
     reads_.begin_look();
+    if (state_ == State::idle)
+        look_began_ = now_;
     next_look_ = forever;
     enter(std::exchange(overtaken_, false) || now_ >= rescan_at_ ? State::scanning : State::reading_vpd);
 }
@@ -163,7 +171,7 @@ void LookCycle::advance() {
             enter(state_ == State::reading_vpd ? State::reading_ports : State::reading_details);
     }
     actions_.avoid_netlink = reads_.count(Reads::State::running) < reads_.count();
-    if (now_ >= snapshot_at_ && state_ != State::scanning && !actions_.snapshot)
+    if (now_ >= snapshot_due() && state_ != State::scanning && !actions_.snapshot)
         actions_.snapshot = snapshot();
 }
 

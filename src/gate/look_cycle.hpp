@@ -117,6 +117,7 @@ private:
 
     void note_lost_time(const Event& event, Time now);
     [[nodiscard]] Fault starvation() const;
+    [[nodiscard]] Time snapshot_due() const;
     void look_at(Time when, std::string_view cause);
     void begin_look();
     void resume_look();
@@ -138,6 +139,7 @@ private:
     Duration lost_time_{};
 
     State state_ = State::idle;
+    Time look_began_{};
     Time next_look_{};
     std::string_view cause_ = "the start";
     Time snapshot_at_ = forever;

@@ -128,6 +128,24 @@ TEST_CASE("a timer that comes late at the deadline does not throw away the answe
     CHECK((for_display || look.fault(1).reason == Reason::stalled));
 }
 
+TEST_CASE("beside a stuck adapter, a look that begins at the deadline has a moment to hear from the others") {
+    Cycle look(2, {.period = 2s, .most_workers = 64});
+    look.step(Demand{.snapshot_at = 2s}, 0s);
+    look.answer(0, 1ms);
+    look.run_until(2s - 1us);
+    look.snapshot.reset();
+    look.step(event::Wake{}, 2s);
+    REQUIRE(!look.snapshot);
+    SECTION("they answer") {
+        look.answer(2, 2001ms);
+        CHECK((!look.fault(0) && look.fault(1).reason == Reason::stalled && look.snapshot.value().overdue));
+    }
+    SECTION("they do not") {
+        look.step(event::Wake{}, 2s + late_after);
+        CHECK(look.fault(0).reason == Reason::stalled);
+    }
+}
+
 TEST_CASE("a worker that cannot be had is waited for, or else blamed on ib-ready") {
     Cycle two(2);
     two.run_until(slow_after);
