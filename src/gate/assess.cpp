@@ -59,7 +59,8 @@ Assessment assess(const Snapshot& snapshot, const Settings& settings) {
     judge_ports(result, snapshot, settings);
     for (const GroupResult& group : result.groups) {
         result.wanted_ports += group.wanted_ports;
-        if (group.fault.reason < result.reason())
+        if (group.fault.reason < result.reason() ||
+            (group.fault.reason == result.reason() && group.fault.overdue && !result.cause.fault.overdue))
             result.cause = group;
     }
     if (snapshot.scan_fault) {

@@ -140,7 +140,7 @@ Fault too_few_fault(const std::vector<Member>& members, size_t wanted) {
 }
 
 // The group needs its `wanted` best members, so the worst of those decides. With two wanted of ACTIVE, INIT and
-// DOWN, that is INIT. The first member with that reason is named.
+// DOWN, that is INIT. The first member with that reason is named, unless another one's read is overdue.
 Fault deciding_fault(const std::vector<Member>& members, size_t wanted) {
     std::vector<Reason> reasons;
     reasons.reserve(members.size());
@@ -149,8 +149,10 @@ Fault deciding_fault(const std::vector<Member>& members, size_t wanted) {
     // A pending adapter may bring more than one port.
     reasons.resize(std::max(reasons.size(), wanted), Reason::no_driver);
     std::ranges::sort(reasons, std::greater());
-    const auto has_reason = [&](const Member& member) { return member.fault.reason == reasons[wanted - 1]; };
-    return std::ranges::find_if(members, has_reason)->fault;
+    const auto fit = [&](const Member& member) {
+        return std::pair(member.fault.reason == reasons[wanted - 1], member.fault.overdue);
+    };
+    return std::ranges::max_element(members, {}, fit)->fault;
 }
 
 } // namespace

@@ -34,16 +34,18 @@ Fault LookCycle::starvation() const {
                                       : Fault{Reason::no_resources, "gets no further: ib-ready lacks processor time"};
 }
 
-// An overdue read makes the gate blame every awaited port, so a look that has just begun may first hear from the rest.
+// Beside a late read, the last snapshot blames every awaited port, so a look that has just begun gets a moment.
 Time LookCycle::snapshot_due() const {
-    const bool is_too_early = state_ != State::idle && reads_.has_overdue_read(now_);
+    const bool is_too_early = state_ != State::idle && reads_.count() > reads_.count(Reads::State::slow);
     return is_too_early ? std::max(snapshot_at_, look_began_ + late_after) : snapshot_at_;
 }
 
 void LookCycle::on(const event::Wake& wake) {
     actions_.notes = reads_.age(now_, wake.asleep);
-    // A snapshot that is due may be the last, and could not wait for a new look's answers.
-    if (!actions_.notes.empty() && state_ == State::idle && now_ < snapshot_at_)
+    // A snapshot that is due may be the last, and could not wait for a new look's answers. If it is long past, ib-ready
+    // was frozen, and the old answers say nothing.
+    const bool is_due = now_ >= snapshot_at_ && now_ < after(snapshot_at_, late_after);
+    if (!actions_.notes.empty() && state_ == State::idle && !is_due)
         resume_look();
 }
 

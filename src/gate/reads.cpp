@@ -150,7 +150,7 @@ Read<const Reads::Result*> Reads::result(const Job::Key& key, Time now) const {
     // Late reads that take turns may never all have an answer at once, so they are not awaited for ever.
     if (shortage_ && !is_to_blame)
         return failed(shortage_, !blocked && now < shortage_since_ + look_limit);
-    return Fault{Reason::stalled, "does not return", entry.state != State::stalled && !blocked};
+    return Fault{Reason::stalled, "does not return", entry.state != State::stalled && !blocked, is_to_blame};
 }
 
 size_t Reads::count(State up_to) const {

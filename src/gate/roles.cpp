@@ -51,8 +51,8 @@ std::map<std::string, Slot> survey_slots(const Snapshot& snapshot) {
 Fault slot_doubt(const Slot& slot, const Port& port) {
     const std::string subject = port.name() + " may be an NVSwitch management port, and ";
     if (slot.findings.contains(Vpd::unread))
-        return {slot.unread ? slot.unread.reason : Reason::stalled,
-                "reading the VPD in the PCI slot of " + port.name() + " " + slot.unread.detail, slot.unread.awaited};
+        return (slot.unread ? slot.unread : Fault{Reason::stalled})
+            .prefixed("reading the VPD in the PCI slot of " + port.name());
     if (slot.looks_like_bridge() && slot.findings.contains(Vpd::denied))
         return {Reason::no_access, subject + "only root can read its VPD"};
     if (slot.looks_like_bridge() && slot.findings.contains(Vpd::failed))

@@ -49,7 +49,7 @@ Fault link_fault(const Port& port) {
     if (port.role_doubt)
         return port.role_doubt;
     if (!link.state || (link.state == port_state::active && !link.sm_lid))
-        return {why ? why.reason : Reason::unreadable, "reading " + port.name() + " " + why.detail, why.awaited};
+        return (why ? why : Fault{Reason::unreadable}).prefixed("reading " + port.name());
     switch (*link.state) {
     case port_state::active:
         return port.is_up() ? Fault{} : Fault{Reason::no_sm, port.name() + " is ACTIVE but knows no subnet manager"};

@@ -30,7 +30,7 @@ public:
         const auto found = snapshot.interfaces.find(name_);
         const Fault why = found == snapshot.interfaces.end() ? Fault{Reason::unreadable, "fails"} : found->second.fault;
         if (why)
-            return {why.reason, "reading interface " + name_ + " " + why.detail, why.awaited};
+            return why.prefixed("reading interface " + name_);
         const Interface& interface = found->second;
         if (!interface.present)
             return {Reason::no_interface, "there is no interface " + name_};

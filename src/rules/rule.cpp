@@ -47,5 +47,5 @@ Fault fabric_fault(const Port& port, const std::optional<Fault>& outcome, Reason
     const Fault fault = port.fabric.obstacle
                             ? port.fabric.obstacle
                             : outcome.value_or(Fault{silence, "has no answer from " + asked + " yet", true});
-    return {fault.reason, port.name() + " " + fault.detail, fault.awaited};
+    return fault.prefixed(port.name());
 }

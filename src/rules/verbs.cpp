@@ -18,7 +18,7 @@ public:
                 ? port.fabric.obstacle
                 : Fault{Reason::no_verbs, "has not finished the test of its verbs; if that lasts, look in dmesg", true};
         const Fault fault = node.fault ? node.fault : port.fabric.verbs_outcome.value_or(unfinished);
-        return fault ? Fault{fault.reason, port.name() + " " + fault.detail, fault.awaited} : fault;
+        return fault ? fault.prefixed(port.name()) : fault;
     }
 };
 

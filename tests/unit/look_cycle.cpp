@@ -1,6 +1,7 @@
 #include "gate/look_cycle.hpp"
 
 #include "catch.hpp"
+#include "gate/assess.hpp"
 #include "hosts.hpp"
 
 namespace {
@@ -128,21 +129,36 @@ TEST_CASE("a timer that comes late at the deadline does not throw away the answe
     CHECK((for_display || look.fault(1).reason == Reason::stalled));
 }
 
-TEST_CASE("beside a stuck adapter, a look that begins at the deadline has a moment to hear from the others") {
-    Cycle look(2, {.period = 2s, .most_workers = 64});
-    look.step(Demand{.snapshot_at = 2s}, 0s);
+TEST_CASE("answers that grew old while ib-ready was stopped pass nothing") {
+    Cycle look(2);
+    look.step(Demand{.snapshot_at = straggler_limit}, 0s);
     look.answer(0, 1ms);
-    look.run_until(2s - 1us);
+    look.run_until(1s);
     look.snapshot.reset();
-    look.step(event::Wake{}, 2s);
+    look.step(event::Wake{}, 20s);
+    look.step(event::Wake{}, 20s + late_after);
+    CHECK(look.fault(0));
+}
+
+TEST_CASE("beside a stuck adapter, a look that begins at the deadline has a moment to hear from the others") {
+    const Time deadline = GENERATE(Time(2s), look_limit + 1ms);
+    Cycle look(2, {.period = deadline, .most_workers = 64});
+    look.step(Demand{.snapshot_at = deadline}, 0s);
+    look.answer(0, 1ms);
+    look.run_until(deadline - 1us);
+    look.snapshot.reset();
+    look.step(event::Wake{}, deadline);
     REQUIRE(!look.snapshot);
     SECTION("they answer") {
-        look.answer(2, 2001ms);
-        CHECK((!look.fault(0) && look.fault(1).reason == Reason::stalled && look.snapshot.value().overdue));
+        look.answer(2, deadline + 1ms);
+        CHECK((!look.fault(0) && look.fault(1).reason == Reason::stalled));
     }
     SECTION("they do not") {
-        look.step(event::Wake{}, 2s + late_after);
-        CHECK(look.fault(0).reason == Reason::stalled);
+        look.step(event::Wake{}, deadline + late_after);
+        const std::string groups =
+            GENERATE("[Require]\nMinPorts=all", "[Require]\nPorts=mlx5_0\n[Require b]\nPorts=mlx5_1");
+        CHECK(assess(look.snapshot.value(), settings_from(groups)).cause.fault.detail ==
+              "reading mlx5_1:1 does not return");
     }
 }
 
