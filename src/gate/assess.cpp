@@ -60,7 +60,7 @@ Assessment assess(const Snapshot& snapshot, const Settings& settings) {
     for (const GroupResult& group : result.groups) {
         result.wanted_ports += group.wanted_ports;
         if (group.fault.reason < result.reason() ||
-            (group.fault.reason == result.reason() && group.fault.overdue && !result.cause.fault.overdue))
+            (group.fault.reason == result.reason() && group.fault.to_blame && !result.cause.fault.to_blame))
             result.cause = group;
     }
     if (snapshot.scan_fault) {

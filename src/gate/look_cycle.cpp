@@ -6,6 +6,8 @@
 Actions LookCycle::step(Event event, Time now) {
     note_lost_time(event, now);
     now_ = now;
+    if (now >= after(wake_at_, look_limit))
+        start_over();
     std::visit([this](auto& one) { on(std::move(one)); }, event);
     advance();
     actions_.rounds = fabric_.start_due(now);
@@ -29,23 +31,31 @@ void LookCycle::note_lost_time(const Event& event, Time now) {
     lost_time_ = std::clamp<Duration>(lost_time_ + lost - (now - now_ - lost), 0s, look_limit);
 }
 
+// ib-ready was frozen. An answer that waited for it all that time would look new.
+void LookCycle::start_over() {
+    reads_.forget_answers();
+    cause_ = "ib-ready was frozen";
+    if (state_ != State::scanning)
+        begin_look();
+}
+
 Fault LookCycle::starvation() const {
     return lost_time_ < starved_after ? Fault{}
                                       : Fault{Reason::no_resources, "gets no further: ib-ready lacks processor time"};
 }
 
-// Beside a late read, the last snapshot blames every awaited port, so a look that has just begun gets a moment.
+// Beside a stuck adapter, the gate takes the last snapshot as it is, and calls every unread port stalled. So a look
+// that has only just begun gets the time in which healthy adapters answer.
 Time LookCycle::snapshot_due() const {
-    const bool is_too_early = state_ != State::idle && reads_.count() > reads_.count(Reads::State::slow);
-    return is_too_early ? std::max(snapshot_at_, look_began_ + late_after) : snapshot_at_;
+    const bool has_late_read = reads_.count() > reads_.count(Reads::State::slow);
+    return state_ != State::idle && has_late_read ? std::max(snapshot_at_, look_began_ + late_after) : snapshot_at_;
 }
 
 void LookCycle::on(const event::Wake& wake) {
-    actions_.notes = reads_.age(now_, wake.asleep);
-    // A snapshot that is due may be the last, and could not wait for a new look's answers. If it is long past, ib-ready
-    // was frozen, and the old answers say nothing.
-    const bool is_due = now_ >= snapshot_at_ && now_ < after(snapshot_at_, late_after);
-    if (!actions_.notes.empty() && state_ == State::idle && !is_due)
+    const std::vector<std::string> aged = reads_.age(now_, wake.asleep);
+    append(actions_.notes, aged);
+    // A snapshot that is due may be the last, and could not wait for a new look's answers.
+    if (!aged.empty() && state_ == State::idle && now_ < snapshot_at_)
         resume_look();
 }
 

@@ -116,6 +116,7 @@ private:
     void on(const Demand& demand);
 
     void note_lost_time(const Event& event, Time now);
+    void start_over();
     [[nodiscard]] Fault starvation() const;
     [[nodiscard]] Time snapshot_due() const;
     void look_at(Time when, std::string_view cause);

@@ -21,6 +21,17 @@ void Reads::queue(Entry& entry, Time now) {
     queue_.push_back(entry.job.key);
 }
 
+// Its last answer, and the one that is on its way.
+void Reads::forget(Entry& entry) {
+    entry.obsolete = in_workers_.contains(entry.job.key);
+    entry.last.reset();
+}
+
+void Reads::forget_answers() {
+    for (auto& [key, entry] : entries_)
+        forget(entry);
+}
+
 void Reads::note_shortage(const Fault& why, Time now) {
     if (shortage_)
         return;
@@ -35,9 +46,8 @@ void Reads::want(Job::Kind kind, std::vector<Job> jobs, Time now) {
         const auto [place, is_new] = entries_.try_emplace(job.key);
         Entry& entry = place->second;
         if (entry.job != job) {
-            entry.obsolete = in_workers_.contains(job.key);
-            entry.last.reset();
             entry.job = std::move(job);
+            forget(entry);
         }
         if (is_new || (entry.state == State::answered && (entry.due || !entry.last)))
             queue(entry, now);
@@ -48,10 +58,8 @@ void Reads::want(Job::Kind kind, std::vector<Job> jobs, Time now) {
                   [&](const auto& item) { return is_unwanted(item.first) && !in_workers_.contains(item.first); });
     // Should the subject come back, it is another.
     for (const Job::Key& key : in_workers_)
-        if (is_unwanted(key)) {
-            entries_.at(key).obsolete = true;
-            entries_.at(key).last.reset();
-        }
+        if (is_unwanted(key))
+            forget(entries_.at(key));
 }
 
 // One at a time while adapters answer at once. The workers double with each round of slow reads, so that many slow
@@ -107,7 +115,7 @@ std::string Reads::finish(const Job::Key& key, Answer answer, Time now) {
     entry.state = State::answered;
     entry.failed_before = false;
     if (std::exchange(entry.obsolete, false))
-        return "its subject changed meanwhile";
+        return "its subject may have changed meanwhile";
     const Result& result =
         entry.last.emplace(Result{std::move(answer), entry.current.started, now, entry.current.lost_links});
     const auto is_overtaken = [&](int port) { return result.is_overtaken(port); };

@@ -79,6 +79,7 @@ public:
     // Says why the answer is set aside, or nothing.
     std::string finish(const Job::Key& key, Answer answer, Time now);
     void note_lost_link(const std::string& adapter, int port);
+    void forget_answers();
 
     // Empty for a read that is not wanted.
     [[nodiscard]] std::optional<State> state_of(const Job::Key& key) const;
@@ -100,7 +101,7 @@ private:
         std::optional<Result> last{};
         // A look has begun since the latest read did.
         bool due = false;
-        // The subject has changed or gone while `current` was being read.
+        // The subject may have changed or gone while `current` was being read.
         bool obsolete = false;
         bool failed_before = false;
         // Twice what a slow adapter has lately taken, and 0 for any other.
@@ -113,6 +114,7 @@ private:
     };
 
     void queue(Entry& entry, Time now);
+    void forget(Entry& entry);
     void note_shortage(const Fault& why, Time now);
 
     std::map<Job::Key, Entry> entries_;

@@ -5,10 +5,12 @@
 
 // A read is slow after this, if its worker is asleep in the kernel rather than short of processor time.
 inline constexpr Duration slow_after = 20ms;
+// A look waits this long for a read. Beside a stuck adapter, the deadline may be passed by as much.
 inline constexpr Duration late_after = 200ms;
 // At the deadline, a read that has taken this long is named as the cause, in place of what was found before it.
 inline constexpr Duration overdue_after = 1s;
 // A read that takes this long has stalled. A check takes no longer, and an answer this old is read again.
+// A timer that is this late shows that ib-ready was frozen.
 inline constexpr Duration look_limit = 5s;
 // How long a single look that already passes waits for the other ports.
 inline constexpr Duration straggler_limit = 3s;

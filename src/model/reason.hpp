@@ -95,14 +95,14 @@ struct Fault {
     // The answer is still on its way, so this is neither final nor worth a journal entry.
     bool awaited = false;
     // The read has had its time, so it is named before those that have only just begun.
-    bool overdue = false;
+    bool to_blame = false;
 
     explicit operator bool() const { return reason != Reason::none; }
     [[nodiscard]] Fault prefixed(const std::string& subject) const {
-        return {reason, subject + " " + detail, awaited, overdue};
+        return {reason, subject + " " + detail, awaited, to_blame};
     }
 };
-IB_WIRE_FIELDS(Fault, reason, detail, awaited, overdue)
+IB_WIRE_FIELDS(Fault, reason, detail, awaited, to_blame)
 
 // Of two faults with one reason, an answer beats one that is still awaited.
 inline void keep_worst(Fault& kept, Fault other) {

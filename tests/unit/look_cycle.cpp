@@ -129,15 +129,22 @@ TEST_CASE("a timer that comes late at the deadline does not throw away the answe
     CHECK((for_display || look.fault(1).reason == Reason::stalled));
 }
 
-TEST_CASE("answers that grew old while ib-ready was stopped pass nothing") {
+TEST_CASE("nothing that was read before a long freeze passes") {
     Cycle look(2);
     look.step(Demand{.snapshot_at = straggler_limit}, 0s);
     look.answer(0, 1ms);
-    look.run_until(1s);
+    look.run_until(GENERATE(100ms, 1000ms));
     look.snapshot.reset();
-    look.step(event::Wake{}, 20s);
-    look.step(event::Wake{}, 20s + late_after);
-    CHECK(look.fault(0));
+    const Time thaw = GENERATE(8s, 20s);
+    if (GENERATE(true, false))
+        look.answer(1, thaw);
+    else
+        look.step(event::Wake{}, thaw);
+    look.step(event::Wake{}, thaw + late_after);
+    CHECK((look.fault(0) && look.fault(1)));
+
+    look.answer(2, thaw + 1s);
+    CHECK(!look.fault(0));
 }
 
 TEST_CASE("beside a stuck adapter, a look that begins at the deadline has a moment to hear from the others") {
