@@ -119,7 +119,7 @@ public:
             step.demand = {now() + wait_period, step.demand.snapshot_at, {}, "a full notify socket"};
         if (lets_go && notify_error != EINTR)
             let_go();
-        else if ((step.decision == Gate::Decision::give_up && !lets_go) || now() >= gate_->terms().deadline)
+        else if (lets_go ? now() >= gate_->terms().deadline : step.decision == Gate::Decision::give_up)
             give_up();
         else
             keep_waiting(step.accepted);

@@ -95,18 +95,32 @@ def test_settings_that_could_not_be_saved_are_a_failure(ib):
     assert result.code != 0 and "No space left" in result.err
 
 
-@pytest.mark.parametrize("port, timeout, code", [(ACTIVE, "20s", 0), (INIT, "300ms", 1)])
-def test_output_that_is_not_read_does_not_hold_the_wait(ib, tree, closing, port, timeout, code):
-    tree.rails(port)
+@pytest.fixture
+def full_pipe(closing):
     reader, writer = os.pipe2(os.O_NONBLOCK)
     closing(open(reader))
-    output = closing(open(writer, "w"))
     with contextlib.suppress(BlockingIOError):
         while True:
             os.write(writer, bytes(4096))
     os.set_blocking(writer, True)
-    result = ib.run(f"--timeout={timeout}", stdout=output, stderr=output)
+    return closing(open(writer, "w"))
+
+
+@pytest.mark.parametrize("port, timeout, code", [(ACTIVE, "20s", 0), (INIT, "300ms", 1)])
+def test_output_that_is_not_read_does_not_hold_the_wait(ib, tree, full_pipe, port, timeout, code):
+    tree.rails(port)
+    result = ib.run(f"--timeout={timeout}", stdout=full_pipe, stderr=full_pipe)
     assert result.code == code and result.seconds < 0.3 + SLACK
+
+
+# The first snapshot comes after 200 ms, and logging it blocks for 100 ms.
+@pytest.mark.parametrize("wait, code", [("yes", 1), ("no", 0)])
+def test_a_deadline_that_passes_during_a_write_still_gets_its_verdict(ib, tree, config, full_pipe, wait, code):
+    tree.rails(ACTIVE)
+    tree.stall("mlx5_0")
+    config.write_text(f"[Gate]\nWait={wait}\n")
+    result = ib.run("--timeout=280ms", stderr=full_pipe)
+    assert result.code == code and "mlx5_0:1" in result.out
 
 
 @pytest.mark.parametrize("setup, complaint", [
