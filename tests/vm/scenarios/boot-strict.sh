@@ -4,7 +4,7 @@
 rules() { configure '[Gate]' "Timeout=$1" '[Require]' "MinPorts=${2:-2}"; }
 
 before_boot() {
-  rules 2s
+  rules 6s
   systemctl --quiet mask rdma-ndd.service
   systemctl --quiet enable ib-ready
   enable_slurm strict

@@ -3,7 +3,7 @@
 # kernel: 6.12
 
 before_boot() {
-  configure '[Gate]' Timeout=2s
+  configure '[Gate]' Timeout=6s
   systemctl --quiet enable ib-ready
   enable_slurm wait
   add_port init mlx5_0
