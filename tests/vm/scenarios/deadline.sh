@@ -6,8 +6,9 @@ test_the_unit_fails_at_the_deadline_with_the_cause() {
   add_port down mlx5_0
   start_gate
   gate_fails 'no-link: mlx5_0:1'
-  between 2000 "$(gate_took)" 6000
-  logged '*no-link: mlx5_0:1*' IB_EVENT=timeout IB_REASON=no-link
+  # Under emulation, systemd may need seconds to set up the first start. The entry has the gate's own time.
+  between 2000 "$(gate_took)" 15000
+  logged '*+[23].???s] no-link: mlx5_0:1*' IB_EVENT=timeout IB_REASON=no-link
 }
 
 test_systemd_sets_no_deadline_of_its_own() {
