@@ -159,6 +159,7 @@ TEST_CASE("beside a stuck adapter, a look that begins at the deadline has a mome
     SECTION("they answer") {
         look.answer(2, deadline + 1ms);
         CHECK((!look.fault(0) && look.fault(1).reason == Reason::stalled));
+        CHECK((deadline < look_limit ? look.snapshot.value().overdue : look.snapshot.value().complete));
     }
     SECTION("they do not") {
         look.step(event::Wake{}, deadline + late_after);

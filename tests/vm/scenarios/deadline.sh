@@ -4,10 +4,11 @@
 test_the_unit_fails_at_the_deadline_with_the_cause() {
   configure '[Gate]' Timeout=2s
   add_port down mlx5_0
+  # Or udev's work on the first adapter takes the one processor, and counts as the gate's time.
+  udevadm settle
   start_gate
   gate_fails 'no-link: mlx5_0:1'
-  # Under emulation, systemd may need seconds to set up the first start. The entry has the gate's own time.
-  between 2000 "$(gate_took)" 15000
+  between 2000 "$(gate_took)" 6000
   logged '*+[23].???s] no-link: mlx5_0:1*' IB_EVENT=timeout IB_REASON=no-link
 }
 
