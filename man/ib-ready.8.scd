@@ -124,22 +124,23 @@ A port is _counted_ if its link layer is InfiniBand and it leads to the cluster.
 
 *management*
 	NVSwitch management functions, which carry SMDL=SW\_MNG in the VPD of their PCI slot, and SMI
-	sub-devices.
+	sub-devices. Only root can read VPD; see FILES.
 
 *virtual-function*
-	A VF whose parent has an RDMA device here too, unless *Ports=* names it without a wildcard.
+	A VF or sub-function whose parent has an RDMA device here too, unless *Ports=* names it without a wildcard.
 
 *ignored*
 	Matched by *Ignore=*.
 
 An adapter is _pending_ while it is on the PCI bus without an RDMA port, unless it is bound to
-vfio-pci or pci-stub, is a VF of a present parent, or matches *Ignore=pci:*.
+vfio-pci or pci-stub, is a VF of a present parent, or matches *Ignore=pci:*. So is a Mellanox adapter in
+flash recovery, which does not show whether it is meant for InfiniBand.
 
-A counted port is _ready_ when it is ACTIVE, has a unicast SM LID, and meets its groups' rules. The
-verdict is *ready*, *not-ready*, or *no-infiniband*: no counted port and no pending adapter. A host
+A counted port is _ready_ when it is ACTIVE on a physical link, has a unicast SM LID, and meets its
+groups' rules. The verdict is *ready*, *not-ready*, or *no-infiniband*: no counted port and no pending adapter. A host
 that had a counted port earlier in this boot is never *no-infiniband*, even if the adapter has gone or
 has come back as Ethernet. The exception is a ConnectX-3 port in mode _auto_, which may turn into
-Ethernet. A host whose adapter leaves the bus without ever bringing a port is *no-infiniband*, unless
+Ethernet. One in _auto (eth)_ may also yet turn InfiniBand, and is not waited for. Its host, and a host whose adapter leaves the bus without ever bringing a port is *no-infiniband* unless
 *InfiniBand=required* is set.
 
 The line starts with the reason, or with the verdict if there is none. It is at most 200 bytes of
@@ -174,11 +175,12 @@ reason from its worst group.
 	set *Ignore=* if it is unused.
 
 *no-link*
-	The port has no trained link. Check the cable and the switch port.
+	The port has no trained link, though a VF may be ACTIVE all the same. Check the cable and the switch port.
 
 *no-driver*
-	The adapter is on the PCI bus but has no RDMA port yet. Look for driver errors in dmesg, and
-	check that mlx5\_ib, mlx4\_ib or hfi1 is loaded.
+	The adapter is on the PCI bus but has no RDMA port yet. Look for driver errors and crashed firmware
+	in dmesg, and check that mlx5\_ib, mlx4\_ib or hfi1 is loaded. The device may also be in another
+	network namespace. An adapter in flash recovery needs its firmware burnt.
 
 *unreadable*
 	Reading the port, or a value that a rule needs, fails. Look for firmware errors in dmesg.
@@ -203,8 +205,8 @@ reason from its worst group.
 	check the speed and width of the switch ports on the way.
 
 *slow-pcie*
-	Under *FullPCIe=*, the PCIe link is narrower or slower than the adapter allows. Reseat the
-	adapter, and compare LnkCap with LnkSta in lspci -vv.
+	Under *FullPCIe=*, a PCIe link is narrower or slower than the adapter allows. Reseat the adapter,
+	and compare LnkCap with LnkSta in lspci -vv, for the bridge too if one is named.
 
 *small-mtu*
 	The MTU is below *MinMTU=* or the *:mtu=* of an interface or a path. Check that of the
@@ -323,7 +325,8 @@ Outside a unit the same entries go to standard error. A terminal also gets a lin
 _/run/ib-ready/vpd_
 	Which PCI functions are for management. Only root can read VPD, so root's runs record it for
 	other users. Without a record, ports on a slot with four or more InfiniBand functions give
-	those users *no-access*.
+	those users *no-access*. Elsewhere they count, so a management function with a slot to itself can
+	give such a user a false *ready*; *--status* says when VPD went unread.
 
 _/run/ib-ready/seen_
 	The ports that were counted in this boot. They are known again by GUID, or else by PCI address.

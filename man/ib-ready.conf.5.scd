@@ -118,10 +118,12 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 
 *MinRate=*, *--min-rate*
 	Gb/s, as *200*, *200G* or *200 Gb/s*, or a name at four lanes: SDR, DDR, QDR, FDR10, FDR, EDR,
-	HDR, NDR, XDR. HDR100 and NDR200 are known too. Linux 6.1 reports XDR links as SDR.
+	HDR, NDR, XDR. HDR100 and NDR200 are known too. Linux 6.1 reports XDR links as SDR. Omni-Path
+	reports its width at link-up, and not the lanes that it loses later.
 
 *FullPCIe=*, *--full-pcie* (default: no)
-	The PCIe link runs at the adapter's full width and speed.
+	The adapter's PCIe link runs at its full width and speed, and no link up to the root has less
+	bandwidth. The slowest is named. A VM's bridges may report made-up links, so try it there first.
 
 *MinMTU=*, *--min-mtu*
 	The port's active MTU, from 256 to 4096. It needs ib\_uverbs.

@@ -36,7 +36,7 @@ static std::string preamble(const Snapshot& snapshot, const HostIdentity& host) 
         if (const Fault fault = port.fabric.verbs_outcome.value_or(Fault{}))
             text += fmt::format("# Without Verbs=yes: {}\n", printable(fault.detail));
     for (const PendingAdapter& adapter : snapshot.pending)
-        text += fmt::format("# Left out: {}\n", printable(pending_fault(adapter).detail));
+        text += fmt::format("# Left out: {}\n", printable(adapter.fault.detail));
     return text;
 }
 

@@ -64,7 +64,7 @@ std::string uncounted_notes(const Snapshot& snapshot) {
     const std::map<Role, std::string_view> explanations{
         {Role::ethernet, "the link layer is not InfiniBand"},
         {Role::management, "an NVSwitch or SMI management function, which does not lead to the cluster"},
-        {Role::virtual_function, "its parent is here too; name it in Ports= to count it"},
+        {Role::virtual_function, "a VF or sub-function whose parent is here too; name it in Ports= to count it"},
         {Role::ignored, "Ignore= matches"},
     };
     std::map<Role, std::vector<std::string>> names;
@@ -79,11 +79,11 @@ std::string uncounted_notes(const Snapshot& snapshot) {
 }
 
 std::string fault_notes(const Snapshot& snapshot, const Assessment& assessment) {
-    std::map<Reason, std::vector<std::string>> details;
+    std::map<std::pair<Reason, std::string>, std::vector<std::string>> details;
     std::set<std::string> noted;
     const auto note = [&](const Fault& fault, const std::string& more) {
         if (fault && noted.insert(fault.detail).second)
-            details[fault.reason].push_back(fault.detail + more);
+            details[{fault.reason, std::string(fault.advice())}].push_back(fault.detail + more);
     };
     for (const Port& port : snapshot.ports) {
         const std::optional<int> phys = port.reading.link.phys_state;
@@ -91,16 +91,17 @@ std::string fault_notes(const Snapshot& snapshot, const Assessment& assessment) 
         note(fault, fault.reason == Reason::no_link && phys ? " (" + phys_state_name(*phys) + ")" : "");
     }
     for (const PendingAdapter& adapter : snapshot.pending)
-        note(pending_fault(adapter), "");
+        note(adapter.fault, "");
     for (const GroupResult& group : assessment.groups)
         note(group.fault, "");
     note(assessment.cause.fault, "");
 
     std::string text;
-    for (const auto& [reason, lines] : details) {
+    for (const auto& [kind, lines] : details) {
+        const auto& [reason, cure] = kind;
         for (const std::string& line : lines)
             text += paragraph(fmt::format("{}: {}", code(reason), line));
-        text += wrap(fmt::format("  Try: {}", advice(reason)), screen_width, 7);
+        text += wrap(fmt::format("  Try: {}", cure), screen_width, 7);
     }
     return text;
 }

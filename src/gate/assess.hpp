@@ -46,7 +46,6 @@ Assessment assess(const Snapshot& snapshot, const Settings& settings);
 // Completes a result that has its ready ports. `members` are the counted ports that the group holds.
 void judge_group(const Group& group, std::vector<Member> members, const Snapshot& snapshot, GroupResult& result);
 
-Fault pending_fault(const PendingAdapter& adapter);
 // "irdma0, irdma1 are Ethernet; mlx5_1 is ignored", or nothing.
 std::string describe_uncounted(const Snapshot& snapshot, const Selector* only = nullptr);
 std::string_view verdict_name(Verdict verdict);

@@ -72,7 +72,7 @@ std::vector<Selector> by_exactness(std::vector<Selector> selectors) {
 }
 
 Member awaited_member(const Selector& selector, const PendingAdapter& adapter) {
-    Member member{selector.text, pending_fault(adapter)};
+    Member member{selector.text, adapter.fault};
     if (selector.kind != Selector::Kind::pci)
         member.fault.detail = selector.text + " is missing, and " + member.fault.detail;
     return member;
@@ -86,7 +86,7 @@ Absentees find_absentees(const Group& group, const Snapshot& snapshot) {
     const auto await_all = [&](const std::vector<PendingAdapter>& adapters) {
         for (const PendingAdapter& adapter : adapters)
             if (claimed.insert(adapter.name).second)
-                absent.pending.push_back({adapter.name, pending_fault(adapter)});
+                absent.pending.push_back({adapter.name, adapter.fault});
     };
     if (group.ports.empty())
         await_all(snapshot.pending);
@@ -156,10 +156,6 @@ Fault deciding_fault(const std::vector<Member>& members, size_t wanted) {
 }
 
 } // namespace
-
-Fault pending_fault(const PendingAdapter& adapter) {
-    return {Reason::no_driver, "adapter " + adapter.name + " has no RDMA port yet"};
-}
 
 void judge_group(const Group& group, std::vector<Member> members, const Snapshot& snapshot, GroupResult& result) {
     result.name = group.name;

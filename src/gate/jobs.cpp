@@ -3,7 +3,7 @@
 #include "gate/look_cycle.hpp"
 #include "rules/rule.hpp"
 
-// A VF has no PCIe link of its own.
+// A VF or sub-function has no PCIe link of its own.
 static std::string physical_function_folder(const Snapshot& inventory, const std::string& pci) {
     auto function = inventory.functions.find(pci);
     if (function != inventory.functions.end() && !function->second.parent.empty())
@@ -15,7 +15,7 @@ static std::string physical_function_folder(const Snapshot& inventory, const std
 static void add_port(std::vector<Job>& jobs, Job::Kind kind, const Port& port, const Snapshot& inventory,
                      std::vector<uint16_t> groups = {}) {
     if (jobs.empty() || jobs.back().key.second != port.adapter)
-        jobs.push_back({{kind, port.adapter}, port.device, physical_function_folder(inventory, port.pci)});
+        jobs.push_back({{kind, port.adapter}, port.device, physical_function_folder(inventory, port.pci_function())});
     jobs.back().ports.push_back({port.number, port.counted(), port.counted() && !port.role_doubt, std::move(groups)});
 }
 

@@ -10,6 +10,7 @@ struct Slot {
 
     // NVSwitch management bridges have four functions; cluster adapters have one or two.
     [[nodiscard]] bool looks_like_bridge() const { return infiniband_functions >= 4; }
+    [[nodiscard]] bool lacks_vpd() const { return findings.contains(Vpd::denied) || findings.contains(Vpd::failed); }
     [[nodiscard]] bool is_management() const { return findings.contains(Vpd::management); }
 };
 
@@ -75,19 +76,34 @@ void assign_port_roles(Snapshot& snapshot, const Settings& settings, std::map<st
             with_device.emplace(device.pci, false);
 
     for (Port& port : snapshot.ports) {
-        const Slot& slot = slots[slot_of(snapshot, port.pci)];
+        const Slot& slot = slots[slot_of(snapshot, port.pci_function())];
+        const bool has_parent =
+            with_device.contains(port.parent_pci) || with_device.contains(parent_of(snapshot, port.pci_function()));
         if (!port.is_infiniband())
             port.role = Role::ethernet;
         else if (port.sub_device || slot.is_management())
             port.role = Role::management;
         else if (any_matches(settings.ignore, port))
             port.role = Role::ignored;
-        else if (with_device.contains(parent_of(snapshot, port.pci)) && !is_named_exactly(port, settings))
+        else if (has_parent && !is_named_exactly(port, settings))
             port.role = Role::virtual_function;
         else
             port.role = Role::counted;
         port.role_doubt = port.counted() ? slot_doubt(slot, port) : Fault{};
+        port.vpd_unread = port.counted() && !port.role_doubt && slot.lacks_vpd();
     }
+}
+
+Fault pending_fault(const std::string& name, const PciFunction& function) {
+    Fault fault{Reason::no_driver, "adapter " + name + " has no RDMA port yet"};
+    if (function.in_flash_recovery) {
+        fault.detail = "adapter " + name + " is in flash recovery, and runs no firmware";
+        fault.cure = "burn its firmware (mstflint) and power-cycle the host, or set Ignore=pci: if it is unused";
+    } else if (function.has_driver) {
+        fault.cure = "look for crashed firmware in dmesg, check that mlx5_ib, mlx4_ib or hfi1 is loaded, and look "
+                     "for the device in other network namespaces (rdma system)";
+    }
+    return fault;
 }
 
 std::vector<PendingAdapter> find_pending(const Snapshot& snapshot, const Settings& settings,
@@ -110,10 +126,10 @@ std::vector<PendingAdapter> find_pending(const Snapshot& snapshot, const Setting
     for (const auto& [address, function] : snapshot.functions)
         if (function.infiniband_capable && !function.given_away && function.parent.empty() &&
             !supplied(address, function) && !ignored("", address) && !slots[slot_of(snapshot, address)].is_management())
-            pending.push_back({address, address});
+            pending.push_back({address, address, pending_fault(address, function)});
     for (const PortlessDevice& device : snapshot.portless)
         if (device.pci.empty() && !ignored(device.name, ""))
-            pending.push_back({device.name, ""});
+            pending.push_back({device.name, "", pending_fault(device.name, {})});
     return pending;
 }
 
@@ -135,7 +151,7 @@ std::vector<std::string> vpd_worth_reading(const Snapshot& snapshot) {
     std::set<std::string> open_slots;
     for (const Port& port : snapshot.ports)
         if (port.counted())
-            open_slots.insert(slot_of(snapshot, port.pci));
+            open_slots.insert(slot_of(snapshot, port.pci_function()));
     for (const PendingAdapter& adapter : snapshot.pending)
         open_slots.insert(slot_of(snapshot, adapter.pci));
 

@@ -9,7 +9,7 @@ constexpr uint64_t mellanox = 0x15b3;
 
 namespace pci_class {
 constexpr uint64_t network = 0x02, infiniband = 0x0207, omni_path = 0x0208, other_network = 0x0280,
-                   old_infiniband = 0x0c06;
+                   other_memory = 0x0580, old_infiniband = 0x0c06;
 }
 
 // Empty for a function that is no network adapter.
@@ -18,17 +18,21 @@ static std::optional<PciFunction> read_pci_function(const Tree& tree, const std:
     // What cannot be ruled out counts as an adapter.
     const bool unknown = class_file.error != 0 && class_file.error != ENOENT && class_file.error != ENODEV;
     const uint64_t kind = unknown ? pci_class::infiniband : parse_number(class_file.text).value_or(0) >> 8U;
-    if (kind >> 8U != pci_class::network && kind != pci_class::old_infiniband)
+    // Without working firmware an adapter shows as a memory controller, and does not tell its link layer.
+    const bool in_flash_recovery = kind == pci_class::other_memory && tree.number(folder + "vendor") == mellanox;
+    if (kind >> 8U != pci_class::network && kind != pci_class::old_infiniband && !in_flash_recovery)
         return std::nullopt;
 
     PciFunction function;
     function.folder = folder;
     const std::string driver = tree.link_name(folder + "driver");
+    function.in_flash_recovery = in_flash_recovery;
+    function.has_driver = !driver.empty();
     function.given_away = driver == "vfio-pci" || driver == "pci-stub" || driver.ends_with("_vfio_pci");
     function.parent = tree.link_name(folder + "physfn");
     function.omni_path = kind == pci_class::omni_path || driver == "hfi1";
     function.infiniband_capable = kind == pci_class::infiniband || kind == pci_class::old_infiniband ||
-                                  function.omni_path ||
+                                  function.omni_path || in_flash_recovery ||
                                   (kind == pci_class::other_network && tree.number(folder + "vendor") == mellanox);
     // ConnectX-3 has one class for both link layers, but mlx4_core tells each port's mode: "ib", "auto (eth)".
     for (int port = 1; driver == "mlx4_core" && port <= 2; ++port) {
@@ -72,6 +76,9 @@ static void add_device(const Tree& tree, const std::string& name, Snapshot& snap
     common.device = name;
     common.adapter = parent.empty() ? name : parent;
     common.pci = is_pci_address(parent) ? parent : "";
+    if (glob_matches("*.sf.[0-9]*", parent))
+        if (const auto above = tree.ancestors(folder + "device"); !above.empty() && is_pci_address(above.front()))
+            common.parent_pci = above.front();
     common.node_guid = parse_guid(tree.text(folder + "node_guid"));
 
     const size_t before = snapshot.ports.size();

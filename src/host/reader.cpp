@@ -114,6 +114,8 @@ public:
                                             : text(job_.function_folder, name);
     }
 
+    std::vector<std::string> pci_ancestors() override { return tree_.ancestors(job_.function_folder); }
+
     Read<unsigned> active_mtu() override { return verbs().fault ? Read<unsigned>(verbs().fault) : verbs().active_mtu; }
 
     Read<std::string> verbs_node() override { return find_verbs_node(tree_, job_.target); }

@@ -18,7 +18,8 @@ static Fault down_fault(const Port& port) {
 bool Port::is_up() const {
     const uint32_t first_multicast_lid = omni_path ? 0xF0000000 : 0xC000;
     const uint32_t sm_lid = reading.link.sm_lid.value_or(0);
-    return reading.link.state == port_state::active && sm_lid > 0 && sm_lid < first_multicast_lid;
+    return reading.link.state == port_state::active && !reading.link.is_physically_down() && sm_lid > 0 &&
+           sm_lid < first_multicast_lid;
 }
 
 std::string state_name(int state) { return name_at(state, {"NOP", "DOWN", "INIT", "ARMED", "ACTIVE", "ACTIVE_DEFER"}); }
@@ -52,6 +53,8 @@ Fault link_fault(const Port& port) {
         return (why ? why : Fault{Reason::unreadable}).prefixed("reading " + port.name());
     switch (*link.state) {
     case port_state::active:
+        if (link.is_physically_down())
+            return down_fault(port);
         return port.is_up() ? Fault{} : Fault{Reason::no_sm, port.name() + " is ACTIVE but knows no subnet manager"};
     case port_state::init:
         return {Reason::no_sm, port.name() + " is INIT, no subnet manager has activated it"};
@@ -61,6 +64,22 @@ Fault link_fault(const Port& port) {
     default:
         return down_fault(port);
     }
+}
+
+uint64_t pcie_bandwidth(unsigned width, unsigned megatransfers) {
+    return uint64_t{width} * megatransfers * (megatransfers <= 5000 ? 8 : 10) / 10;
+}
+
+std::string pcie_shortfall(const PcieLink& link) {
+    const auto lanes = [](unsigned width, unsigned megatransfers) {
+        return fmt::format("x{} at {} GT/s", width, format_gbps(megatransfers));
+    };
+    const std::string below = ", below " + lanes(link.max_width, link.max_megatransfers);
+    if (link.uplink)
+        return "is behind PCIe " + lanes(link.uplink->width, link.uplink->megatransfers) + " at bridge " +
+               link.uplink->bridge + below;
+    const bool is_full = link.width >= link.max_width && link.megatransfers >= link.max_megatransfers;
+    return is_full ? "" : "has PCIe " + lanes(link.width, link.megatransfers) + below;
 }
 
 Counters risen_link_errors(const Counters& before, const Counters& now) {

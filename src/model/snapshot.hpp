@@ -7,7 +7,7 @@ namespace port_state {
 inline constexpr int down = 1, init = 2, armed = 3, active = 4, active_defer = 5;
 }
 namespace phys_state {
-inline constexpr int disabled = 3, link_up = 5;
+inline constexpr int disabled = 3, link_up = 5, error_recovery = 6;
 }
 
 struct Rate {
@@ -24,14 +24,29 @@ struct Link {
     std::optional<uint32_t> sm_lid;
 
     bool operator==(const Link&) const = default;
+    // A VF's state need not follow the cable. Error recovery is a part of a working link, and 0 is a driver's silence.
+    [[nodiscard]] bool is_physically_down() const {
+        return phys_state > 0 && phys_state != phys_state::link_up && phys_state != phys_state::error_recovery;
+    }
 };
+
+struct PcieUplink {
+    // Its PCI address.
+    std::string bridge;
+    unsigned width = 0;
+    unsigned megatransfers = 0;
+};
+IB_WIRE_FIELDS(PcieUplink, bridge, width, megatransfers)
 
 struct PcieLink {
     unsigned width = 0;
     unsigned max_width = 0;
     unsigned megatransfers = 0;
     unsigned max_megatransfers = 0;
+    // The slowest link up to the root, if that is slower than the adapter's own.
+    std::optional<PcieUplink> uplink{};
 };
+IB_WIRE_FIELDS(PcieLink, width, max_width, megatransfers, max_megatransfers, uplink)
 
 // A network interface that sits on a port.
 struct Netdev {
@@ -76,6 +91,8 @@ struct Port {
     std::string adapter;
     // Empty if the device is not a PCI function.
     std::string pci;
+    // For a sub-function, the PCI function that it is a part of.
+    std::string parent_pci;
     // Empty where there is no such file, which means InfiniBand.
     std::optional<std::string> link_layer;
     std::optional<uint64_t> guid;
@@ -91,6 +108,8 @@ struct Port {
     Role role = Role::counted;
     // Set while it is unknown whether this is a management function.
     Fault role_doubt;
+    // It counts, though the VPD that could rule that out was denied or failed.
+    bool vpd_unread = false;
 
     // From the look cycle. Rules judge `reading`; `details` is only ever shown.
     Reading reading;
@@ -107,9 +126,10 @@ struct Port {
 
     [[nodiscard]] std::string name() const { return device + ":" + std::to_string(number); }
     [[nodiscard]] std::string id() const { return adapter + ":" + std::to_string(number); }
+    [[nodiscard]] const std::string& pci_function() const { return pci.empty() ? parent_pci : pci; }
     [[nodiscard]] bool counted() const { return role == Role::counted; }
     [[nodiscard]] bool is_infiniband() const { return link_layer.value_or("InfiniBand") == "InfiniBand"; }
-    // ACTIVE with a valid SM LID.
+    // ACTIVE on a physical link, with a valid SM LID.
     [[nodiscard]] bool is_up() const;
 };
 
@@ -123,6 +143,8 @@ struct PciFunction {
     // The driver says that a port is InfiniBand, so an Ethernet one that registers first is not all.
     bool promises_infiniband = false;
     bool omni_path = false;
+    bool in_flash_recovery = false;
+    bool has_driver = false;
     // Bound to vfio-pci or pci-stub.
     bool given_away = false;
     // The physical function of a VF.
@@ -146,6 +168,7 @@ struct PortlessDevice {
 struct PendingAdapter {
     std::string name;
     std::string pci;
+    Fault fault{};
 };
 
 struct Interface {
@@ -181,8 +204,13 @@ struct Snapshot {
     bool more_to_come = false;
 };
 
-// The default rule: ACTIVE with a valid SM LID.
+// The default rule: the port is up.
 Fault link_fault(const Port& port);
+
+// In Mb/s, less the 8b/10b code of the first two generations. The later codes differ by under 2%.
+uint64_t pcie_bandwidth(unsigned width, unsigned megatransfers);
+// How the way to the root falls short of what the adapter can do, or nothing. It follows the port's name.
+std::string pcie_shortfall(const PcieLink& link);
 
 inline constexpr std::array link_error_counters{"symbol_error",
                                                 "port_rcv_errors",

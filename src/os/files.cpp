@@ -99,7 +99,7 @@ void Tree::reopen() {
     if (root_ && is_live())
         return;
     root_ = {};
-    root_ = Fd(open(is_live() ? "/sys" : sysfs_root_.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+    root_ = Fd(open(root().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
     throw_if_exhausted(root_ ? 0 : errno);
 }
 
@@ -125,6 +125,13 @@ std::string Tree::link_name(const std::string& path) const {
     std::string_view target(buffer.data(), length < 0 ? 0 : static_cast<size_t>(length));
     target = target.substr(0, target.find_last_not_of('/') + 1);
     return std::string(target.substr(target.rfind('/') + 1));
+}
+
+std::vector<std::string> Tree::ancestors(const std::string& path) const {
+    const Handle<char, std::free> real(realpath((root() + "/" + path).c_str(), nullptr));
+    throw_if_exhausted(real ? 0 : errno);
+    const std::vector<std::string> names = split(real ? real.get() : "", "/");
+    return {names.rbegin() + (names.empty() ? 0 : 1), names.rend()};
 }
 
 int Tree::access_error(const std::string& path) const {

@@ -76,6 +76,7 @@ public:
     // Whether netlink, verbs and /run describe the same host as this tree.
     [[nodiscard]] bool is_live() const { return sysfs_root_.empty(); }
     [[nodiscard]] const std::string& sysfs_root() const { return sysfs_root_; }
+    [[nodiscard]] std::string root() const { return is_live() ? "/sys" : sysfs_root_; }
 
     [[nodiscard]] FileText bytes(const std::string& path, size_t limit) const;
     // Without surrounding white space.
@@ -86,6 +87,8 @@ public:
     [[nodiscard]] Listing list(const std::string& path) const { return list_folder(path, root_.get()); }
     // The last part of a symbolic link's target, or nothing.
     [[nodiscard]] std::string link_name(const std::string& path) const;
+    // The names of the folders that it really lies in, with links resolved. The nearest comes first.
+    [[nodiscard]] std::vector<std::string> ancestors(const std::string& path) const;
     // Empty if it is not there. sysfs gives a new one to a folder that is made anew.
     [[nodiscard]] std::string inode(const std::string& path) const;
     // An errno, or 0 if the caller may read it.

@@ -12,11 +12,16 @@ static Json sm_json(const SubnetManager& sm) {
              nullable(sm.round_trip, [](Duration span) { return static_cast<double>(span.count()) / 1000; })}};
 }
 
+static Json uplink_json(const PcieUplink& link) {
+    return {{"pci", link.bridge}, {"width", link.width}, {"speed_gts", thousands(link.megatransfers)}};
+}
+
 static Json pcie_json(const PcieLink& link) {
     return {{"width", link.width},
             {"max_width", link.max_width},
             {"speed_gts", thousands(link.megatransfers)},
-            {"max_speed_gts", thousands(link.max_megatransfers)}};
+            {"max_speed_gts", thousands(link.max_megatransfers)},
+            {"uplink", nullable(link.uplink, uplink_json)}};
 }
 
 static Json netdev_json(const Netdev& netdev) {
@@ -38,7 +43,7 @@ static Json port_json(const Port& port, const Fault& fault, const std::vector<st
             {"ready", port.counted() && !fault},
             {"reason", unless_empty(port.counted() ? code(fault.reason) : role_name(port.role))},
             {"detail", unless_empty(fault.detail)},
-            {"advice", unless_empty(advice(fault.reason))},
+            {"advice", unless_empty(fault.advice())},
             {"width", nullable(shown.rate, [](const Rate& rate) { return unless_empty(rate.lanes); })},
             {"mtu", nullable(shown.mtu)},
             {"guid", nullable(port.guid, format_guid)},
@@ -84,7 +89,7 @@ std::string verdict_json(const Snapshot& snapshot, const Assessment& assessment)
          {"verdict", unless_empty(verdict_name(assessment.verdict))},
          {"reason", unless_empty(code(assessment.reason()))},
          {"message", assessment.line()},
-         {"advice", unless_empty(advice(assessment.reason()))},
+         {"advice", unless_empty(assessment.cause.fault.advice())},
          {"ready_ports", assessment.ready_ports},
          {"wanted_ports", assessment.wanted_ports},
          {"groups", array_of(assessment.groups, group_json)},

@@ -27,7 +27,7 @@ std::string port_condition(const Port& port) {
     if (!link.state)
         return port.reading.fault.reason == Reason::stalled ? "stalled" : "unreadable";
     if (link.state == port_state::active && !port.is_up())
-        return "ACTIVE without a valid SM LID";
+        return link.is_physically_down() ? "ACTIVE without a link" : "ACTIVE without a valid SM LID";
     // A port without a partner cycles through the other physical states, which is not news.
     if (link.state == port_state::down && link.phys_state == phys_state::disabled)
         return "DOWN (Disabled)";

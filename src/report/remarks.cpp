@@ -13,6 +13,9 @@ static std::vector<std::string> remarks_on(const Port& port, uint32_t fastest) {
     if (const uint32_t rate = working_rate(port); rate > 0 && rate < fastest)
         remarks.push_back(fmt::format("{} runs at {} Gb/s, slower than its siblings at {} Gb/s", port.name(),
                                       format_gbps(rate), format_gbps(fastest)));
+    if (port.vpd_unread)
+        remarks.emplace_back("VPD went unread, so an NVSwitch management port that has a PCI slot to itself would be "
+                             "counted; a run as root reads it, and records it for all users");
     // Omni-Path carries more than verbs can express.
     if (!port.is_up() || !reading.mtu || !reading.netdevs || port.omni_path)
         return remarks;

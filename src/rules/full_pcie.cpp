@@ -12,11 +12,8 @@ public:
         const Read<PcieLink>& pcie = port.reading.pcie;
         if (!pcie)
             return unknown_value(port, "PCIe link", pcie.fault);
-        if (pcie->width >= pcie->max_width && pcie->megatransfers >= pcie->max_megatransfers)
-            return {};
-        return {Reason::slow_pcie,
-                fmt::format("{} has PCIe x{} at {} GT/s, below x{} at {} GT/s", port.name(), pcie->width,
-                            format_gbps(pcie->megatransfers), pcie->max_width, format_gbps(pcie->max_megatransfers))};
+        const std::string shortfall = pcie_shortfall(*pcie);
+        return shortfall.empty() ? Fault{} : Fault{Reason::slow_pcie, port.name() + " " + shortfall};
     }
 };
 
@@ -31,9 +28,29 @@ Read<PcieLink> read_pcie(PortSource& source) {
             keep_worst(fault, file ? Fault{Reason::unsupported, "sysfs gives no " + name} : file.fault);
         return number;
     };
-    const PcieLink link{value("current_link_width", parse_number), value("max_link_width", parse_number),
-                        value("current_link_speed", parse_thousandths), value("max_link_speed", parse_thousandths)};
-    return fault ? Read<PcieLink>(fault) : link;
+    PcieLink link{value("current_link_width", parse_number), value("max_link_width", parse_number),
+                  value("current_link_speed", parse_thousandths), value("max_link_speed", parse_thousandths)};
+    if (fault)
+        return fault;
+
+    // As the kernel judges it: by bandwidth, and of equal links the one nearest the root is named.
+    const uint64_t own = pcie_bandwidth(link.width, link.megatransfers);
+    uint64_t slowest = own;
+    std::string up;
+    for (const std::string& bridge : source.pci_ancestors()) {
+        up += "../";
+        if (!is_pci_address(bridge))
+            continue;
+        const PcieUplink uplink{bridge, value(up + "current_link_width", parse_number),
+                                value(up + "current_link_speed", parse_thousandths)};
+        // A bridge that tells of no link, as in many VMs, is passed over.
+        if (const uint64_t bandwidth = pcie_bandwidth(uplink.width, uplink.megatransfers);
+            bandwidth > 0 && bandwidth < own && bandwidth <= slowest) {
+            slowest = bandwidth;
+            link.uplink = uplink;
+        }
+    }
+    return fault.reason == Reason::unreadable ? Read<PcieLink>(fault) : link;
 }
 
 extern const Setting full_pcie_setting = {SectionKind::require,
@@ -42,5 +59,5 @@ extern const Setting full_pcie_setting = {SectionKind::require,
                                           Setting::Shape::boolean,
                                           "BOOL",
                                           "no",
-                                          "The PCIe link runs at the adapter's full width and speed",
+                                          "PCIe carries the adapter's full width and speed, up to the root",
                                           add_rule<FullPcie>};

@@ -11,8 +11,10 @@ public:
     // Below the port's folder in sysfs. What is not there is `unsupported`, and any other failure `unreadable`.
     virtual Read<std::string> file(const std::string& name) = 0;
     virtual Read<std::vector<std::string>> list(const std::string& name) = 0;
-    // Of the physical PCI function.
+    // Of the physical PCI function; with "../", of the bridge above it.
     virtual Read<std::string> pci_file(const std::string& name) = 0;
+    // The names of the folders above that function, the nearest first.
+    virtual std::vector<std::string> pci_ancestors() = 0;
     // From libibverbs.
     virtual Read<unsigned> active_mtu() = 0;
     // In /dev/infiniband. The detail of a fault follows the port's name.

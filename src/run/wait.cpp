@@ -154,7 +154,7 @@ private:
             settings_.timeout == 0s ? "; looked once" : "; timed out after " + format_timespan(settings_.timeout);
         entry.message += ". Try: ";
         entry.message +=
-            assessment.passes() ? "find out why the notify socket is not read" : advice(assessment.reason());
+            assessment.passes() ? "find out why the notify socket is not read" : assessment.cause.fault.advice();
         session_.notifier.status(entry.message);
         session_.logger.log(entry);
         record_failure();

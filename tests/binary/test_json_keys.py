@@ -4,7 +4,7 @@ import json
 import pytest
 
 from support.json_doc import keys, names, section, table
-from support.sysfs import ACTIVE, ETHERNET, INIT
+from support.sysfs import ACTIVE, ETHERNET, INIT, pcie
 
 
 @pytest.mark.parametrize("mode", ["--check", "--status", "--timeout=0"])
@@ -19,9 +19,9 @@ def test_verdict(ib, tree, mode, ports):
 
 @pytest.mark.parametrize("key", ["pcie", "interfaces"])
 def test_parts_of_a_port(ib, tree, key):
+    tree.bridges("0000:03:00.0", {"0000:02:00.0": pcie(4, 32)})
     tree.add("mlx5_0", ACTIVE, address="0000:03:00.0")
-    tree.function("0000:03:00.0", files={"max_link_width": "16", "max_link_speed": "16 GT/s",
-                                         "current_link_width": "16", "current_link_speed": "16 GT/s"})
+    tree.function("0000:03:00.0", files=pcie(16, 32))
     tree.interface("ib0", "mlx5_0")
     assert keys(ib.run("--status", "--json").json()["ports"][0][key]) == table("Key of a port")[key]
 

@@ -39,7 +39,7 @@ Snapshot one_port_host() {
     port.reading.link = {port_state::active, phys_state::link_up, 7, 1};
     port.fabric.neighbor_outcome = Fault{};
     port.fabric.neighbor = CableEnd{"leaf01", 1, 1, NodeType::switch_node, 1, {}, {}};
-    snapshot.pending.push_back({"0000:3b:00.0", "0000:3b:00.0"});
+    snapshot.pending.push_back({"0000:3b:00.0", "0000:3b:00.0", {Reason::no_driver, "has no port"}});
     return snapshot;
 }
 

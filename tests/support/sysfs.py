@@ -19,6 +19,11 @@ ETHERNET = {**ACTIVE, "link_layer": "Ethernet", "lid": "0x0", "sm_lid": "0x0", "
 INFINIBAND_CLASS, OMNI_PATH_CLASS, ETHERNET_CLASS, OTHER_NETWORK_CLASS = "0x020700", "0x020800", "0x020000", "0x028000"
 
 
+def pcie(width: int, speed: float, max_width: int = 16, max_speed: float = 32) -> Files:
+    return {"current_link_width": str(width), "current_link_speed": f"{speed:.1f} GT/s PCIe",
+            "max_link_width": str(max_width), "max_link_speed": f"{max_speed:.1f} GT/s PCIe"}
+
+
 def replace(path: Path, content: str | bytes) -> None:
     """Writes by rename, since sysfs never shows half a value."""
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -60,6 +65,7 @@ class Tree:
         self.root = root
         self.flag = f"--sysfs-root={root}"
         self._added = 0
+        self._behind: dict[str, str] = {}
         (root / "class").mkdir(parents=True)
         self.function("0000:00:00.0", "0x060000", vendor="0x8086")
 
@@ -77,9 +83,15 @@ class Tree:
         link(self.root / "bus/pci/devices" / address, folder)
         return folder
 
+    def bridges(self, address: str, bridges: Mapping[str, Files]) -> None:
+        """Adds the bridges, from the root down, that the function at `address` will lie behind."""
+        self._behind.update(zip([*bridges, address][1:], bridges))
+        for bridge, files in bridges.items():
+            self.function(bridge, "0x060400", files=files)
+
     def add(self, name: str, *ports: Files, address: str | None = None, pci_class: str | None = None,
             vendor: str = "0x15b3", driver: str = "mlx5_core", parent: str | None = None,
-            node_type: str = "1: CA", serial: int | None = None) -> Path:
+            node_type: str = "1: CA", serial: int | None = None, sub_function: str = "") -> Path:
         """Adds an RDMA device and its PCI function. The Nth device has node GUID N00 and port GUIDs N01 and up.
 
         With a `serial` of N, it is the Nth device again.
@@ -90,6 +102,7 @@ class Tree:
         is_infiniband = not ports or ports[0].get("link_layer", "InfiniBand") == "InfiniBand"
         function = self.function(address, pci_class or (INFINIBAND_CLASS if is_infiniband else ETHERNET_CLASS),
                                  vendor=vendor, driver=driver, parent=parent)
+        function /= sub_function
         folder = function / "infiniband" / name
         guid = f"0200:0000:00{serial >> 8:02x}:{serial & 0xff:02x}"
         write(folder, {"node_type": node_type, "node_desc": f"node1 {name}", "node_guid": f"{guid}00"})
@@ -119,7 +132,8 @@ class Tree:
         write(self.root / "class/dmi/id", {"product_name": name})
 
     def pci(self, address: str) -> Path:
-        return self.root / "devices/pci0000:00" / address
+        above = self.pci(self._behind[address]) if address in self._behind else self.root / "devices/pci0000:00"
+        return above / address
 
     def device(self, name: str) -> Path:
         return (self.root / "class/infiniband" / name).resolve()
