@@ -21,6 +21,7 @@ _ib_ready_values() {
     WHEN) words='always boot check' ;;
     RATE) words='SDR DDR QDR FDR10 FDR EDR HDR NDR XDR' ;;
     BYTES) words='256 512 1024 2048 4096' ;;
+    'pass|fail') words='pass fail' ;;
     'N|all') words=all ;;
     SELECTORS) words=$(_ib_ready_names /sys/class/infiniband '*') ;;
     NAMES) words=$(_ib_ready_names /sys/class/net 'ib*') ;;

@@ -68,11 +68,16 @@ unless a rule, *--links* or *--probe* asks for it, and no kernel module is ever 
 	simulated adapter, and no physical one.
 
 *--print-config* [*--from-host*] [*--cabling*]
-	Print the settings in force, each below a comment that says where it came from.
+	Print the settings in force, each below a comment that says where it came from. The first comments
+	name the sections that were skipped, and rules that cannot do what they seem to, such as more
+	*MinPorts=* than *Ports=* names. For those it looks at this host's ports, for 1 s at most.
 
 	*--from-host* prints a drop-in instead, which pins the ports that are ready now by PCI
-	address, with their counts and rates, for all hosts of this product. It tests *Verbs=*, and sets
-	it where it holds. *--cabling* also pins the GUID and port at the far end of each cable, for this
+	address, with their counts and rates, for all hosts of this product. If the product's name is a
+	placeholder, it is for this host alone. It tests *Verbs=*, and sets it where it holds. Rule flags go
+	into each group, untested; *--ports* chooses the ports, and *--min-ports* makes them one group.
+
+	*--cabling* also pins the GUID and port at the far end of each cable, for this
 	host alone; it needs root.
 
 *--help*, *--version*
@@ -102,13 +107,18 @@ unless a rule, *--links* or *--probe* asks for it, and no kernel module is ever 
 *--config*=_FILE_
 	Take settings from _FILE_ and flags alone.
 
+*--host*=_NAME_, *--product*=_NAME_
+	With *--check*, *--status* and *--print-config*: choose sections as that host would. The ports are
+	still this host's.
+
 *--sysfs-root*=_DIR_
 	Take local state from _DIR_ in place of _/sys_, without netlink, verbs or _/run/ib-ready_.
 	*MinMTU=*, *Verbs=*, *--probe* and interface addresses are then *unsupported*. Fabric queries
 	still go through libibumad.
 
 Each setting of *ib-ready.conf*(5) is a flag as well. With *--links*, *--counters* and *--probe*,
-*--ports* narrows the list. Flags cannot be abbreviated.
+*--ports* narrows the list. Flags cannot be abbreviated. A check warns of one that has no effect in it,
+such as *--settle*.
 
 *--check* and *--status* give their verdict within 5 s. If the host passes, they wait only 3 s for the
 remaining ports. *--links*, *--counters* and *--probe* run as long as they make progress. The flag
@@ -161,6 +171,10 @@ The worst come first. A wait goes on through all of them until its deadline.
 A group takes its reason from the worst of the ports that it needs. With *MinPorts=2* and ports that
 are ACTIVE, INIT and DOWN, the best two are needed, so the reason is *no-sm*. The host takes its
 reason from its worst group.
+
+*no-rules*
+	Under *Unmatched=fail*, the host has InfiniBand but matches no *[Require]* section. Compare *Host=*
+	and *Product=* with the first lines of *--print-config*, or add a section for it.
 
 *no-adapter*
 	A group has no port, or under *MinPorts=all* one of its selectors matches none. Look for the
@@ -309,7 +323,7 @@ Once a unit has started in a boot, no drop-in delays or refuses it again.
 
 # JOURNAL
 
-The gate and the monitor log changes only: adapters seen, renamed and gone; link up; each port state;
+The gate and the monitor log the sections that they skip, and then changes only: adapters seen, renamed and gone; link up; each port state;
 a lost link and its return, with the length of the outage; LID, SM and rate changes; rising errors;
 flaps between two looks; and each new verdict. After 15 entries in quick succession a device gets one
 summary every 30 s. *journalctl -xt ib-ready* shows the entries of all the units, and explains each.

@@ -33,18 +33,21 @@ force on one host. Each item of a list counts, and at most 1024 may be items of 
 
 Any section may carry the next two keys. A section that does not match them is left out before sections
 merge. Letter case does not matter in these two, though it does in selectors, group names and
-*Neighbor=*. There is no negation.
+*Neighbor=*. There is no negation. *--status*, *--print-config* and the journal name the sections that
+were skipped. *--host* and *--product* try a file as any node would read it.
 
 *Host=*
-	Globs on the short host name. Brackets match one character, so a Slurm host list such as
-	node[01-16] is refused; write node0[1-9] node1[0-6].
+	Globs on the short host name, or Slurm host lists: *login\* gpu[001-016,033],r[1-2]n[08-11]*. An item
+	is a host list if one of its brackets has a comma, or a range that ends in two digits or more. Any
+	other is a glob, so node[12] is node1 or node2. A host list takes no wildcards.
 
 	The gate and the monitor read the settings again when the name changes. A host that DHCP has
 	not named by the time its ports are ready is judged without these sections, with a warning;
-	use *Product=* for such hosts.
+	use *Product=* for such hosts, or *Unmatched=fail*.
 
 *Product=*
-	One glob on the DMI product name, _/sys/class/dmi/id/product_name_. Repeat the key for more.
+	The DMI product name as it stands in _/sys/class/dmi/id/product_name_, or one glob on it. Repeat the
+	key for more.
 
 A _selector_ names ports: *mlx5_0*, *mlx5_0:1*, *mlx5_\**, *pci:0000:1a:00.0*, *pci:0000:1a:00.0:2*
 (port 2), *pci:0000:1a:\**, or *guid:0x0002c90300001234* (a port or node GUID). Prefer PCI addresses:
@@ -68,6 +71,13 @@ udev may rename devices, and only an address can match an adapter that has no dr
 	A wait ends only after the host has been ready this long without a break. A lost link or rising
 	link errors on a port that is needed start the time again. So does an unanswered query: *LiveSM=*
 	and *Reach=* are asked about every 2 s meanwhile.
+
+*Unmatched=*, *--unmatched* (default: pass)
+	What becomes of a host that has InfiniBand but matches no *[Require]* section. *pass*: one ready port
+	is enough. *fail*: it is *no-rules*, and a wait goes on, as the host may yet get its name.
+
+	Any group will do, whatever its *When=*, and so will a rule flag. So give every section *Host=* or
+	*Product=*, and give hosts that need no rule an empty named section.
 
 *Ignore=*, *--ignore*
 	Selectors of ports that never count.
@@ -205,9 +215,12 @@ Ignore=pci:0000:3b:00.1
 One file for a whole cluster. Ethernet-only nodes match no section and pass at once.
 
 ```
+[Gate]
+Unmatched=fail
+
 # CPU nodes mount Lustre over IPoIB.
 [Require cpu]
-Host=cn*
+Host=cn[0001-1024] sm[1-2]
 MinPorts=1
 MinRate=100
 Interface=ib0

@@ -9,15 +9,15 @@ meson.get_compiler('cpp').has_header('nlohmann/json.hpp', dependencies: json, re
 
 sources = files(
   'base/text.cpp', 'base/time.cpp',
-  'config/diag_files.cpp', 'config/flags.cpp', 'config/ini.cpp', 'config/kernel_command_line.cpp', 'config/merge.cpp',
+  'config/diag_files.cpp', 'config/conditions.cpp', 'config/flags.cpp', 'config/ini.cpp', 'config/kernel_command_line.cpp', 'config/merge.cpp',
   'config/options.cpp', 'config/sources.cpp', 'config/table.cpp',
-  'diag/counters.cpp', 'diag/from_host.cpp', 'diag/links.cpp', 'diag/listing.cpp', 'diag/print_config.cpp',
+  'diag/counters.cpp', 'diag/lint.cpp', 'diag/from_host.cpp', 'diag/links.cpp', 'diag/listing.cpp', 'diag/print_config.cpp',
   'diag/probe.cpp', 'diag/probe_port.cpp', 'diag/status.cpp', 'diag/table.cpp',
   'gate/assess.cpp', 'gate/fabric_schedule.cpp', 'gate/gate.cpp', 'gate/group.cpp', 'gate/jobs.cpp',
   'gate/look_cycle.cpp', 'gate/lost_ports.cpp', 'gate/reads.cpp', 'gate/roles.cpp',
   'host/hints.cpp', 'host/interfaces.cpp', 'host/inventory.cpp', 'host/netlink.cpp', 'host/reader.cpp',
   'host/run_record.cpp', 'host/verbs_listener.cpp', 'host/workers.cpp',
-  'model/selector.cpp', 'model/snapshot.cpp', 'model/sysfs_values.cpp', 'model/values.cpp',
+  'model/selector.cpp', 'model/settings.cpp', 'model/snapshot.cpp', 'model/sysfs_values.cpp', 'model/values.cpp',
   'os/child.cpp', 'os/claims.cpp', 'os/files.cpp', 'os/loop.cpp', 'os/queue_pair.cpp', 'os/verbs.cpp',
   'report/change_log.cpp', 'report/formats.cpp', 'report/json.cpp', 'report/logger.cpp', 'report/metrics_file.cpp',
   'report/notifier.cpp', 'report/port_history.cpp', 'report/remarks.cpp',

@@ -16,6 +16,18 @@ static std::string nonempty_path(const std::string& text) {
     return text;
 }
 
+static std::string name_value(std::string_view text) {
+    check_glob_length(text);
+    return std::string(trim(text));
+}
+
+static std::string host_value(const std::string& text) {
+    std::string name = name_value(text.substr(0, text.find('.')));
+    if (!is_name_pattern(name) || has_wildcard(name))
+        throw BadValue("the name of one host");
+    return name;
+}
+
 static std::string help_row(std::string_view flag, std::string_view placeholder, const std::string& help) {
     constexpr size_t help_column = 26;
     const std::string usage = fmt::format("  --{}{}{}", flag, placeholder.empty() ? "" : "=", placeholder);
@@ -61,6 +73,10 @@ const std::vector<Flag>& flags_table() {
          [](Value v, Options& o) { o.config = nonempty_path(v); }},
         {"sysfs-root", "DIR", general, Mode::wait, "Take local state from this tree alone, in place of /sys",
          [](Value v, Options& o) { o.sysfs_root = nonempty_path(v); }},
+        {"host", "NAME", general, Mode::wait, "With --check, --status or --print-config: choose sections as that host would",
+         [](Value v, Options& o) { o.host = host_value(v); }},
+        {"product", "NAME", general, Mode::wait, "The same, as a host of that product would",
+         [](Value v, Options& o) { o.product = name_value(v); }},
     };
     // clang-format on
     return table;

@@ -70,38 +70,8 @@ Section parse_header(std::string_view line, const std::string& origin) {
                          ": expected at most 64 ASCII characters without quotes");
     for (const SectionKind kind : {SectionKind::gate, SectionKind::monitor, SectionKind::require})
         if (equal_ignoring_case(title, section_title(kind)) && (name.empty() || kind == SectionKind::require))
-            return Section{kind, std::string(name)};
+            return Section{kind, std::string(name), origin};
     throw UsageError(origin + ": unknown section " + excerpt(line) + ": " + expected);
-}
-
-// As a glob it would match nothing, and its section would be dropped without a word.
-void refuse_negation(std::string_view glob) {
-    if (glob.starts_with('!') || glob.starts_with('^'))
-        throw BadValue("a glob on what is meant; there is no negation");
-}
-
-void add_host_globs(Section& section, std::string_view value) {
-    if (value.empty())
-        section.host_globs.clear();
-    for (const std::string& glob : list_items(value)) {
-        check_glob(glob);
-        refuse_negation(glob);
-        if (!is_name_pattern(glob) || glob.find('.') != std::string::npos)
-            throw BadValue("globs on the short host name, without the domain, such as gpu* login[12]");
-        section.host_globs.push_back(lower(glob));
-    }
-}
-
-void add_product_glob(Section& section, std::string_view value) {
-    if (std::ranges::any_of(value, [](unsigned char byte) { return byte < ' ' || byte > '~'; }) ||
-        value.starts_with('"') || value.starts_with('\''))
-        throw BadValue("one glob on the product name, in plain ASCII");
-    refuse_negation(value);
-    check_glob_length(value);
-    if (value.empty())
-        section.product_globs.clear();
-    else
-        section.product_globs.push_back(lower(value));
 }
 
 const Setting& setting_in_section(std::string_view key, const Section& section, const std::string& origin) {
@@ -127,9 +97,9 @@ void parse_assignment(std::string_view line, Section& section, const std::string
     const std::string_view raw = trim(line.substr(equals + 1));
     try {
         if (equal_ignoring_case(key, "Host")) {
-            add_host_globs(section, unquoted_value(raw));
+            add_hosts(section, unquoted_value(raw));
         } else if (equal_ignoring_case(key, "Product")) {
-            add_product_glob(section, unquoted_value(raw));
+            add_product(section, unquoted_value(raw));
         } else {
             const Setting& setting = setting_in_section(key, section, origin);
             section.assignments.push_back(

@@ -2,11 +2,6 @@
 #include "config/sections.hpp"
 #include "rules/rule.hpp"
 
-static bool admits(const std::vector<std::string>& globs, const std::string& name) {
-    return globs.empty() ||
-           std::ranges::any_of(globs, [&](const std::string& glob) { return glob_matches(glob, lower(name)); });
-}
-
 static std::vector<Assignment> surviving(std::vector<Assignment> assignments) {
     // Backwards, so that the last word on each key is met first.
     std::ranges::reverse(assignments);
@@ -50,7 +45,7 @@ std::vector<Section> merge_sections(const std::vector<Section>& sections, const 
     std::vector<Section> merged{{SectionKind::gate}, {SectionKind::monitor}, {SectionKind::require}};
     std::map<std::string, size_t> groups;
     for (const Section& section : sections) {
-        if (!admits(section.host_globs, host.short_name) || !admits(section.product_globs, host.product))
+        if (!unmet_condition(section, host).empty())
             continue;
         auto index = static_cast<size_t>(section.kind);
         if (!section.name.empty()) {
@@ -65,9 +60,20 @@ std::vector<Section> merge_sections(const std::vector<Section>& sections, const 
     return merged;
 }
 
-Settings make_settings(const std::vector<Section>& merged, const HostIdentity& host, When phase) {
+static void note_conditions(const std::vector<Section>& sections, Settings& settings) {
+    for (const Section& section : sections) {
+        if (std::string condition = unmet_condition(section, settings.host); !condition.empty())
+            settings.skipped.push_back({section.header(), section.origin, std::move(condition)});
+        else if (section.is_group() && section.hosts.empty() && section.products.empty() && !section.origin.empty())
+            settings.rules_for_all = section.origin;
+    }
+}
+
+Settings make_settings(const std::vector<Section>& sections, const HostIdentity& host, When phase) {
+    const std::vector<Section> merged = merge_sections(sections, host);
     Settings settings;
     settings.host = host;
+    note_conditions(sections, settings);
     Group defaults;
     for (const Setting& setting : settings_table())
         apply_value(setting, setting.default_value, settings, defaults);
@@ -76,17 +82,18 @@ Settings make_settings(const std::vector<Section>& merged, const HostIdentity& h
     for (const Section& section : merged) {
         Group group = defaults;
         group.name = section.name;
+        group.states_min_ports = sets_key(section, "MinPorts");
         if (sets_key(section, "Ports"))
             group.min_ports.reset();
         for (const Assignment& assignment : section.assignments)
             apply_value(*assignment.setting, assignment.value, settings, group);
 
-        const bool is_group =
-            section.kind == SectionKind::require && !(group.name.empty() && section.assignments.empty());
-        if (!is_group || (phase != When::always && group.when != When::always && group.when != phase))
+        if (!section.is_group())
             continue;
-        names_hardware |= !group.ports.empty() || (sets_key(section, "MinPorts") && group.min_ports);
-        settings.groups.push_back(std::move(group));
+        settings.has_rules = true;
+        const bool is_idle = phase != When::always && group.when != When::always && group.when != phase;
+        names_hardware |= !is_idle && (!group.ports.empty() || (group.states_min_ports && group.min_ports));
+        (is_idle ? settings.idle_groups : settings.groups).push_back(std::move(group));
     }
     if (settings.groups.empty())
         settings.groups.push_back(defaults);

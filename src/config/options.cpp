@@ -109,6 +109,9 @@ private:
         }
         if (options_.retry && mode != Mode::wait && mode != Mode::check)
             reject_usage("--retry cannot be combined with " + mode_flag(mode));
+        const bool tries_a_file = mode == Mode::check || mode == Mode::status || mode == Mode::print_config;
+        if ((options_.host || options_.product) && (!tries_a_file || options_.retry))
+            reject_usage("--host and --product need --check, --status or --print-config, and no --retry");
         const bool one_verdict = mode == Mode::wait || mode == Mode::check || mode == Mode::status;
         if (options_.format > Format::json && !one_verdict)
             reject_usage("--format must be text or json with " + mode_flag(mode));
@@ -123,10 +126,35 @@ private:
 
 } // namespace
 
-bool Options::sets(std::string_view key) const {
+bool Options::sets(std::string_view key) const { return !value_of(key).empty(); }
+
+std::string Options::value_of(std::string_view key) const {
     const auto last = std::find_if(assignments.rbegin(), assignments.rend(),
                                    [&](const Assignment& assignment) { return assignment.setting->key == key; });
-    return last != assignments.rend() && !last->value.empty();
+    return last == assignments.rend() ? "" : last->value;
+}
+
+std::vector<std::string> flags_without_effect(const Options& options) {
+    const bool checks = options.mode == Mode::check || options.mode == Mode::status;
+    const std::string mode = options.cabling     ? "--cabling"
+                             : options.from_host ? "--from-host"
+                                                 : mode_flag(options.mode);
+    const auto is_void = [&](const Setting& setting) {
+        if (setting.section == SectionKind::require)
+            return options.cabling && is_one_of(setting.key, {"MinPorts", "Neighbor"});
+        if (options.from_host)
+            return !is_one_of(setting.key, {"Timeout", "Ignore", "MKeyFile"});
+        return checks &&
+               (setting.section == SectionKind::monitor || is_one_of(setting.key, {"Settle", "Wait", "NodeNameMap"}) ||
+                (options.retry && setting.key == "Timeout"));
+    };
+    std::vector<std::string> sentences;
+    for (const Setting& setting : settings_table())
+        if (is_void(setting) && options.sets(setting.key))
+            sentences.push_back(fmt::format("--{} has no effect with {}", setting.flag, mode));
+    if (checks && lower(options.value_of("When")) == "boot")
+        sentences.push_back("the rule flags have no effect with " + mode + ", since --when=boot keeps them for waits");
+    return sentences;
 }
 
 Options parse_options(const std::vector<std::string>& words) { return OptionParser(words).parse(); }

@@ -19,6 +19,9 @@ struct Options {
     bool retry = false;
     std::string config;
     std::string sysfs_root;
+    // In place of this host's own.
+    std::optional<std::string> host;
+    std::optional<std::string> product;
     int hops = 1;
     std::optional<Duration> window;
     bool from_host = false;
@@ -27,9 +30,14 @@ struct Options {
 
     // Whether a flag gives that setting a value.
     [[nodiscard]] bool sets(std::string_view key) const;
+    // The last flag's value for it, or nothing.
+    [[nodiscard]] std::string value_of(std::string_view key) const;
 };
 
 Options parse_options(const std::vector<std::string>& words);
+
+// A sentence for each flag that the mode takes but does not go by.
+std::vector<std::string> flags_without_effect(const Options& options);
 
 // Known even if the command line is bad, or there is no memory to parse it in.
 Format format_asked_for(std::span<char*> words);
@@ -54,7 +62,7 @@ struct Flag {
 
 const std::vector<Flag>& flags_table();
 
-// Merged, for this host.
+// Those of all sources, in order and for all hosts.
 std::vector<Section> load_sections(const Options& options, const HostIdentity& host);
 
 Settings load_settings(const Options& options, const HostIdentity& host);

@@ -22,10 +22,26 @@ struct Assignment {
 struct Section {
     SectionKind kind = SectionKind::gate;
     std::string name{};
-    std::vector<std::string> host_globs{};
-    std::vector<std::string> product_globs{};
+    // "FILE:LINE" of its header, if it is from a file.
+    std::string origin{};
+    std::vector<std::string> hosts{};
+    std::vector<std::string> products{};
     std::vector<Assignment> assignments{};
+
+    [[nodiscard]] std::string header() const {
+        return fmt::format("[{}{}{}]", section_title(kind), name.empty() ? "" : " ", name);
+    }
+    // The shipped file has a [Require] without settings.
+    [[nodiscard]] bool is_group() const {
+        return kind == SectionKind::require && !(name.empty() && assignments.empty());
+    }
 };
+
+// The values of Host= and Product=. They throw BadValue.
+void add_hosts(Section& section, std::string_view value);
+void add_product(Section& section, std::string_view value);
+// Such as "Host=gpu*", or nothing if the section is for this host.
+std::string unmet_condition(const Section& section, const HostIdentity& host);
 
 // Checks the value, and throws a UsageError that starts with `label`.
 Assignment make_assignment(const Setting& setting, std::string_view value, std::string origin,
@@ -48,5 +64,5 @@ bool asks_for_rescue(std::string_view text);
 // [Gate], [Monitor], [Require], then the named groups. Only the assignments that still count remain.
 std::vector<Section> merge_sections(const std::vector<Section>& sections, const HostIdentity& host);
 
-// `phase` is When::boot for a wait, When::check for the other modes, When::always for every group.
-Settings make_settings(const std::vector<Section>& merged, const HostIdentity& host, When phase);
+// Merges them first. `phase` is When::boot for a wait, When::check for the other modes, When::always for every group.
+Settings make_settings(const std::vector<Section>& sections, const HostIdentity& host, When phase);

@@ -62,7 +62,7 @@ static bool flags_turn_gate_on(const Options& options) {
 
 static void warn_if_unnamed(const std::vector<Section>& sections, const HostIdentity& host) {
     const bool unnamed = host.short_name.empty() || host.short_name == "localhost" || host.short_name == "(none)";
-    if (unnamed && std::ranges::any_of(sections, [](const Section& section) { return !section.host_globs.empty(); }))
+    if (unnamed && std::ranges::any_of(sections, [](const Section& section) { return !section.hosts.empty(); }))
         write_all(STDERR_FILENO, "ib-ready: this host has no name yet, so sections with Host= may be missed; "
                                  "Product= needs no name\n");
 }
@@ -106,14 +106,14 @@ std::vector<Section> load_sections(const Options& options, const HostIdentity& h
         warn_if_unnamed(sections, host);
     for (const std::vector<Assignment>& source : {from_kernel, options.assignments})
         append(sections, overriding_sections(source));
-    return merge_sections(sections, host);
+    return sections;
 }
 
 Settings load_settings(const Options& options, const HostIdentity& host) {
     const When phase = options.mode == Mode::wait ? When::boot : When::check;
-    const std::vector<Section> merged = load_sections(options, host);
-    refuse_void_flags(merged.at(static_cast<size_t>(SectionKind::require)), options, phase);
-    return make_settings(merged, host, phase);
+    const std::vector<Section> sections = load_sections(options, host);
+    refuse_void_flags(merge_sections(sections, host).at(static_cast<size_t>(SectionKind::require)), options, phase);
+    return make_settings(sections, host, phase);
 }
 
 std::string settings_stamp(const Options& options) {

@@ -38,6 +38,9 @@ static std::vector<Setting> plain_settings() {
         {gate, "Settle", "settle", single, "SPAN", "0",
          "End a wait only after being ready this long without a break",
          [](Value v, Settings& s, Group&) { s.settle = finite_timespan_value(v, 0s); }},
+        {gate, "Unmatched", "unmatched", single, "pass|fail", "pass",
+         "fail: a host with InfiniBand must match a [Require] section",
+         [](Value v, Settings& s, Group&) { s.unmatched_fails = keyword_value(v, {"pass", "fail"}) == 1; }},
         {gate, "Ignore", "ignore", list, "SELECTORS", "",
          "Ports that never count",
          [](Value v, Settings& s, Group&) { s.ignore.push_back(parse_selector(v)); }},
@@ -109,10 +112,14 @@ void apply_value(const Setting& setting, std::string_view value, Settings& setti
         setting.shape == Setting::Shape::list ? list_items(value) : std::vector{std::string(value)};
     if (items.empty())
         throw BadValue("at least one item, or nothing at all to reset the list");
-    constexpr size_t longest_value = 4096;
     for (const std::string& item : items) {
-        // Second, so that a glob is refused with its own, lower limit.
+        const size_t rules = group.rules.size();
         setting.apply(item, settings, group);
+        if (group.rules.size() > rules) {
+            group.rules.back()->setting = &setting;
+            group.rules.back()->value = item;
+        }
+        // Last, so that a glob is refused with its own, lower limit.
         if (item.size() > longest_value)
             throw BadValue(fmt::format("a value of at most {} bytes", longest_value));
     }

@@ -145,7 +145,7 @@ int run_counters(Session& session) {
 
     Look look = look_at_every_port(session, settings, {.all_counters = true});
     std::map<std::string, Counters> before;
-    if (window && !listed_ports(session.options, settings, look.snapshot).empty()) {
+    if (window && !ports_of(listed_group(session.options, settings), look.snapshot).empty()) {
         for (const Port& port : look.snapshot.ports)
             before[port.id()] = port.details.counters;
         std::this_thread::sleep_for(std::min(*window, deadline - now()));
@@ -154,7 +154,7 @@ int run_counters(Session& session) {
 
     std::vector<PortCounters> ports;
     Fault worst;
-    for (const Port& port : listed_ports(session.options, settings, look.snapshot)) {
+    for (const Port& port : ports_of(listed_group(session.options, settings), look.snapshot)) {
         ports.push_back(counters_of(port, window ? &before[port.id()] : nullptr));
         // A device without counters is an answer, not a failure.
         if (ports.back().fault.reason != Reason::unsupported)

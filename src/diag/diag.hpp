@@ -10,13 +10,17 @@ int run_probe(Session& session);
 int run_print_config(Session& session);
 int run_from_host(Session& session);
 
+// The look of --status, with its notes on the settings.
+Look status_look(Session& session, const Settings& settings);
+
 // For the modes that list ports rather than judge them: the same ports count, but no rule holds.
 Settings without_rules(Settings settings);
 // Without --timeout it goes on as long as adapters answer.
 Look look_at_every_port(Session& session, const Settings& settings, const Details& details,
                         Time usual_deadline = forever);
-// The counted ports, narrowed by --ports if that flag is given.
-std::vector<Port> listed_ports(const Options& options, const Settings& settings, const Snapshot& snapshot);
+// It holds the counted ports, narrowed by --ports if that flag is given.
+Group listed_group(const Options& options, const Settings& settings);
+std::vector<Port> ports_of(const Group& group, const Snapshot& snapshot);
 
 // Runs `work` in a child, which may block, and hands each of its messages to `on_message`. A fault says why it did
 // not get to its end: the deadline, 5 s without a message, or its death.
@@ -38,6 +42,7 @@ std::string render_table(const std::vector<Row>& rows, bool use_colour);
 std::string paint(const std::string& text, Colour colour, bool use_colour);
 
 // The pure parts of those modes.
+std::vector<std::string> lint(const Settings& settings, const Snapshot& snapshot);
 std::string status_text(const Snapshot& snapshot, const Assessment& assessment, bool use_colour);
 std::string links_text(const Scan& scan);
 std::string links_json(const Scan& scan);
@@ -56,5 +61,5 @@ std::vector<CounterValue> counter_values(const Counters& now, const Counters* be
 // The merged sections that are in force, with an assignment from "default" for each key that none sets.
 std::vector<Section> with_defaults(const std::vector<Section>& merged, const HostIdentity& host);
 std::string config_text(const std::vector<Section>& sections);
-// A drop-in with one group for each rate, limited to hosts of the same product.
-std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host);
+// A drop-in with one group for each rate, limited to hosts of the same product. It keeps the rules of `options`.
+std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host, const Options& options = {});

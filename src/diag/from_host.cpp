@@ -47,54 +47,72 @@ static std::string name_part(const std::string& text) {
     return name;
 }
 
-static std::string rate_line(uint32_t mbps) { return mbps == 0 ? "" : fmt::format("MinRate={}\n", format_gbps(mbps)); }
-
 static uint32_t rate_of(const Port& port) { return port.details.rate ? port.details.rate->mbps : 0; }
 
 static bool can_pin(const Port& port) { return port.counted() && !link_fault(port); }
 
 static bool has_verbs(const Port& port) { return port.fabric.verbs_outcome && !*port.fabric.verbs_outcome; }
 
-static std::string verbs_line(bool holds) { return holds ? "Verbs=yes\n" : ""; }
+// What all these ports have, unless a flag says otherwise, and then the flags.
+static std::string rule_lines(const std::vector<Port>& ports, const Options& options) {
+    std::string text;
+    if (options.cabling || !options.sets("MinPorts"))
+        text += fmt::format("MinPorts={}\n", ports.size());
+    if (const uint32_t mbps = rate_of(std::ranges::min(ports, {}, rate_of)); mbps > 0 && !options.sets("MinRate"))
+        text += fmt::format("MinRate={}\n", format_gbps(mbps));
+    if (std::ranges::all_of(ports, has_verbs) && !options.sets("Verbs"))
+        text += "Verbs=yes\n";
+    const std::vector<Section> flags = merge_sections(overriding_sections(options.assignments), {});
+    for (const Assignment& flag : flags.at(static_cast<size_t>(SectionKind::require)).assignments)
+        if (const std::string_view key = flag.setting->key;
+            key != "Ports" && !(options.cabling && is_one_of(key, {"MinPorts", "Neighbor"})))
+            text += fmt::format("{}={}\n", key, quote_value(flag.value));
+    return text;
+}
 
 // One group for each port with its present neighbor, limited to this host.
-static std::string pinned_cabling(const Snapshot& snapshot, const HostIdentity& host) {
+static std::string pinned_cabling(const Snapshot& snapshot, const HostIdentity& host, const Options& options) {
     std::string text = preamble(snapshot, host);
     for (const Port& port : snapshot.ports) {
         const auto& neighbor = port.fabric.neighbor;
         if (!can_pin(port) || !neighbor)
             continue;
         // By GUID, since unmanaged switches all have the same description.
-        text += fmt::format("\n[Require cable-{}]\nHost={}\nPorts={}\nMinPorts=1\n{}# {}[{}]\nNeighbor={}[{}]\n",
+        text += fmt::format("\n[Require cable-{}]\nHost={}\nPorts={}\n{}# {}[{}]\nNeighbor={}[{}]\n",
                             name_part(port.name()), literal_glob(host.short_name), port_selector(port, snapshot),
-                            rate_line(rate_of(port)) + verbs_line(has_verbs(port)),
-                            printable(neighbor->description.value_or("")), neighbor->port,
+                            rule_lines({port}, options), printable(neighbor->description.value_or("")), neighbor->port,
                             format_guid(neighbor->node_guid), neighbor->port);
     }
     return text;
 }
 
-std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host) {
-    std::map<uint32_t, std::vector<std::string>, std::greater<>> by_rate;
-    std::set<uint32_t> rates_without_verbs;
-    for (const Port& port : snapshot.ports) {
+// What firmware says where the maker set no name. Unlike hosts would share it.
+static bool is_placeholder(const std::string& product) {
+    std::string letters = name_part(product);
+    std::erase(letters, '-');
+    return letters.starts_with("tobefilled") || letters.starts_with("default") || letters.ends_with("productname") ||
+           is_one_of(letters, {"", "notspecified", "notapplicable", "notavailable", "na", "none", "null", "unknown",
+                               "undefined", "invalid", "empty", "oem", "systemname", "superserver", "allseries",
+                               "type1productconfigid", "0123456789", "123456789", "1234567890"});
+}
+
+std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host, const Options& options) {
+    // --min-ports counts all ports together.
+    std::map<uint32_t, std::vector<Port>, std::greater<>> by_rate;
+    for (const Port& port : snapshot.ports)
         if (can_pin(port))
-            by_rate[rate_of(port)].push_back(port_selector(port, snapshot));
-        if (can_pin(port) && !has_verbs(port))
-            rates_without_verbs.insert(rate_of(port));
-    }
+            by_rate[options.sets("MinPorts") ? 0 : rate_of(port)].push_back(port);
 
     const std::string limit =
-        host.product.empty()
-            ? "# This host has no DMI product name.\nHost=" + literal_glob(host.short_name)
+        is_placeholder(host.product)
+            ? "# This host has no DMI product name, or only a placeholder.\nHost=" + literal_glob(host.short_name)
             : "# Every host that reports this name must then have these ports.\nProduct=" + literal_glob(host.product);
     std::string text = preamble(snapshot, host);
-    for (const auto& [mbps, selectors] : by_rate) {
-        text += fmt::format("\n[Require ports-{}g]\n{}\n", format_gbps(mbps), limit);
-        for (const std::string& selector : selectors)
-            text += "Ports=" + selector + "\n";
-        text += fmt::format("MinPorts={}\n{}{}", selectors.size(), rate_line(mbps),
-                            verbs_line(!rates_without_verbs.contains(mbps)));
+    for (const auto& [mbps, ports] : by_rate) {
+        text += fmt::format("\n[Require ports{}]\n{}\n", mbps == 0 ? "" : "-" + format_gbps(mbps) + "g", limit);
+        for (const Port& port : ports)
+            text += "Ports=" + port_selector(port, snapshot) + "\n";
+        text += rule_lines(ports, options);
     }
     return text;
 }
@@ -116,13 +134,18 @@ int run_from_host(Session& session) {
         apply_value(*setting_with_key("Neighbor"), "*", settings, settings.groups.emplace_back());
     Look look = look_at_every_port(session, settings, {.rate = true}, look_limit);
 
-    const std::vector<Port>& ports = look.snapshot.ports;
+    // Those that --ports leaves out are treated as ignored.
+    std::vector<Port>& ports = look.snapshot.ports;
+    const Group chosen = listed_group(session.options, settings);
+    for (Port& port : ports)
+        port.role = port.counted() && !chosen.holds(port) ? Role::ignored : port.role;
     for (const Port& port : ports) {
         // A drop-in that silently lacks a working port would pass a host without it.
         Fault fault = look.assessment.fault_of(port);
         if (can_pin(port) && port.details.fault)
             fault = {port.details.fault.reason, "reading the rate of " + port.name() + " " + port.details.fault.detail};
-        if (fault && (can_pin(port) || fault.reason == Reason::stalled || cannot_tell(fault.reason))) {
+        if (port.counted() && fault &&
+            (can_pin(port) || fault.reason == Reason::stalled || cannot_tell(fault.reason))) {
             session.warn("cannot pin this host: " + std::string(code(fault.reason)) + ": " + fault.detail);
             return status_for(fault.reason);
         }
@@ -134,5 +157,5 @@ int run_from_host(Session& session) {
     if (session.tree.is_live())
         add_verbs_outcomes(session, settings, look.snapshot);
     const auto pinned = session.options.cabling ? pinned_cabling : pinned_ports;
-    return session.print(pinned(look.snapshot, session.host));
+    return session.print(pinned(look.snapshot, session.host, session.options));
 }

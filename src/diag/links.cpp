@@ -109,7 +109,7 @@ int run_links(Session& session) {
     const Look look = look_at_every_port(session, settings, {});
 
     Scan scan;
-    const std::vector<Port> listed = listed_ports(session.options, settings, look.snapshot);
+    const std::vector<Port> listed = ports_of(listed_group(session.options, settings), look.snapshot);
     if (listed.empty() && !look.assessment.passes())
         scan.gaps.push_back(look.assessment.cause.fault);
     else if (listed.empty())

@@ -3,16 +3,21 @@
 Settings without_rules(Settings settings) {
     if (settings.infiniband == Expectation::off)
         settings.infiniband = Expectation::automatic;
+    settings.unmatched_fails = false;
     for (Group& group : settings.groups)
         group = {.name = group.name, .ports = group.ports, .rules = {}};
     return settings;
 }
 
-std::vector<Port> listed_ports(const Options& options, const Settings& settings, const Snapshot& snapshot) {
-    // Flags set the unnamed group, which comes first.
-    const Group everything;
-    const Group& group =
-        options.sets("Ports") && settings.groups.front().name.empty() ? settings.groups.front() : everything;
+Group listed_group(const Options& options, const Settings& settings) {
+    // Flags set the unnamed group, which comes first or is idle.
+    for (const std::vector<Group>* groups : {&settings.idle_groups, &settings.groups})
+        if (options.sets("Ports") && !groups->empty() && groups->front().name.empty())
+            return groups->front();
+    return {};
+}
+
+std::vector<Port> ports_of(const Group& group, const Snapshot& snapshot) {
     std::vector<Port> ports;
     std::ranges::copy_if(snapshot.ports, std::back_inserter(ports),
                          [&](const Port& port) { return group.holds(port); });

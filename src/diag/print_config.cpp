@@ -56,15 +56,42 @@ std::string config_text(const std::vector<Section>& sections) {
             else
                 set += fmt::format("# {}\n{}\n", assignment.origin, line);
         }
-        blocks.push_back(fmt::format("[{}{}{}]\n{}{}", section_title(section.kind), section.name.empty() ? "" : " ",
-                                     section.name, set, defaults));
+        blocks.push_back(fmt::format("{}\n{}{}", section.header(), set, defaults));
     }
     return join(blocks, "\n");
 }
 
+// Some flaws show only on the host. Stuck firmware must not keep the settings from being printed.
+static Snapshot glance(Session& session, const Settings& settings) try {
+    if (!settings.has_rules || settings.infiniband == Expectation::off)
+        return {};
+    const Time deadline = std::min(deadline_of(session.options, settings, forever), now() + 1s);
+    return look_once(session, without_rules(settings), {.rate = true}, {deadline}).snapshot;
+} catch (const NoResources& error) {
+    return {.scan_fault = {Reason::no_resources, error.what()}};
+}
+
+static Json skipped_json(const SkippedSection& section) {
+    return {{"header", section.header}, {"origin", section.origin}, {"condition", section.condition}};
+}
+
 int run_print_config(Session& session) {
-    const std::vector<Section> sections = with_defaults(load_sections(session.options, session.host), session.host);
+    const HostIdentity& host = session.host;
+    const std::vector<Section> given = load_sections(session.options, host);
+    const Settings settings = make_settings(given, host, When::always);
+    const std::vector<Section> sections = with_defaults(merge_sections(given, host), host);
+    const std::vector<std::string> notes = lint(settings, glance(session, settings));
     if (session.options.format == Format::json)
-        return session.print(document({{"schema", schema}, {"sections", array_of(sections, section_json)}}));
-    return session.print(config_text(sections));
+        return session.print(document({{"schema", schema},
+                                       {"host", host.short_name},
+                                       {"product", unless_empty(host.product)},
+                                       {"skipped", array_of(settings.skipped, skipped_json)},
+                                       {"notes", notes},
+                                       {"sections", array_of(sections, section_json)}}));
+    std::string preamble = "# In force for " + host.text() + ".\n";
+    for (const SkippedSection& section : settings.skipped)
+        preamble += "# Skipped: " + printable(section.text()) + "\n";
+    for (const std::string& note : notes)
+        preamble += "# Note: " + printable(note) + "\n";
+    return session.print(preamble + "\n" + config_text(sections));
 }

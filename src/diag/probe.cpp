@@ -165,7 +165,7 @@ int run_probe(Session& session) {
     for (size_t i = 0; i < given.groups.size(); ++i)
         settings.groups[i].min_ports = given.groups[i].min_ports;
     const Look look = look_at_every_port(session, settings, {}, look_limit);
-    const std::vector<Port> ports = listed_ports(session.options, settings, look.snapshot);
+    const std::vector<Port> ports = ports_of(listed_group(session.options, settings), look.snapshot);
     const std::vector<Probe> probes = probe_ports(session, given, ports);
 
     Fault worst = look.assessment.passes() ? Fault{} : look.assessment.cause.fault;

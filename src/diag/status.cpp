@@ -141,6 +141,8 @@ std::string status_text(const Snapshot& snapshot, const Assessment& assessment, 
         for (const std::string& remark : remarks)
             if (said.insert(remark).second)
                 notes += paragraph("Note: " + remark);
+    for (const std::string& note : assessment.notes)
+        notes += paragraph("Settings: " + note);
     for (const Port& port : snapshot.ports)
         notes += fabric_notes(port);
     for (const GroupResult& group : assessment.groups)
@@ -154,8 +156,16 @@ std::string status_text(const Snapshot& snapshot, const Assessment& assessment, 
            paint(verdict, assessment.passes() ? Colour::good : Colour::bad, use_colour) + "\n";
 }
 
+Look status_look(Session& session, const Settings& settings) {
+    Look look = check(session, settings);
+    look.assessment.notes = lint(settings, look.snapshot);
+    if (!settings.skipped.empty())
+        look.assessment.notes.push_back(describe_skipped(settings));
+    return look;
+}
+
 int run_status(Session& session) {
-    const Look look = check(session);
+    const Look look = status_look(session, session.load_settings());
     if (session.options.format == Format::text)
         session.print(status_text(look.snapshot, look.assessment, wants_colour(STDOUT_FILENO)));
     else

@@ -46,6 +46,11 @@ static bool lacks_infiniband(const Snapshot& snapshot) {
            std::ranges::none_of(snapshot.ports, [](const Port& port) { return port.counted(); });
 }
 
+static bool surely_has_infiniband(const Snapshot& snapshot) {
+    return !snapshot.pending.empty() || !snapshot.lost.empty() ||
+           std::ranges::any_of(snapshot.ports, [](const Port& port) { return port.counted() && !port.role_doubt; });
+}
+
 static void pass_without_infiniband(Assessment& result, const std::string& why) {
     result.verdict = Verdict::no_infiniband;
     result.cause = {};
@@ -56,6 +61,7 @@ static void pass_without_infiniband(Assessment& result, const std::string& why) 
 
 Assessment assess(const Snapshot& snapshot, const Settings& settings) {
     Assessment result;
+    result.host = settings.host.short_name;
     judge_ports(result, snapshot, settings);
     for (const GroupResult& group : result.groups) {
         result.wanted_ports += group.wanted_ports;
@@ -63,10 +69,10 @@ Assessment assess(const Snapshot& snapshot, const Settings& settings) {
             (group.fault.reason == result.reason() && group.fault.to_blame && !result.cause.fault.to_blame))
             result.cause = group;
     }
-    if (snapshot.scan_fault) {
-        result.cause = {};
-        result.cause.fault = snapshot.scan_fault;
-    }
+    if (settings.unmatched_fails && !settings.has_rules && surely_has_infiniband(snapshot))
+        result.cause = {.fault = {Reason::no_rules, "no [Require] section is for " + settings.host.text()}};
+    if (snapshot.scan_fault)
+        result.cause = {.fault = snapshot.scan_fault};
     result.verdict = result.cause.fault ? Verdict::not_ready : Verdict::ready;
 
     if (settings.infiniband == Expectation::off)

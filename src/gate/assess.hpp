@@ -32,6 +32,9 @@ struct Assessment {
     std::vector<GroupResult> groups;
     // By id, for the counted ports that are not ready.
     std::map<std::string, Fault> port_faults;
+    std::string host;
+    // For --status: what it has to say on the settings.
+    std::vector<std::string> notes;
 
     [[nodiscard]] Fault fault_of(const Port& port) const;
     [[nodiscard]] bool passes() const { return verdict != Verdict::not_ready; }

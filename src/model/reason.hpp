@@ -7,6 +7,7 @@
 
 // The worst first. Verdicts depend on this order.
 enum class Reason {
+    no_rules,
     no_adapter,
     too_few_ports,
     disabled,
@@ -39,6 +40,7 @@ enum class Reason {
 
 // The code and the advice of each.
 inline constexpr auto reason_texts = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"no-rules", "compare Host= and Product= with this host in ib-ready --print-config, or add a section for it"},
     {"no-adapter", "look for the adapter in lspci and dmesg, and compare Ports= with ib-ready --status"},
     {"too-few-ports", "compare MinPorts= with ib-ready --status, and look for a lost adapter in lspci"},
     {"disabled", "check the cable and enable the port (ibportstate, mlxlink), or set Ignore= if it is unused"},

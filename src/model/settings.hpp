@@ -35,8 +35,9 @@ struct Group {
     std::vector<Selector> ports;
     // Empty for "all".
     std::optional<unsigned> min_ports = 1;
+    bool states_min_ports = false;
     When when = When::always;
-    std::vector<std::shared_ptr<const Rule>> rules;
+    std::vector<std::shared_ptr<Rule>> rules;
 
     [[nodiscard]] bool holds(const Port& port) const {
         return port.counted() && (ports.empty() || any_matches(ports, port));
@@ -48,6 +49,23 @@ enum class Expectation { automatic, required, off };
 struct HostIdentity {
     std::string short_name;
     std::string product;
+
+    // "host gpu07, product DGX H100"
+    [[nodiscard]] std::string text() const {
+        return "host " + excerpt(short_name) + ", " +
+               (product.empty() ? "no product name" : "product " + excerpt(product));
+    }
+};
+
+struct SkippedSection {
+    // "[Require rails]"
+    std::string header;
+    // "FILE:LINE"
+    std::string origin;
+    // The Host= or Product= that did not match.
+    std::string condition;
+
+    [[nodiscard]] std::string text() const { return header + " at " + origin + " (" + clip(condition, 80) + ")"; }
 };
 
 // Defaults stand in the settings table.
@@ -56,6 +74,7 @@ struct Settings {
     Expectation infiniband = Expectation::automatic;
     Duration timeout{};
     bool wait = true;
+    bool unmatched_fails = false;
     Duration settle{};
     std::vector<Selector> ignore;
     std::string textfile;
@@ -65,7 +84,21 @@ struct Settings {
     bool events = false;
     // Never empty.
     std::vector<Group> groups;
+    // Those that When= keeps for other modes.
+    std::vector<Group> idle_groups;
+    // Some group, idle or not, comes from a section or a flag.
+    bool has_rules = false;
+    // The origin of a file's section that makes such a group on every host, or nothing.
+    std::string rules_for_all;
+    std::vector<SkippedSection> skipped;
+
+    [[nodiscard]] bool cannot_settle() const { return wait && settle > 0s && settle >= timeout; }
 };
+
+inline constexpr const char* cannot_settle_text = "Settle= is not shorter than Timeout=, so no port can pass";
+
+// One sentence of bounded length, or nothing.
+std::string describe_skipped(const Settings& settings);
 
 enum class SectionKind { gate, monitor, require };
 
@@ -85,6 +118,8 @@ struct Setting {
     Apply apply;
 };
 
+inline constexpr size_t longest_glob = 256, longest_value = 4096;
+
 // Each of these throws BadValue with what it expected.
 Selector parse_selector(std::string_view text);
 bool boolean_value(std::string_view text);
@@ -96,7 +131,9 @@ Duration finite_timespan_value(std::string_view text, Duration least);
 std::vector<std::string> list_items(std::string_view text);
 // Matching takes time with the square of a glob's length.
 void check_glob_length(std::string_view pattern);
-// Also rejects a host list, node[01-16], which as a glob would quietly match other names.
+// Whether a bracket holds a comma or a range of numbers, as in node[01-16], and so is not meant as a glob's.
+bool is_host_list(std::string_view pattern);
+// Also rejects a host list, which as a glob would quietly match other names.
 void check_glob(std::string_view pattern);
 
 std::optional<bool> boolean_word(std::string_view text);

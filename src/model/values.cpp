@@ -57,20 +57,25 @@ bool is_name_pattern(std::string_view text) {
 }
 
 void check_glob_length(std::string_view pattern) {
-    constexpr size_t longest_glob = 256;
     if (pattern.size() > longest_glob)
         throw BadValue(fmt::format("a name or glob of at most {} bytes", longest_glob));
 }
 
+bool is_host_list(std::string_view pattern) {
+    for (size_t open = pattern.find('['); open != std::string::npos; open = pattern.find('[', open + 1)) {
+        const std::string_view inside = pattern.substr(open + 1, pattern.find(']', open) - open - 1);
+        const auto ends = split(inside, "-");
+        if (inside.find(',') != std::string::npos ||
+            (ends.size() == 2 && parse_digits(ends[0]) && parse_digits(ends[1]) && ends[1].size() > 1))
+            return true;
+    }
+    return false;
+}
+
 void check_glob(std::string_view pattern) {
     check_glob_length(pattern);
-    const std::string text(pattern);
-    if (std::ranges::count(text, '[') != std::ranges::count(text, ']'))
-        throw BadValue("a glob with matching brackets and no comma in them, such as node[1-4]");
-    for (size_t open = text.find('['); open != std::string::npos; open = text.find('[', open + 1)) {
-        const auto ends = split(pattern.substr(open + 1, text.find(']', open) - open - 1), "-");
-        if (ends.size() == 2 && parse_digits(ends[0]) && parse_digits(ends[1]) && ends[1].size() > 1)
-            throw BadValue("a glob, in which brackets match one character: for node[01-16] write "
-                           "node0[1-9] node1[0-6]");
-    }
+    if (std::ranges::count(pattern, '[') != std::ranges::count(pattern, ']'))
+        throw BadValue("a glob with matching brackets and no comma in them, such as name[1-4]");
+    if (is_host_list(pattern))
+        throw BadValue("a glob, in which brackets match one character: for mlx5_[0-11] write mlx5_[0-9] mlx5_1[01]");
 }

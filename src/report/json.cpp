@@ -94,5 +94,6 @@ std::string verdict_json(const Snapshot& snapshot, const Assessment& assessment)
          {"wanted_ports", assessment.wanted_ports},
          {"groups", array_of(assessment.groups, group_json)},
          {"pending", array_of(snapshot.pending, [](const PendingAdapter& adapter) { return adapter.name; })},
+         {"notes", assessment.notes},
          {"ports", std::move(ports)}});
 }

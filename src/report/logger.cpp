@@ -73,9 +73,9 @@ void Logger::print(const std::string& line) {
         write(std::string(live_.empty() ? "" : erase_line) + line + "\n" + live_);
 }
 
-void Logger::log_trouble(std::string_view topic, const std::string& trouble) {
+void Logger::log_trouble(std::string_view topic, const std::string& trouble, Severity severity) {
     if (std::exchange(troubles_[topic], trouble) != trouble && !trouble.empty())
-        log(Severity::warning, trouble);
+        log(severity, trouble);
 }
 
 void Logger::write(const std::string& text) {

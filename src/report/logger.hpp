@@ -48,7 +48,7 @@ public:
     void log(const Entry& entry);
     void log(Severity severity, const std::string& message) { log({EntryKind::notice, severity, message}); }
     // A trouble is logged once, until an empty string says that it has ended.
-    void log_trouble(std::string_view topic, const std::string& trouble);
+    void log_trouble(std::string_view topic, const std::string& trouble, Severity severity = Severity::warning);
 
     // To standard error alone.
     void print(const std::string& line);

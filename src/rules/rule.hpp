@@ -33,6 +33,13 @@ public:
 
     // For a port that is up. A value that is unknown is never a pass.
     [[nodiscard]] virtual Fault judge(const Port& port, const Snapshot& snapshot) const = 0;
+
+    // "MinRate=NDR"
+    [[nodiscard]] std::string text() const { return std::string(setting->key) + "=" + value; }
+
+    // What it was made from.
+    const Setting* setting = nullptr;
+    std::string value;
 };
 
 // For Setting::apply. The rule's constructor parses the value, and throws BadValue.

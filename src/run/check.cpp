@@ -31,6 +31,7 @@ private:
 // The host's metrics file is root's to keep, and no place for a verdict on another tree or by other rules.
 bool keeps_metrics(const Options& options) {
     const bool own_rules =
+        options.host || options.product ||
         std::ranges::any_of(options.assignments, [](const Assignment& flag) { return flag.setting->key != "Timeout"; });
     return options.sets("Textfile") ||
            (!own_rules && (!options.config.empty() || (geteuid() == 0 && options.sysfs_root.empty())));
@@ -56,8 +57,7 @@ Look look_once(Session& session, Settings settings, const Details& details, Term
     return std::move(policy.look);
 }
 
-Look check(Session& session) {
-    const Settings settings = session.load_settings();
+Look check(Session& session, const Settings& settings) {
     Look look = look_once(session, settings, session.details(), {deadline_of(session.options, settings, look_limit)});
     if (keeps_metrics(session.options))
         session.write_metrics(settings, look.snapshot, look.assessment);
@@ -65,7 +65,7 @@ Look check(Session& session) {
 }
 
 int run_check(Session& session) {
-    const Look look = check(session);
+    const Look look = check(session, session.load_settings());
     session.print_verdict(look.snapshot, look.assessment);
     return look.assessment.status();
 }

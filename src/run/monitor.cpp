@@ -21,6 +21,7 @@ public:
             setup.fabric = session_.fabric_options(settings, 2, forever);
         if (std::exchange(has_settings_, true))
             session_.logger.log(Severity::info, "settings reloaded");
+        session_.logger.log_trouble("skipped", describe_skipped(settings), Severity::notice);
         announced_ = false;
         return setup;
     }

@@ -37,6 +37,9 @@ Session::Session(Options given)
         throw UsageError("ib-ready: --sysfs-root=" + printable(options.sysfs_root) + ": " + error_text(errno));
     if (!tree.is_live() && tree.access_error("class") == ENOENT && tree.access_error("bus") == ENOENT)
         warn(options.sysfs_root + " has neither class/ nor bus/; is it really a sysfs tree?");
+    host = {options.host.value_or(host.short_name), options.product.value_or(host.product)};
+    for (const std::string& sentence : flags_without_effect(options))
+        warn(sentence);
 }
 
 Session::Watch::Watch(Session& session, Policy::Setup given)
@@ -50,6 +53,8 @@ Session::Watch::Watch(Session& session, Policy::Setup given)
     if (setup.plan.events && session.tree.is_live())
         listener.emplace(session.loop, [&session](Event event) { session.step(std::move(event)); });
 }
+
+std::string Session::host_name() const { return options.host.value_or(short_host_name()); }
 
 void Session::run(Policy& policy) {
     policy_ = &policy;
@@ -68,7 +73,7 @@ void Session::reload(Time when, std::string why) {
 void Session::set_up() try {
     if (!reload_reason_.empty())
         logger.log(Severity::info, std::exchange(reload_reason_, "") + "; reading the settings again");
-    host.short_name = short_host_name();
+    host.short_name = host_name();
     settings_stamp_ = options.retry ? settings_stamp(options) : "";
     Policy::Setup setup = policy_->set_up();
     setup.fabric.sysfs_root = options.sysfs_root;
@@ -119,9 +124,9 @@ event::Scanned Session::scan() try {
 
 std::optional<Demand> Session::hand_over(const Snapshot& snapshot) {
     const Policy::Setup& setup = watch_->setup;
-    const bool renamed = setup.follows_name && short_host_name() != host.short_name;
+    const bool renamed = setup.follows_name && host_name() != host.short_name;
     if (renamed || (setup.follows_files && settings_stamp(options) != settings_stamp_)) {
-        reload(now(), renamed ? "the host is now called " + short_host_name() : "a settings file has changed");
+        reload(now(), renamed ? "the host is now called " + host_name() : "a settings file has changed");
         return std::nullopt;
     }
     // Before all else: the boot may be waiting.

@@ -80,6 +80,7 @@ private:
         std::optional<VerbsListener> listener;
     };
 
+    [[nodiscard]] std::string host_name() const;
     void set_up();
     void step(Event event);
     event::Scanned scan();
@@ -105,5 +106,5 @@ struct Look {
 // When a mode that does not wait must end: as --timeout says, or else at `usual`. The files' Timeout= is for waits.
 Time deadline_of(const Options& options, const Settings& settings, Time usual);
 Look look_once(Session& session, Settings settings, const Details& details, Terms terms);
-// A look by the settings in force, which keeps the metrics file current.
-Look check(Session& session);
+// A look that keeps the metrics file current.
+Look check(Session& session, const Settings& settings);

@@ -52,7 +52,7 @@ public:
 
     Setup set_up() override {
         Settings settings = session_.load_settings();
-        const bool cannot_settle = settings.wait && settings.settle > 0s && settings.settle >= settings.timeout;
+        const bool cannot_settle = settings.cannot_settle();
         // What the gate can never pass, the retry must not pass, or it would start the gate again without end.
         if (options_.retry) {
             settings.settle = cannot_settle ? forever : settings.settle;
@@ -63,13 +63,14 @@ public:
         if (!settings.wait || options_.mode == Mode::check)
             settings.settle = 0s;
         else if (cannot_settle)
-            session_.warn("Settle= is not shorter than Timeout=, so no port can pass");
+            session_.warn(cannot_settle_text);
 
         Terms terms{settings.timeout == 0s ? forever : settings.timeout, !settings.wait || settings.timeout == 0s};
         if (terms.single_look)
             terms.deadline = std::min(terms.deadline, look_limit);
         // New settings get time for a look, whatever their Timeout= is.
-        if (gate_)
+        const bool is_reload = gate_.has_value();
+        if (is_reload)
             terms.deadline = std::max(terms.deadline, now() + 1s);
 
         Setup setup{settings, {session_.details()}, {}, terms.deadline, true, options_.retry};
@@ -85,6 +86,9 @@ public:
             setup.fabric = session_.fabric_options(settings, terms.single_look ? 2 : 1, terms.deadline);
         gate_.emplace(settings_ = settings, terms);
         session_.logger.log_trouble("settings", "");
+        // The gate that failed has named them.
+        if (!earlier_start_ || is_reload)
+            session_.logger.log_trouble("skipped", describe_skipped(settings), Severity::notice);
         return setup;
     }
 

@@ -19,3 +19,13 @@ def test_a_new_name_brings_its_sections(sandbox, tree, notify, mode):
     notify.await_status("(0/2 ports ready)")
     tree.set("lab0", ACTIVE)
     notify.await_status("(1/2 ports ready)")
+
+
+def test_under_unmatched_fail_a_ready_host_waits_for_its_name(sandbox, tree, notify):
+    tree.add("lab0", ACTIVE)
+    sandbox.write("/etc/ib-ready.conf", "[Gate]\nUnmatched=fail\n[Require rails]\nHost=gpu[01-16]\n")
+    process = sandbox.cli(NAME_LATER, host="localhost").start(env=notify.env)
+    notify.await_status("no-rules: no [Require] section is for host localhost")
+    assert not notify.ready()
+    sandbox.write("/name", "gpu12\n")
+    assert process.finish().code == 0 and notify.ready()

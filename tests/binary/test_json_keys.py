@@ -33,6 +33,7 @@ def test_counters(ib, tree):
     assert ib.run("--counters", "--json").json() == {**example, "window_seconds": None}
 
 
-def test_print_config(ib):
+def test_print_config(ib, config):
+    config.write_text("[Gate]\nProduct=another\n")
     assert keys(ib.run("--print-config", "--json").json()) - {"schema"} == (
         names(section("`--print-config`")) - {"schema", "default"})

@@ -92,3 +92,39 @@ def test_host_without_a_ready_port_is_not_pinned(ib, tree, port):
     tree.rails(port)
     result = ib.run("--print-config", "--from-host")
     assert (result.code, result.out) == (1, "") and "no ready port" in result.err
+
+
+@pytest.mark.parametrize("product, key", [
+    ("To be filled by O.E.M.", "Host"), ("To Be Filled By O.E.M. ", "Host"), ("System Product Name", "Host"),
+    ("Default string", "Host"), ("Not Specified", "Host"), ("N/A", "Host"), ("PowerEdge R650", "Product")])
+def test_placeholder_is_not_pinned(ib, tree, product, key):
+    tree.product(product)
+    tree.rails(ACTIVE)
+    lines = ib.run("--print-config", "--from-host").out.splitlines()
+    assert [line.split("=")[0] for line in lines if line.startswith(("Host=", "Product="))] == [key]
+
+
+def groups_pinned_with(ib, config, *flags):
+    config.write_text(ib.run("--print-config", "--from-host", *flags).out)
+    return [values for name, values in ib.settings().items() if name.startswith("Require ")]
+
+
+def test_rule_flags_are_kept_in_each_group(ib, tree, config):
+    tree.rails(NDR, NDR, ACTIVE)
+    groups = groups_pinned_with(ib, config, "--full-pcie", "--pkey=0x8012", "--pkey=0x8013", "--min-rate=EDR",
+                                "--neighbor=rack #1", "--when=check")
+    kept = {"FullPCIe": "yes", "PKey": "0x8012 0x8013", "MinRate": "EDR", "Neighbor": "rack #1", "When": "check"}
+    assert [kept.items() <= group.items() for group in groups] == [True, True]
+    assert [group["MinPorts"] for group in groups] == ["2", "1"]
+
+
+@pytest.mark.parametrize("more", [[], ["--when=boot"]])
+def test_flags_choose_the_ports_and_how_many_are_needed(ib, tree, config, more):
+    tree.rails(NDR, NDR, ACTIVE)
+    [group] = groups_pinned_with(ib, config, "--ports=mlx5_[12]", "--min-ports=1", *more)
+    assert {"Ports": "pci:0000:11:00.0 pci:0000:12:00.0", "MinPorts": "1", "MinRate": "200"}.items() <= group.items()
+
+
+def test_flag_that_is_not_kept_is_named(ib, tree):
+    tree.rails(ACTIVE)
+    assert "--settle has no effect" in ib.run("--print-config", "--from-host", "--settle=5s").err

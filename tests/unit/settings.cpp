@@ -60,7 +60,11 @@ TEST_CASE("an error names the file, the line and what was expected") {
         {"Ports=0000:1a:00.0", "pci:0000:1a:00.0"},
         {"Ports=mlx5_[0-11]", "one character"},
         {"Ports=\"mlx5_0", "closing quote"},
-        {"Host=gpu[01-16]", "one character"},
+        {"Host=gpu[16-01]", "rising numbers"},
+        {"Host=gpu[01-16]*", "without wildcards"},
+        {"Host=gpu[01-16", "host list"},
+        {"Host=gpu[1,a]", "host list"},
+        {"Host=gpu[,]", "host list"},
         {"Host=!login*", "no negation"},
         {"Host=gpu07.cluster", "without the domain"},
         {"Product=DGX* # big ones", "line of its own"},
@@ -86,6 +90,27 @@ TEST_CASE("Host= and Product= limit their own section, before merging") {
     REQUIRE(settings.groups[0].rules.size() == 1);
     CHECK_THAT(settings.groups[0].rules[0]->judge({}, {}).detail, Has("MTU"));
     CHECK(settings.infiniband == Expectation::automatic);
+}
+
+TEST_CASE("Host= takes Slurm's host lists, and globs keep their meaning") {
+    const std::vector<std::array<std::string, 3>> cases{
+        // The value, names that it has, and names that it lacks.
+        {"gpu[001-016,033],r[1-2]n[08-11]", "gpu001 GPU016 gpu033 r1n08 r2n11", "gpu1 gpu01 gpu017 gpu0011 r3n08 r1n8"},
+        {"n[8-11]", "n8 n9 n10 n11", "n08 n1 n7 n12 n n8x"},
+        {"n[1, 3]-ib login*", "n1-ib n3-ib login7", "n2-ib n1"},
+        {"n[1-11][1-11]", "n11 n111 n1111", "n1 n1212"},
+        {"r[12]n[01-02]", "r12n01", "r1n01"},
+        {"n[0-99999999999]", "n0 n12345678901", "n00 n999999999999999999999999"},
+        {"n[12] m[1-4] k[1-34-5] j[!0-4]", "n1 n2 m4 k2 k5 j7", "n12 k34 j1"},
+    };
+    for (const auto& [value, has, lacks] : cases) {
+        Section section;
+        add_hosts(section, value);
+        for (const std::string& name : split(has + " " + lacks, " ")) {
+            INFO(value << " " << name);
+            CHECK(unmet_condition(section, {name, ""}).empty() == (std::ranges::count(split(has, " "), name) == 1));
+        }
+    }
 }
 
 TEST_CASE("defaults that follow other settings") {

@@ -1,0 +1,72 @@
+// Rules that cannot do what they seem to, for --status and --print-config.
+#include "diag/diag.hpp"
+#include "rules/rule.hpp"
+
+namespace {
+
+// A selector that matches nothing yet stands for one port.
+std::string too_few_selectors(const Group& group, const std::vector<Port>& ports) {
+    if (group.ports.empty() || std::ranges::any_of(group.ports, &Selector::is_wildcard))
+        return "";
+    std::set<std::string> unmatched;
+    for (const Selector& selector : group.ports)
+        if (std::ranges::none_of(ports, [&](const Port& port) { return selector.matches(port); }))
+            unmatched.insert(selector.text);
+    const size_t named = ports.size() + unmatched.size();
+    return group.min_ports > named ? fmt::format("has MinPorts={}, but Ports= names only {}", *group.min_ports, named)
+                                   : "";
+}
+
+std::string fabric_rule_on_omni_path(const Group& group, const std::vector<Port>& ports) {
+    const auto port = std::ranges::find_if(ports, &Port::omni_path);
+    const auto rule =
+        std::ranges::find_if(group.rules, [](const auto& one) { return one->questions().leave_the_host(); });
+    if (port == ports.end() || rule == group.rules.end())
+        return "";
+    return fmt::format("has {}=, which the Omni-Path port {} can never meet{}", (*rule)->setting->key, port->name(),
+                       group.when == When::check ? "" : ", so a boot that needs it waits for all of Timeout=");
+}
+
+std::string hidden_slow_port(const Group& group, const std::vector<Port>& ports) {
+    const auto rule = std::ranges::find_if(group.rules, [](const auto& one) { return one->setting->key == "MinRate"; });
+    if (rule == group.rules.end() || group.states_min_ports || !group.ports.empty())
+        return "";
+    std::vector<std::string> slow;
+    std::vector<std::string> fast;
+    for (const Port& port : ports)
+        if (port.is_up() && port.details.rate)
+            (port.details.rate->mbps < rate_value((*rule)->value) ? slow : fast).push_back(port.name());
+    if (slow.empty() || fast.empty())
+        return "";
+    return fmt::format("has {} and by default MinPorts=1, so one fast port hides the slower {}; set MinPorts=",
+                       (*rule)->text(), enumerate(slow, screen_width));
+}
+
+bool asks_for_something(const Group& group) {
+    return !group.rules.empty() || !group.ports.empty() || group.states_min_ports;
+}
+
+} // namespace
+
+std::vector<std::string> lint(const Settings& settings, const Snapshot& snapshot) {
+    std::vector<Group> groups = settings.groups;
+    append(groups, settings.idle_groups);
+    std::vector<std::string> notes;
+    if (std::ranges::any_of(groups, asks_for_something) && assess(snapshot, settings).verdict == Verdict::no_infiniband)
+        notes.emplace_back(
+            settings.infiniband == Expectation::off
+                ? "no rule is judged, since InfiniBand=off passes the host as no-infiniband"
+                : "no rule is judged, since this host passes as no-infiniband; InfiniBand=required would fail it");
+    if (settings.unmatched_fails && !settings.rules_for_all.empty())
+        notes.push_back("Unmatched=fail can fail no host, since the section at " + settings.rules_for_all +
+                        " has neither Host= nor Product=");
+    if (settings.cannot_settle())
+        notes.emplace_back(cannot_settle_text);
+    for (const Group& group : groups) {
+        const std::vector<Port> ports = ports_of(group, snapshot);
+        for (const auto find : {too_few_selectors, fabric_rule_on_omni_path, hidden_slow_port})
+            if (const std::string flaw = find(group, ports); !flaw.empty())
+                notes.push_back(Section{SectionKind::require, group.name}.header() + " " + flaw);
+    }
+    return notes;
+}

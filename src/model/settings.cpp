@@ -1,0 +1,9 @@
+#include "model/settings.hpp"
+
+std::string describe_skipped(const Settings& settings) {
+    std::vector<std::string> sections;
+    sections.reserve(settings.skipped.size());
+    for (const SkippedSection& section : settings.skipped)
+        sections.push_back(section.text());
+    return sections.empty() ? "" : "skipped for " + settings.host.text() + ": " + enumerate(sections, 400);
+}
