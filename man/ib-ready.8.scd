@@ -259,9 +259,13 @@ reason from its worst group.
 	The cable does not lead where *Neighbor=* says. Compare *--links* with the cabling plan, then
 	move the cable or correct the setting.
 
+*flapping*
+	The port has lost its link more often than *MaxFlaps=* allows. Reseat or replace the cable. The port
+	returns when its losses have aged out.
+
 *link-errors*
-	Error counters rose during *Settle=*. Watch *--counters* *--window=10s*, then reseat or replace
-	the cable.
+	The port has had more errors than *MaxLinkErrors=* allows, or they rose during *Settle=*. Watch
+	*--counters* *--window=10s*, then reseat or replace the cable.
 
 *settling*
 	The ports are ready, but not yet for as long as *Settle=* asks. Make *Timeout=* longer than the
@@ -277,7 +281,7 @@ reason from its worst group.
 
 *unsupported*
 	A rule cannot be judged here, which is never a pass. Remove the rule, or limit it with *Ports=*,
-	*Host=* or *Product=*.
+	*Host=* or *Product=*. If a counter is saturated, check the cable and reset it.
 
 # EXIT STATUS
 
@@ -345,6 +349,9 @@ _/run/ib-ready/vpd_
 _/run/ib-ready/seen_
 	The ports that were counted in this boot. They are known again by GUID, or else by PCI address.
 	Delete the file after removing an adapter on purpose, or turning it into Ethernet.
+
+_/run/ib-ready/links_
+	The history of *MaxFlaps=* and *MaxLinkErrors=*. Delete it to put a mended link back at once.
 
 _/run/ib-ready/boot_
 	How long the gate waited, for the metrics, and when a wait that failed began.

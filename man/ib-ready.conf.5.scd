@@ -168,6 +168,23 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 	and children such as ib0.8012 work. The kind of interface is not checked. No port of the group
 	is ready until all its interfaces are.
 
+*MaxFlaps=*, *--max-flaps*
+	_COUNT_/_SPAN_, such as *2/1h*: at most that many link losses in the last _SPAN_, by the counter
+	link\_downed. *0/10min* keeps a port out for ten minutes after each loss. Nothing latches: the port
+	returns when its losses have aged out. In a group with *When=check* it drains a node, and holds no boot.
+
+	Counting starts when a run with the rule first finds the port up in a boot. A rise dates from the look
+	that finds it, so run a check or the monitor more often than _SPAN_. A counter that was reset is no
+	fault. One that is saturated or missing is *unsupported*; reset the former with *perfquery -R*.
+
+	Root's runs keep the history in _/run/ib-ready/links_, and other users read it. They get *no-access*
+	for a rise that root has not recorded and that may be older than _SPAN_, and a warning if there is no
+	history. Past 64 rises of a port, neighbouring ones are merged and count as long as the later one.
+
+*MaxLinkErrors=*, *--max-link-errors*
+	The same for the sum of symbol\_error, port\_rcv\_errors, link\_error\_recovery,
+	local\_link\_integrity\_errors and excessive\_buffer\_overrun\_errors, as far as the port has them.
+
 The next three rules send Get requests to the fabric. They need root, ib\_umad and the fabric's
 M\_Key if it has one, and are *unsupported* on Omni-Path. They are also *unsupported* on a port that
 libibumad cannot find: it finds a host's first 64, VFs included, or 192 from rdma-core 64 on.
@@ -233,6 +250,7 @@ Ports=pci:0000:9a:00.0 pci:0000:c0:00.0 pci:0000:ce:00.0 pci:0000:dc:00.0
 MinRate=NDR
 FullPCIe=yes
 Verbs=yes
+MaxFlaps=2/1h
 
 [Require storage]
 Product=DGX*H100

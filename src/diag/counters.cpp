@@ -14,28 +14,6 @@ struct PortCounters {
     Fault fault;
 };
 
-// Counters stop at their maximum. Traffic counters have 32 bits or 64, and sysfs does not say which;
-// a 64-bit one is all but never caught at exactly the 32-bit maximum.
-bool is_saturated(const std::string& name, uint64_t value) {
-    static const std::map<std::string, unsigned> narrow{
-        {"symbol_error", 16},
-        {"port_rcv_errors", 16},
-        {"port_rcv_remote_physical_errors", 16},
-        {"port_rcv_switch_relay_errors", 16},
-        {"port_xmit_discards", 16},
-        {"VL15_dropped", 16},
-        {"link_error_recovery", 8},
-        {"link_downed", 8},
-        {"port_xmit_constraint_errors", 8},
-        {"port_rcv_constraint_errors", 8},
-        {"local_link_integrity_errors", 4},
-        {"excessive_buffer_overrun_errors", 4},
-    };
-    const auto found = narrow.find(name);
-    const unsigned bits = found == narrow.end() ? 32 : found->second;
-    return value == (uint64_t{1} << bits) - 1 || value == UINT64_MAX;
-}
-
 CounterValue counter_value(std::string name, uint64_t start, uint64_t end) {
     const bool saturated = is_saturated(name, end);
     uint64_t unit = 1;

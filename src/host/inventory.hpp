@@ -25,6 +25,10 @@ public:
     // Brings both up to date.
     void remember(const Snapshot& snapshot);
 
+    // Adds the counters that rules have read to each port's history, and gives the port that history. Returns false if
+    // one starts only now, and will not outlast this process.
+    bool follow_links(Snapshot& snapshot);
+
     // Only the first time that is added under a key counts.
     enum class BootTime { wait, failed_start };
     [[nodiscard]] std::optional<Duration> boot_time(BootTime key) const;
@@ -38,6 +42,8 @@ private:
     // Each file has lines of "KEY VALUE".
     using Lines = std::map<std::string, std::string>;
 
+    static constexpr const char* folder = "/run/ib-ready/";
+
     [[nodiscard]] Lines load(const std::string& file) const;
     void save(const std::string& file, const Lines& before, const Lines& lines);
 
@@ -45,5 +51,7 @@ private:
     std::map<std::string, Lines> unsaved_;
     // Findings that the next run should try for again, by address and identity.
     std::map<std::pair<std::string, std::string>, Vpd> failed_vpd_;
+    // The ports whose counters this process has read.
+    std::set<std::string> followed_;
     std::string trouble_;
 };

@@ -120,6 +120,17 @@ public:
 
     Read<std::string> verbs_node() override { return find_verbs_node(tree_, job_.target); }
 
+    void read_counters(const std::string& folder, const std::vector<std::string>& names, Reading& reading) {
+        for (const std::string& name : names) {
+            const Read<std::string> found = file(folder + name);
+            // Old kernels say "N/A (no PMA)".
+            if (const auto value = parse_number(found.value_or("")))
+                reading.counters.emplace(name, *value);
+            else
+                reading.counter_faults[name] = found ? Fault{Reason::unsupported, "it holds no number"} : found.fault;
+        }
+    }
+
     // Those that show without making any object.
     std::vector<std::string> job_obstacles() {
         const std::string name = fmt::format("{}:{} ", job_.target, number_);
@@ -188,7 +199,7 @@ public:
                 read_link(job, port.number, avoid_netlink, reading);
             if (job.key.first == Job::Kind::details)
                 read_details(job, port, reading);
-            else if (reading.link.state == port_state::active)
+            else if (reading.link.state)
                 read_for_rules(job, port, reading);
         }
         // The reset that ends a stall takes the link down, so an ACTIVE from before it proves nothing.
@@ -213,11 +224,21 @@ private:
     }
 
     void read_for_rules(const Job& job, const PortJob& port, Reading& reading) {
-        for (LivePort source(tree_, job, port.number); const size_t group : port.groups)
-            for (const auto& rule : settings_.groups.at(group).rules)
-                rule->read(source, reading);
-        if (settings_.settle > 0s && port.may_read_counters)
-            reading.counters = read_link_errors(tree_, port_folder(job.target, port.number));
+        const bool is_active = reading.link.state == port_state::active;
+        LivePort source(tree_, job, port.number);
+        std::vector<std::string> counters;
+        if (is_active && settings_.settle > 0s)
+            counters.assign(link_error_counters.begin(), link_error_counters.end());
+        for (const size_t group : port.groups) {
+            for (const auto& rule : settings_.groups.at(group).rules) {
+                if (is_active)
+                    rule->read(source, reading);
+                // In any state, so that a loss is dated when it happens, and not when the link returns.
+                append(counters, rule->counters());
+            }
+        }
+        if (port.may_read_counters)
+            source.read_counters("counters/", counters, reading);
     }
 
     void read_details(const Job& job, const PortJob& port, Reading& reading) {

@@ -2,6 +2,7 @@
 //   seen   KEY PORT DEVICE ADAPTER NODE_GUID PORT_GUID
 //   vpd    ADDRESS management|ordinary INODE NODE_GUID
 //   boot   wait_usec|start_usec MICROSECONDS
+//   links  see link_record.cpp
 // A GUID of 0 is unknown. Version 1 of the format ends its lines before the GUIDs and the inode.
 #include "host/inventory.hpp"
 
@@ -10,7 +11,6 @@
 
 #include <sys/stat.h>
 
-constexpr const char* run_folder = "/run/ib-ready/";
 constexpr std::array boot_keys{"wait_usec", "start_usec"};
 
 static std::optional<uint64_t> guid_at(const std::vector<std::string>& words, size_t index) {
@@ -49,8 +49,7 @@ RunRecord::Lines RunRecord::load(const std::string& file) const {
     // What others have added counts too, but not among seen ports, where it could be an old address of the same one.
     if (!tree_.is_live() || (file == "seen" && unsaved_.contains(file)))
         return lines;
-    for (const std::string& line :
-         split(read_file(run_folder + file, size_t{1} << 22U, AT_FDCWD, O_NONBLOCK).text, "\n"))
+    for (const std::string& line : split(read_file(folder + file, size_t{1} << 22U, AT_FDCWD, O_NONBLOCK).text, "\n"))
         if (const size_t space = line.find(' '); space != std::string::npos)
             lines.emplace(line.substr(0, space), line.substr(space + 1));
     return lines;
@@ -63,19 +62,19 @@ void RunRecord::save(const std::string& file, const Lines& before, const Lines& 
     unsaved_[file] = lines;
     if (!is_saved())
         return;
-    if (mkdir(run_folder, 0755) == 0)
-        chmod(run_folder, 0755); // whatever the umask
+    if (mkdir(folder, 0755) == 0)
+        chmod(folder, 0755); // whatever the umask
     const int mkdir_error = errno;
     std::string text;
     for (const auto& [key, value] : lines)
         text.append(key).append(" ").append(value).append("\n");
-    int error = replace_file(run_folder + file, text);
+    int error = replace_file(folder + file, text);
     error = error == ENOENT ? mkdir_error : error;
     if (error == 0 && unsaved_.erase(file) > 0 && unsaved_.empty())
         trouble_.clear();
     // Containers are often without a /run of their own to write to.
     if (error != 0 && error != EROFS && error != EACCES && error != EPERM && error != ENOENT)
-        trouble_ = fmt::format("cannot write to {}: {}; later runs may not miss a port that is lost", run_folder,
+        trouble_ = fmt::format("cannot write to {}: {}; later runs may overlook a lost port or a bad link", folder,
                                error_text(error));
 }
 

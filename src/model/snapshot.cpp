@@ -82,14 +82,6 @@ std::string pcie_shortfall(const PcieLink& link) {
     return is_full ? "" : "has PCIe " + lanes(link.width, link.megatransfers) + below;
 }
 
-Counters risen_link_errors(const Counters& before, const Counters& now) {
-    Counters risen;
-    for (const std::string name : link_error_counters)
-        if (before.contains(name) && now.contains(name) && now.at(name) > before.at(name))
-            risen[name] = now.at(name) - before.at(name);
-    return risen;
-}
-
 void FabricQuestions::add(const FabricQuestions& more) {
     sm_info |= more.sm_info;
     sa |= more.sa;

@@ -1,6 +1,7 @@
 // One look at the host, as plain data. An empty optional was not read, or could not be.
 #pragma once
 
+#include "model/counters.hpp"
 #include "model/fabric.hpp"
 
 namespace port_state {
@@ -57,9 +58,6 @@ struct Netdev {
 };
 IB_WIRE_FIELDS(Netdev, name, mtu, mode)
 
-// By sysfs name. A counter that a port lacks is absent.
-using Counters = std::map<std::string, uint64_t>;
-
 // What must be asked of the adapter, and so may fail or hang.
 struct Reading {
     Link link;
@@ -72,14 +70,16 @@ struct Reading {
     Read<std::vector<uint16_t>> pkeys;
     bool has_all_pkeys = false;
     Counters counters;
+    // Why those that a rule wants are missing.
+    std::map<std::string, Fault> counter_faults;
     Read<std::vector<Netdev>> netdevs;
     // Such as "uverbs0". It has a fault as well if ordinary users may not open it.
     Read<std::string> verbs_node;
     // For --status: what would keep a job from using the port, each as a sentence.
     std::vector<std::string> job_obstacles;
 };
-IB_WIRE_FIELDS(Reading, link, fault, rate, mtu, pcie, pkeys, has_all_pkeys, counters, netdevs, verbs_node,
-               job_obstacles)
+IB_WIRE_FIELDS(Reading, link, fault, rate, mtu, pcie, pkeys, has_all_pkeys, counters, counter_faults, netdevs,
+               verbs_node, job_obstacles)
 
 enum class Role { counted, ethernet, management, virtual_function, ignored };
 
@@ -123,6 +123,9 @@ struct Port {
     FabricFindings fabric;
     // When the passes in `fabric` were last asked about; `forever` if none of them can go stale.
     Time confirmed_at = forever;
+
+    // From the run record, where a rule wants counters.
+    LinkHistory history;
 
     [[nodiscard]] std::string name() const { return device + ":" + std::to_string(number); }
     [[nodiscard]] std::string id() const { return adapter + ":" + std::to_string(number); }
@@ -196,6 +199,9 @@ struct Snapshot {
     // Counted earlier in this boot, and gone or Ethernet now.
     std::vector<Port> lost;
 
+    // On the clock of the ports' histories.
+    Duration taken_at{};
+
     // False while a read that the verdict needs is awaited.
     bool complete = true;
     // One of those has taken longer than is usual for its adapter.
@@ -211,15 +217,6 @@ Fault link_fault(const Port& port);
 uint64_t pcie_bandwidth(unsigned width, unsigned megatransfers);
 // How the way to the root falls short of what the adapter can do, or nothing. It follows the port's name.
 std::string pcie_shortfall(const PcieLink& link);
-
-inline constexpr std::array link_error_counters{"symbol_error",
-                                                "port_rcv_errors",
-                                                "link_error_recovery",
-                                                "link_downed",
-                                                "local_link_integrity_errors",
-                                                "excessive_buffer_overrun_errors"};
-// How much each of them rose. A drop is a reset, not a rise.
-Counters risen_link_errors(const Counters& before, const Counters& now);
 
 std::string state_name(int state);
 std::string phys_state_name(int state);

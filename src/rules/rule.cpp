@@ -2,12 +2,13 @@
 
 // NOLINTBEGIN(*-redundant-declaration): they are so only in a unity build
 extern const Setting min_rate_setting, full_pcie_setting, min_mtu_setting, pkey_setting, verbs_setting,
-    interface_setting, live_sm_setting, reach_setting, neighbor_setting;
+    interface_setting, max_flaps_setting, max_link_errors_setting, live_sm_setting, reach_setting, neighbor_setting;
 // NOLINTEND(*-redundant-declaration)
 
 std::vector<Setting> rule_settings() {
-    return {min_rate_setting,  full_pcie_setting, min_mtu_setting, pkey_setting,    verbs_setting,
-            interface_setting, live_sm_setting,   reach_setting,   neighbor_setting};
+    return {min_rate_setting, full_pcie_setting, min_mtu_setting,   pkey_setting,
+            verbs_setting,    interface_setting, max_flaps_setting, max_link_errors_setting,
+            live_sm_setting,  reach_setting,     neighbor_setting};
 }
 
 std::vector<const Rule*> rules_for(const Settings& settings, const Port* port) {
@@ -31,6 +32,10 @@ bool has_fabric_rules(const Settings& settings) {
     return settings.infiniband != Expectation::off && std::ranges::any_of(rules_for(settings), [](const Rule* rule) {
                return rule->questions().leave_the_host();
            });
+}
+
+bool has_counter_rules(const Settings& settings) {
+    return std::ranges::any_of(rules_for(settings), [](const Rule* rule) { return !rule->counters().empty(); });
 }
 
 Fault unknown_value(const Port& port, std::string_view what, const Fault& why) {

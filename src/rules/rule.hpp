@@ -26,10 +26,12 @@ class Rule {
 public:
     virtual ~Rule() = default;
 
-    // What the judgement needs: from an ACTIVE port, from an interface of this name, and from the fabric.
+    // What the judgement needs: from an ACTIVE port, from an interface of this name, from the fabric, and the history
+    // of these counters.
     virtual void read(PortSource& /*source*/, Reading& /*reading*/) const {}
     [[nodiscard]] virtual std::string interface() const { return ""; }
     [[nodiscard]] virtual FabricQuestions questions() const { return {}; }
+    [[nodiscard]] virtual std::vector<std::string> counters() const { return {}; }
 
     // For a port that is up. A value that is unknown is never a pass.
     [[nodiscard]] virtual Fault judge(const Port& port, const Snapshot& snapshot) const = 0;
@@ -57,6 +59,7 @@ std::vector<Setting> rule_settings();
 std::vector<const Rule*> rules_for(const Settings& settings, const Port* port = nullptr);
 std::set<std::string> interfaces_in(const Settings& settings);
 bool has_fabric_rules(const Settings& settings);
+bool has_counter_rules(const Settings& settings);
 
 // The values of MinMTU= and MinRate=, in bytes and Mb/s. They throw BadValue.
 unsigned mtu_value(std::string_view text);

@@ -1,5 +1,7 @@
 #include "run/session.hpp"
 
+#include "rules/rule.hpp"
+
 #include <sys/random.h>
 
 // Nodes boot in step, from one image, so neither the clock nor the process number tells them apart.
@@ -88,7 +90,7 @@ void Session::set_up() try {
 void Session::step(Event event) {
     std::deque<Event> events;
     for (events.push_back(std::move(event)); !events.empty() && !loop.stopped(); events.pop_front()) {
-        const Actions actions = watch_->cycle.step(std::move(events.front()), now());
+        Actions actions = watch_->cycle.step(std::move(events.front()), now());
         for (const std::string& note : actions.notes)
             logger.log(Severity::debug, note);
         if (const auto demand = actions.snapshot ? hand_over(*actions.snapshot) : std::nullopt)
@@ -122,13 +124,22 @@ event::Scanned Session::scan() try {
     return {{.scan_fault = {Reason::no_resources, error.what()}}, {}};
 }
 
-std::optional<Demand> Session::hand_over(const Snapshot& snapshot) {
+void Session::follow_links(Snapshot& snapshot) try {
+    if (has_counter_rules(settings()) && !record.follow_links(snapshot))
+        logger.log_trouble("links", "MaxFlaps= and MaxLinkErrors= count only from the start of this run: their history "
+                                    "is kept in /run/ib-ready by runs of root that have those rules");
+} catch (const NoResources& error) {
+    snapshot.scan_fault = {Reason::no_resources, error.what()};
+}
+
+std::optional<Demand> Session::hand_over(Snapshot& snapshot) {
     const Policy::Setup& setup = watch_->setup;
     const bool renamed = setup.follows_name && host_name() != host.short_name;
     if (renamed || (setup.follows_files && settings_stamp(options) != settings_stamp_)) {
         reload(now(), renamed ? "the host is now called " + host_name() : "a settings file has changed");
         return std::nullopt;
     }
+    follow_links(snapshot);
     // Before all else: the boot may be waiting.
     const Demand demand = policy_->on_snapshot(snapshot);
     if (!setup.plan.events || snapshot.ports.empty())

@@ -84,7 +84,8 @@ private:
     void set_up();
     void step(Event event);
     event::Scanned scan();
-    std::optional<Demand> hand_over(const Snapshot& snapshot);
+    std::optional<Demand> hand_over(Snapshot& snapshot);
+    void follow_links(Snapshot& snapshot);
 
     Policy* policy_ = nullptr;
     std::optional<Watch> watch_;

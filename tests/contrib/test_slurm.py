@@ -66,6 +66,7 @@ def test_the_reason_is_rewritten_only_when_the_cause_changes(slurm, tree):
     assert (slurm.check("IDLE+DRAIN", NO_SM), slurm.status) == ([], 0)
     tree.set("mlx5_0", POLLING)
     assert slurm.check("IDLE+DRAIN", NO_SM)[-1].startswith("Reason=no-link: ")
+    assert "State=DRAIN" not in slurm.check("IDLE+DRAIN", NO_SM) and "n7 stays out: no-link" in slurm.syslog
 
 
 @pytest.mark.parametrize("state", ["IDLE+DRAIN", "MIXED+DRAIN"])

@@ -2,6 +2,8 @@
 
 #include "catch.hpp"
 
+#include <random>
+
 namespace {
 
 CounterValue change_of(const std::string& name, uint64_t before, uint64_t now) {
@@ -31,4 +33,29 @@ TEST_CASE("a saturated or reset counter has no value") {
 TEST_CASE("congestion is no link error") {
     CHECK(risen_link_errors({{"port_xmit_wait", 0}, {"link_downed", 0}}, {{"port_xmit_wait", 9}, {"link_downed", 1}}) ==
           Counters{{"link_downed", 1}});
+}
+
+TEST_CASE("a link's history stays small, loses no fault, and keeps none for much longer than its span") {
+    std::mt19937 random(1); // NOLINT(cert-msc*): the same run each time
+    for (const Duration pace : {Duration(75ms), Duration(10s), Duration(1h)}) {
+        LinkHistory history;
+        std::vector<Duration> times;
+        Duration now{};
+        history.add({{"symbol_error", 0}}, now, now);
+        while (times.size() < 20000) {
+            times.push_back(now += pace * (random() % 100 == 0 ? 50 : 1));
+            history.add({{"symbol_error", times.size()}}, now, now);
+        }
+        CHECK(history.errors.size() == LinkHistory::most_rises);
+        for (Duration span = 2 * pace; span < 2 * now; span = span * 11 / 10) {
+            const auto truly = [&](Duration within) {
+                return static_cast<uint64_t>(times.end() - std::ranges::upper_bound(times, now - within));
+            };
+            uint64_t counted = 0;
+            for (const Rise& rise : history.errors)
+                counted += now - rise.earliest < span ? rise.count : 0;
+            REQUIRE(counted >= truly(span));
+            REQUIRE(counted <= truly(span * 13 / 10));
+        }
+    }
 }

@@ -13,7 +13,6 @@ before_boot() {
 }
 
 reason_is() { prints "$1" sinfo --noheader --format=%E; }
-health_check() { SLURMD_NODENAME=node1 /usr/share/ib-ready/slurm-health-check; }
 
 start_slurmd_without_link() {
   link_down mlx5_0

@@ -1,0 +1,59 @@
+#include "model/counters.hpp"
+
+// Merges the pair that blurs its time least for its age.
+static void thin_out(std::vector<Rise>& rises, Duration now) {
+    const auto blur = [&](size_t i) {
+        return to_seconds(rises[i + 1].latest - rises[i - 1].latest) / to_seconds(now - rises[i + 1].latest + 1ms);
+    };
+    size_t best = 1;
+    for (size_t i = 2; i + 1 < rises.size(); ++i)
+        best = blur(i) < blur(best) ? i : best;
+    rises[best + 1].count += rises[best].count;
+    rises.erase(rises.begin() + static_cast<ptrdiff_t>(best));
+}
+
+Counters risen_link_errors(const Counters& before, const Counters& now) {
+    Counters risen;
+    for (const std::string name : link_error_counters)
+        if (before.contains(name) && now.contains(name) && now.at(name) > before.at(name))
+            risen[name] = now.at(name) - before.at(name);
+    return risen;
+}
+
+// Counters stop at their maximum. Traffic counters have 32 bits or 64, and sysfs does not say which;
+// a 64-bit one is all but never caught at exactly the 32-bit maximum.
+bool is_saturated(const std::string& name, uint64_t value) {
+    static const std::map<std::string, unsigned> narrow{
+        {"symbol_error", 16},
+        {"port_rcv_errors", 16},
+        {"port_rcv_remote_physical_errors", 16},
+        {"port_rcv_switch_relay_errors", 16},
+        {"port_xmit_discards", 16},
+        {"VL15_dropped", 16},
+        {"link_error_recovery", 8},
+        {"link_downed", 8},
+        {"port_xmit_constraint_errors", 8},
+        {"port_rcv_constraint_errors", 8},
+        {"local_link_integrity_errors", 4},
+        {"excessive_buffer_overrun_errors", 4},
+    };
+    const auto found = narrow.find(name);
+    const unsigned bits = found == narrow.end() ? 32 : found->second;
+    return value == (uint64_t{1} << bits) - 1 || value == UINT64_MAX;
+}
+
+void LinkHistory::add(const Counters& reading, Duration earliest, Duration now) {
+    for (const auto& [name, count] : risen_link_errors(counters, reading)) {
+        std::vector<Rise>& rises = name == "link_downed" ? losses : errors;
+        if (rises.empty() || rises.back().latest != now)
+            rises.push_back({earliest, now, 0});
+        rises.back().count += count;
+        if (rises.size() > most_rises)
+            thin_out(rises, now);
+    }
+    for (const auto& [name, value] : reading) {
+        if (!counters.contains(name) || counters[name] != value)
+            changed_at = now;
+        counters[name] = value;
+    }
+}

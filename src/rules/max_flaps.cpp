@@ -1,0 +1,30 @@
+// MaxFlaps=
+#include "rules/counter_limit.hpp"
+
+namespace {
+
+class MaxFlaps : public CounterLimit {
+public:
+    using CounterLimit::CounterLimit;
+
+    [[nodiscard]] std::vector<std::string> counters() const override { return {"link_downed"}; }
+
+private:
+    [[nodiscard]] const std::vector<Rise>& rises(const LinkHistory& history) const override { return history.losses; }
+
+    [[nodiscard]] Fault excess(uint64_t count) const override {
+        const std::string times = count == 1 ? "once" : fmt::format("{} times", count);
+        return {Reason::flapping, "has lost its link " + times + ", more than " + text() + " allows"};
+    }
+};
+
+} // namespace
+
+extern const Setting max_flaps_setting = {SectionKind::require,
+                                          "MaxFlaps",
+                                          "max-flaps",
+                                          Setting::Shape::single,
+                                          "N/SPAN",
+                                          "",
+                                          "Most link losses within that time: 2/1h",
+                                          add_rule<MaxFlaps>};

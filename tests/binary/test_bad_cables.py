@@ -1,0 +1,186 @@
+"""MaxFlaps= and MaxLinkErrors=, and their history in /run."""
+import time
+
+import pytest
+
+from support.sysfs import ACTIVE, INIT, POLLING, vpd
+from support.waiting import until
+
+PORT = "ibrail0"
+FLAPS, ERRORS = "--max-flaps=2/1h", "--max-link-errors=10/1h"
+
+
+@pytest.fixture(autouse=True)
+def used_port(tree):
+    tree.add(PORT, ACTIVE, address="0000:10:00.0")
+    tree.count(PORT, link_downed=40, symbol_error=500, port_rcv_errors=70, port_xmit_discards=0)
+
+
+@pytest.fixture
+def root(sandbox):
+    return sandbox.cli()
+
+
+@pytest.fixture
+def user(sandbox):
+    return sandbox.cli(privileged=False)
+
+
+def test_flaps_count_from_the_first_look_for_all_users(root, user, tree, sandbox):
+    assert root.outcome(FLAPS) == "ready"
+    tree.count(PORT, link_downed=42)
+    assert [root.outcome(FLAPS), root.outcome(FLAPS), user.outcome(FLAPS)] == ["ready"] * 3
+    tree.count(PORT, link_downed=43)
+    assert [user.outcome(FLAPS), root.outcome(FLAPS), user.outcome(FLAPS)] == ["flapping"] * 3
+    assert "ibrail0:1 has lost its link 3 times" in root.check(FLAPS)["message"]
+    assert [root.outcome(), root.outcome(ERRORS), root.outcome("--max-flaps=3 / h")] == ["ready"] * 3
+    assert sandbox.path("/run/ib-ready/links").stat().st_mode & 0o777 == 0o644
+
+
+def test_errors_are_summed_without_losses_or_congestion(root, tree):
+    root.outcome(ERRORS)
+    tree.count(PORT, link_downed=90, symbol_error=506, port_rcv_errors=74, port_xmit_discards=999)
+    assert root.outcome(ERRORS) == "ready"
+    tree.count(PORT, port_rcv_errors=75)
+    assert root.outcome(ERRORS) == "link-errors"
+
+
+def test_flapping_comes_before_link_errors(root, tree):
+    root.outcome(FLAPS, ERRORS)
+    tree.count(PORT, link_downed=50, symbol_error=600)
+    assert root.outcome(FLAPS, ERRORS) == "flapping"
+
+
+@pytest.mark.parametrize("flag, reason", [("--max-flaps=0/2s", "flapping"), ("--max-link-errors=0/2s", "link-errors")])
+def test_wait_ends_when_the_faults_have_aged_out(root, tree, flag, reason):
+    root.outcome(flag)
+    tree.count(PORT, link_downed=41, symbol_error=501)
+    result = root.run(flag)
+    assert result.code == 0 and result.seconds >= 2 and f"{reason}: " in result.err
+    assert root.outcome(flag) == "ready"
+
+
+def test_monitor_keeps_a_port_out_and_lets_it_back(tree, monitor, notify):
+    process = monitor("--max-flaps=0/1s")
+    tree.count(PORT, link_downed=41)
+    process.await_err("flapping: ")
+    process.await_err("ready: 1/1 ports", times=2)
+
+
+def test_loss_is_dated_while_the_link_is_down(root, tree):
+    root.outcome("--max-flaps=0/1s")
+    tree.set(PORT, POLLING)
+    tree.count(PORT, link_downed=41)
+    assert root.outcome("--max-flaps=0/1s") == "no-link"
+    time.sleep(1)
+    tree.set(PORT, ACTIVE)
+    assert root.outcome("--max-flaps=0/1s") == "ready"
+
+
+def test_bring_up_does_not_count(root, tree):
+    tree.set(PORT, INIT)
+    root.outcome(FLAPS, ERRORS)
+    tree.count(PORT, link_downed=50, symbol_error=900)
+    tree.set(PORT, ACTIVE)
+    assert root.outcome(FLAPS, ERRORS) == "ready"
+
+
+def test_reset_is_no_fault_and_forgives_none(root, tree):
+    root.outcome(FLAPS)
+    for value, outcome in (42, "ready"), (7, "ready"), (8, "flapping"), (0, "flapping"):
+        tree.count(PORT, link_downed=value)
+        assert root.outcome(FLAPS) == outcome
+
+
+@pytest.mark.parametrize("flag, counter, value", [(FLAPS, "link_downed", 255), (ERRORS, "symbol_error", 65535),
+                                                  (ERRORS, "local_link_integrity_errors", 15)])
+def test_saturated_counter_is_never_a_pass(root, tree, flag, counter, value):
+    tree.count(PORT, **{counter: value})
+    report = root.check(flag)
+    assert report["reason"] == "unsupported" and f"{counter} of ibrail0:1 is saturated" in report["message"]
+    assert "reset" in report["advice"]
+    tree.count(PORT, **{counter: 0})
+    assert root.outcome(flag) == "ready"
+
+
+def test_rise_into_saturation_counts(root, tree):
+    root.outcome(ERRORS)
+    tree.count(PORT, symbol_error=65535)
+    assert root.outcome(ERRORS) == "link-errors"
+
+
+@pytest.mark.parametrize("flag, counter, text, outcome", [
+    (FLAPS, "link_downed", None, "unreadable"), (FLAPS, "link_downed", "N/A (no PMA)", "unsupported"),
+    (ERRORS, "symbol_error", None, "unreadable"), (FLAPS, "symbol_error", None, "ready")])
+def test_counter_that_cannot_be_read(root, tree, flag, counter, text, outcome):
+    tree.set(PORT, {f"counters/{counter}": text})
+    assert root.outcome(flag) == outcome
+
+
+@pytest.mark.parametrize("flag", [FLAPS, ERRORS])
+def test_port_without_counters(root, tree, flag):
+    tree.add("ibrail1", ACTIVE)
+    assert root.outcome(flag, "--min-ports=2") == "unsupported"
+
+
+def test_user_without_a_history_is_told(root, user):
+    assert "count only from the start of this run" in user.run("--check", FLAPS).err
+    assert root.run("--check", FLAPS).err + user.run("--check", FLAPS).err == ""
+
+
+def test_rise_that_root_has_not_dated_does_not_latch_for_a_user(root, user, tree):
+    flag = "--max-flaps=0/1s"
+    root.outcome(flag)
+    time.sleep(1)
+    tree.count(PORT, link_downed=41)
+    assert user.outcome(flag) == "no-access"
+    assert root.outcome(flag) == "flapping"
+    until(lambda: user.outcome(flag) == "ready", lambda: "the loss does not age")
+
+
+def test_history_follows_a_rename_but_not_a_new_card(root, tree):
+    root.outcome(FLAPS)
+    tree.count(PORT, link_downed=50)
+    tree.rename(PORT, "ibp16s0")
+    assert root.outcome(FLAPS) == "flapping"
+    tree.unbind("ibp16s0")
+    tree.add(PORT, ACTIVE, address="0000:10:00.0")
+    tree.count(PORT, link_downed=90)
+    assert root.outcome(FLAPS) == "ready"
+
+
+def test_reading_that_another_run_has_overtaken_is_no_reset(root, tree):
+    flags = ["--max-flaps=1/1h"]
+    root.outcome(*flags)
+    # It reads link_downed, and then hangs on the next counter.
+    tree.stall(PORT, "counters/symbol_error")
+    late = root.start("--check", *flags, ERRORS)
+    with open(tree.port(PORT) / "counters/symbol_error", "w") as fifo:
+        tree.count(PORT, link_downed=41)
+        assert root.outcome(*flags) == "ready"
+        fifo.write("500\n")
+    late.finish()
+    assert root.outcome(*flags) == "ready"
+
+
+def test_history_of_ports_that_have_gone_is_bounded(root, sandbox):
+    sandbox.write("/run/ib-ready/links", "".join(f"vf{n}:1/0 {n} link_downed=0\n" for n in range(500)))
+    root.outcome(FLAPS)
+    keys = [line.split(":1/")[0] for line in sandbox.path("/run/ib-ready/links").read_text().splitlines()]
+    assert sorted(keys) == sorted(["0000:10:00.0", *(f"vf{n}" for n in range(436, 500))])
+
+
+def test_damaged_history_fails_no_port(root, sandbox):
+    root.outcome(FLAPS)
+    path = sandbox.path("/run/ib-ready/links")
+    ahead = 2 ** 62
+    path.write_text(f"{path.read_text().split()[0]} {ahead} link_downed=x = losses={ahead},{ahead},9\n\xff\n")
+    assert root.outcome(FLAPS) == "ready"
+
+
+def test_counters_are_read_only_for_a_rule_and_never_of_a_management_function(root, tree, sandbox, opens):
+    counter = opens(tree.port(PORT) / "counters/link_downed")
+    root.outcome()
+    (tree.pci("0000:10:00.0") / "vpd").write_bytes(vpd("SMDL=SW_MNG"))
+    root.outcome(FLAPS)
+    assert counter.count() == 0 and not sandbox.path("/run/ib-ready/links").exists()
