@@ -26,13 +26,16 @@ unless a rule, *--links* or *--probe* asks for it, and no kernel module is ever 
 	Look once and print one line. It needs neither the service nor root, and never notifies.
 
 *--status*
-	Look once and print a row for every RDMA port, then why a port is not counted or not ready
-	and what to try. _ib0+2_ is an interface and two more.
+	Look once and print a row for every RDMA port; the firmware, partitions and subnet prefix of the
+	counted ones; then why a port is not counted or not ready, and what to try. _ib0+2_ is an interface
+	and two more. Its notes change no verdict. They point out:
 
-	Its notes change no verdict. They point out a port that is slower than the host's fastest, an IPoIB
-	MTU that the port cannot carry in datagram mode, and what would stop a job: a verbs node that is
-	missing or closed, no provider, no full membership of a partition, a GUID of zeros, and a caller's
-	locked-memory limit below 8 MiB.
+	- a port that is slower than the host's fastest, a narrow PCIe link, saturated error counters,
+	  firmware that differs between adapters of one model, and where a port without a link should lead;
+	- what would stop a job: a verbs node that is missing or closed, no provider, no full membership
+	  of a partition, a GUID of zeros, a locked-memory limit below 8 MiB, and an IPoIB MTU that the
+	  port cannot carry in datagram mode;
+	- what *--print-config* notes on the settings.
 
 *--monitor*
 	Stay, log every change and keep the metrics file current. SIGHUP reloads the settings; bad

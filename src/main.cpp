@@ -55,7 +55,8 @@ static int run_program(const std::vector<std::string>& words) {
     } catch (const UsageError& error) {
         return fail(exit_status::usage, error.what());
     } catch (const NoResources& error) {
-        const Assessment assessment{.cause = {.fault = {Reason::no_resources, error.what()}}};
+        const Assessment assessment{.cause = {.fault = {Reason::no_resources, error.what()}},
+                                    .host = short_host_name()};
         if (!prints_verdict)
             return fail(assessment.status(), assessment.line());
         if (is_service)

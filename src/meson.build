@@ -7,6 +7,8 @@ fmt = declare_dependency(
 json = dependency('nlohmann_json', method: 'pkg-config', required: false, include_type: 'system')
 meson.get_compiler('cpp').has_header('nlohmann/json.hpp', dependencies: json, required: true)
 
+version = '-DIB_READY_VERSION="@0@"'.format(meson.project_version())
+
 sources = files(
   'base/text.cpp', 'base/time.cpp',
   'config/diag_files.cpp', 'config/conditions.cpp', 'config/flags.cpp', 'config/ini.cpp', 'config/kernel_command_line.cpp', 'config/merge.cpp',
@@ -15,7 +17,7 @@ sources = files(
   'diag/probe.cpp', 'diag/probe_port.cpp', 'diag/status.cpp', 'diag/table.cpp',
   'gate/assess.cpp', 'gate/fabric_schedule.cpp', 'gate/gate.cpp', 'gate/group.cpp', 'gate/jobs.cpp',
   'gate/look_cycle.cpp', 'gate/lost_ports.cpp', 'gate/reads.cpp', 'gate/roles.cpp',
-  'host/hints.cpp', 'host/interfaces.cpp', 'host/inventory.cpp', 'host/link_record.cpp', 'host/netlink.cpp', 'host/reader.cpp',
+  'host/details.cpp', 'host/hints.cpp', 'host/interfaces.cpp', 'host/inventory.cpp', 'host/link_record.cpp', 'host/netlink.cpp', 'host/reader.cpp',
   'host/run_record.cpp', 'host/verbs_listener.cpp', 'host/workers.cpp',
   'model/counters.cpp', 'model/selector.cpp', 'model/settings.cpp', 'model/snapshot.cpp', 'model/sysfs_values.cpp', 'model/values.cpp',
   'os/child.cpp', 'os/claims.cpp', 'os/files.cpp', 'os/loop.cpp', 'os/queue_pair.cpp', 'os/verbs.cpp',
@@ -44,9 +46,8 @@ else
   sources += files('fabric/absent.cpp')
 endif
 
-app = declare_dependency(link_with: static_library('app', sources, dependencies: libraries),
+app = declare_dependency(link_with: static_library('app', sources, cpp_args: version, dependencies: libraries),
                          include_directories: include_directories('.'), dependencies: libraries)
-ib_ready = executable('ib-ready', 'main.cpp', dependencies: app, install: true,
-                      cpp_args: '-DIB_READY_VERSION="@0@"'.format(meson.project_version()))
+ib_ready = executable('ib-ready', 'main.cpp', dependencies: app, install: true, cpp_args: version)
 
 summary('Fabric rules and --links', has_fabric, bool_yn: true)

@@ -49,8 +49,7 @@ bool asks_for_something(const Group& group) {
 } // namespace
 
 std::vector<std::string> lint(const Settings& settings, const Snapshot& snapshot) {
-    std::vector<Group> groups = settings.groups;
-    append(groups, settings.idle_groups);
+    const std::vector<Group> groups = settings.all_groups();
     std::vector<std::string> notes;
     if (std::ranges::any_of(groups, asks_for_something) && assess(snapshot, settings).verdict == Verdict::no_infiniband)
         notes.emplace_back(

@@ -1,5 +1,6 @@
 // --status: one row a port, then why and what to try.
 #include "diag/diag.hpp"
+#include "rules/rule.hpp"
 
 namespace {
 
@@ -59,6 +60,44 @@ void fit_screen(std::vector<Row>& rows) {
 }
 
 std::string paragraph(const std::string& text) { return wrap(printable(text), screen_width, 4); }
+
+std::string partitions_of(const Port& port) {
+    std::vector<std::string> keys;
+    for (const PkeySlot& slot : port.details.partitions.value_or(std::vector<PkeySlot>()))
+        keys.push_back(fmt::format("0x{:04x}{}", slot.pkey, slot.is_full_member() ? "" : " (limited)"));
+    return port.details.partitions && keys.empty() ? "none" : enumerate(keys, screen_width);
+}
+
+// One line for what the counted ports have in common, which is what keeps the view to a screen.
+template <typename Describe>
+std::string fact_line(const std::string& title, const Snapshot& snapshot, Describe describe) {
+    std::map<std::string, std::vector<std::string>> ports;
+    for (const Port& port : snapshot.ports)
+        if (port.counted())
+            ports[describe(port)].push_back(port.name());
+    std::vector<std::string> facts;
+    for (const auto& [fact, names] : ports)
+        if (!fact.empty())
+            facts.push_back(ports.size() == 1 ? fact : fact + " on " + enumerate(names, screen_width));
+    return facts.empty() ? "" : paragraph(title + ": " + clip(join(facts, "; "), 4 * screen_width));
+}
+
+std::string fact_lines(const Snapshot& snapshot) {
+    return fact_line("Firmware", snapshot, [](const Port& port) { return excerpt(port.details.firmware); }) +
+           fact_line("Partitions", snapshot, partitions_of) +
+           fact_line("Subnet prefix", snapshot,
+                     [](const Port& port) { return port.subnet_prefix ? format_guid(*port.subnet_prefix) : ""; });
+}
+
+// Also from the groups for waits, where the cabling often is.
+void add_hints(const Settings& settings, std::vector<Port>& ports) {
+    for (const Group& group : settings.all_groups())
+        for (Port& port : ports)
+            if (group.holds(port) && port.reading.link.is_physically_down())
+                for (const auto& rule : group.rules)
+                    if (const std::string hint = rule->hint_without_link(port); !hint.empty())
+                        port.details.remarks.push_back(hint);
+}
 
 std::string uncounted_notes(const Snapshot& snapshot) {
     const std::map<Role, std::string_view> explanations{
@@ -152,12 +191,14 @@ std::string status_text(const Snapshot& snapshot, const Assessment& assessment, 
 
     std::string verdict = wrap(assessment.line(), screen_width, 4);
     verdict.pop_back();
-    return (snapshot.ports.empty() ? "" : render_table(rows, use_colour) + "\n") + (notes.empty() ? "" : notes + "\n") +
+    return (snapshot.ports.empty() ? "" : render_table(rows, use_colour) + fact_lines(snapshot) + "\n") +
+           (notes.empty() ? "" : notes + "\n") +
            paint(verdict, assessment.passes() ? Colour::good : Colour::bad, use_colour) + "\n";
 }
 
 Look status_look(Session& session, const Settings& settings) {
     Look look = check(session, settings);
+    add_hints(settings, look.snapshot.ports);
     look.assessment.notes = lint(settings, look.snapshot);
     if (!settings.skipped.empty())
         look.assessment.notes.push_back(describe_skipped(settings));

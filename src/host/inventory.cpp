@@ -89,8 +89,11 @@ static void add_device(const Tree& tree, const std::string& name, Snapshot& snap
         Port& port = snapshot.ports.emplace_back(common);
         port.number = static_cast<int>(*number);
         read_link_layer(tree, port);
-        if (const auto gid = parse_gid(tree.text(port_folder(name, port.number) + "gids/0")); gid && gid->guid != 0)
+        const auto gid = parse_gid(tree.text(port_folder(name, port.number) + "gids/0"));
+        if (gid && gid->guid != 0)
             port.guid = gid->guid;
+        if (gid && gid->prefix != 0 && port.is_infiniband())
+            port.subnet_prefix = gid->prefix;
     }
     if (snapshot.ports.size() == before)
         snapshot.portless.push_back({name, common.pci});

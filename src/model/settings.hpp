@@ -92,6 +92,11 @@ struct Settings {
     std::string rules_for_all;
     std::vector<SkippedSection> skipped;
 
+    [[nodiscard]] std::vector<Group> all_groups() const {
+        std::vector<Group> all = groups;
+        append(all, idle_groups);
+        return all;
+    }
     [[nodiscard]] bool cannot_settle() const { return wait && settle > 0s && settle >= timeout; }
 };
 

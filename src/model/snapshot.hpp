@@ -49,6 +49,13 @@ struct PcieLink {
 };
 IB_WIRE_FIELDS(PcieLink, width, max_width, megatransfers, max_megatransfers, uplink)
 
+struct PkeySlot {
+    unsigned index = 0;
+    uint16_t pkey = 0;
+
+    [[nodiscard]] bool is_full_member() const { return (pkey & 0x8000U) != 0; }
+};
+
 // A network interface that sits on a port.
 struct Netdev {
     std::string name;
@@ -75,11 +82,16 @@ struct Reading {
     Read<std::vector<Netdev>> netdevs;
     // Such as "uverbs0". It has a fault as well if ordinary users may not open it.
     Read<std::string> verbs_node;
-    // For --status: what would keep a job from using the port, each as a sentence.
-    std::vector<std::string> job_obstacles;
+    // The rest is for --status alone.
+    std::string firmware;
+    std::string board_id;
+    // The slots of the partition table that are in use.
+    std::optional<std::vector<PkeySlot>> partitions;
+    // Each is a sentence.
+    std::vector<std::string> remarks;
 };
 IB_WIRE_FIELDS(Reading, link, fault, rate, mtu, pcie, pkeys, has_all_pkeys, counters, counter_faults, netdevs,
-               verbs_node, job_obstacles)
+               verbs_node, firmware, board_id, partitions, remarks)
 
 enum class Role { counted, ethernet, management, virtual_function, ignored };
 
@@ -97,6 +109,7 @@ struct Port {
     std::optional<std::string> link_layer;
     std::optional<uint64_t> guid;
     std::optional<uint64_t> node_guid;
+    std::optional<uint64_t> subnet_prefix;
     bool omni_path = false;
     // Only looked up where several devices share a PCI function.
     bool has_verbs_node = false;

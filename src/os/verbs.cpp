@@ -35,16 +35,19 @@ static Fault closure_of_verbs(const std::string& node_path) {
 }
 
 Read<std::string> find_verbs_node(const Tree& tree, const std::string& device) {
-    if (!tree.is_live())
-        return Fault{Reason::unsupported, "has no verbs under --sysfs-root"};
     const std::string folder = device_folder(device) + "device/infiniband_verbs/";
-    for (const std::string& name : tree.list(folder).names) {
-        if (tree.text(folder + name + "/ibdev") != device)
-            continue;
-        const std::string path = "/dev/infiniband/" + name;
+    Read<std::string> node;
+    for (const std::string& name : tree.list(folder).names)
+        if (tree.text(folder + name + "/ibdev") == device)
+            node.emplace(name);
+    if (!tree.is_live()) {
+        node.fault = {Reason::unsupported, "has no verbs under --sysfs-root"};
+        return node;
+    }
+    if (node) {
+        const std::string path = "/dev/infiniband/" + *node;
         if (access(path.c_str(), F_OK) < 0 && errno == ENOENT)
             return Fault{Reason::no_verbs, "lacks " + path + ": check udev, or pass the node into the container"};
-        Read<std::string> node = name;
         node.fault = closure_of_verbs(path);
         return node;
     }

@@ -1,7 +1,7 @@
 // Devices through libibverbs. Every call here may block on the adapter.
 #pragma once
 
-#include "model/reason.hpp"
+#include "model/snapshot.hpp"
 #include "os/files.hpp"
 
 #include <infiniband/verbs.h>
@@ -29,13 +29,6 @@ struct VerbsPort {
 };
 
 VerbsPort query_verbs_port(const Tree& tree, const std::string& device, int port);
-
-struct PkeySlot {
-    unsigned index = 0;
-    uint16_t pkey = 0;
-
-    [[nodiscard]] bool is_full_member() const { return (pkey & 0x8000U) != 0; }
-};
 
 // The first key of that partition. For partition 0, the first key of a full member, or else of a limited one.
 // The key is 0 if the table has none.

@@ -28,6 +28,10 @@ static Json netdev_json(const Netdev& netdev) {
     return {{"name", netdev.name}, {"mtu", nullable(netdev.mtu)}, {"mode", nullable(netdev.mode)}};
 }
 
+static Json pkey_json(const PkeySlot& slot) {
+    return {{"index", slot.index}, {"pkey", fmt::format("0x{:04x}", slot.pkey)}, {"full", slot.is_full_member()}};
+}
+
 static Json port_json(const Port& port, const Fault& fault, const std::vector<std::string>& remarks) {
     const Link& link = port.reading.link;
     const Reading& shown = port.details;
@@ -50,6 +54,11 @@ static Json port_json(const Port& port, const Fault& fault, const std::vector<st
             {"pci", unless_empty(port.pci)},
             {"pcie", nullable(shown.pcie, pcie_json)},
             {"omni_path", port.omni_path},
+            {"firmware", unless_empty(shown.firmware)},
+            {"board_id", unless_empty(shown.board_id)},
+            {"subnet_prefix", nullable(port.subnet_prefix, format_guid)},
+            {"pkeys", shown.partitions ? array_of(*shown.partitions, pkey_json) : Json()},
+            {"verbs_node", nullable(shown.verbs_node)},
             {"interfaces", shown.netdevs ? array_of(*shown.netdevs, netdev_json) : Json()},
             {"sm", sm_json(port.fabric.sm)},
             {"neighbor", nullable(port.fabric.neighbor, end_json)},
@@ -86,12 +95,15 @@ std::string verdict_json(const Snapshot& snapshot, const Assessment& assessment)
         ports.push_back(port_json(snapshot.ports[i], assessment.fault_of(snapshot.ports[i]), remarks[i]));
     return document(
         {{"schema", schema},
+         {"host", unless_empty(assessment.host)},
+         {"version", IB_READY_VERSION},
          {"verdict", unless_empty(verdict_name(assessment.verdict))},
          {"reason", unless_empty(code(assessment.reason()))},
          {"message", assessment.line()},
          {"advice", unless_empty(assessment.cause.fault.advice())},
          {"ready_ports", assessment.ready_ports},
          {"wanted_ports", assessment.wanted_ports},
+         {"counted_ports", std::ranges::count_if(snapshot.ports, &Port::counted)},
          {"groups", array_of(assessment.groups, group_json)},
          {"pending", array_of(snapshot.pending, [](const PendingAdapter& adapter) { return adapter.name; })},
          {"notes", assessment.notes},

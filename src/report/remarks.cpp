@@ -7,9 +7,27 @@ static uint32_t working_rate(const Port& port) {
     return port.counted() && port.is_up() && port.details.rate ? port.details.rate->mbps : 0;
 }
 
+static std::vector<std::string> hardware_remarks(const Port& port, const std::set<std::string>& firmware_of_its_kind) {
+    const Reading& reading = port.details;
+    std::vector<std::string> remarks;
+    if (firmware_of_its_kind.size() > 1)
+        remarks.push_back(fmt::format("the firmware differs between adapters{}: {}",
+                                      reading.board_id.empty() ? "" : " of board " + excerpt(reading.board_id),
+                                      enumerate({firmware_of_its_kind.begin(), firmware_of_its_kind.end()}, 100)));
+    if (const std::string shortfall = reading.pcie ? pcie_shortfall(*reading.pcie) : ""; !shortfall.empty())
+        remarks.push_back(port.name() + " " + shortfall);
+    std::vector<std::string> saturated;
+    for (const std::string name : link_error_counters)
+        if (reading.counters.contains(name) && is_saturated(name, reading.counters.at(name)))
+            saturated.push_back(name);
+    if (!saturated.empty())
+        remarks.push_back(port.name() + " has saturated error counters, which count no more: " + join(saturated, ", "));
+    return remarks;
+}
+
 static std::vector<std::string> remarks_on(const Port& port, uint32_t fastest) {
     const Reading& reading = port.details;
-    std::vector<std::string> remarks = reading.job_obstacles;
+    std::vector<std::string> remarks = reading.remarks;
     if (const uint32_t rate = working_rate(port); rate > 0 && rate < fastest)
         remarks.push_back(fmt::format("{} runs at {} Gb/s, slower than its siblings at {} Gb/s", port.name(),
                                       format_gbps(rate), format_gbps(fastest)));
@@ -29,11 +47,19 @@ static std::vector<std::string> remarks_on(const Port& port, uint32_t fastest) {
 
 std::vector<std::vector<std::string>> port_remarks(const Snapshot& snapshot) {
     uint32_t fastest = 0;
-    for (const Port& port : snapshot.ports)
+    // By board, since each model has its own series of versions.
+    std::map<std::string, std::set<std::string>> firmware;
+    for (const Port& port : snapshot.ports) {
         fastest = std::max(fastest, working_rate(port));
+        if (port.counted() && !port.details.firmware.empty())
+            firmware[port.details.board_id].insert(excerpt(port.details.firmware));
+    }
     std::vector<std::vector<std::string>> remarks;
     remarks.reserve(snapshot.ports.size());
-    for (const Port& port : snapshot.ports)
+    for (const Port& port : snapshot.ports) {
         remarks.push_back(remarks_on(port, fastest));
+        if (port.counted())
+            append(remarks.back(), hardware_remarks(port, firmware[port.details.board_id]));
+    }
     return remarks;
 }

@@ -59,16 +59,24 @@ public:
             guid_ ? *guid_ == found.node_guid || *guid_ == found.port_guid : glob_matches(pattern, description);
         if (right_node && port_.value_or(found.port) == found.port)
             return {};
-        // Short enough that both ends fit into the line.
-        constexpr size_t width = 52;
         const std::string seen = (guid_ ? format_guid(found.node_guid) + " " : "") + description;
         return {Reason::wrong_neighbor, port.name() + " leads to " + clip(printable(seen), width) + "[" +
-                                            std::to_string(found.port) + "], expected " +
-                                            clip(printable(pattern), width) +
-                                            (port_ ? "[" + std::to_string(*port_) + "]" : "")};
+                                            std::to_string(found.port) + "], expected " + expected(port)};
+    }
+
+    [[nodiscard]] std::string hint_without_link(const Port& port) const override {
+        return port.name() + " should lead to " + expected(port);
     }
 
 private:
+    // Short enough that both ends fit into the line.
+    static constexpr size_t width = 52;
+
+    [[nodiscard]] std::string expected(const Port& port) const {
+        return clip(printable(expand_specifiers(pattern_, port, host_)), width) +
+               (port_ ? "[" + std::to_string(*port_) + "]" : "");
+    }
+
     std::string host_;
     // As the user wrote it, less the port; %H and %d are still to be expanded.
     std::string pattern_;

@@ -36,6 +36,9 @@ public:
     // For a port that is up. A value that is unknown is never a pass.
     [[nodiscard]] virtual Fault judge(const Port& port, const Snapshot& snapshot) const = 0;
 
+    // For --status: what helps to mend a port that has no link, or nothing.
+    [[nodiscard]] virtual std::string hint_without_link(const Port& /*port*/) const { return ""; }
+
     // "MinRate=NDR"
     [[nodiscard]] std::string text() const { return std::string(setting->key) + "=" + value; }
 

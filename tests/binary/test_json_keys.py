@@ -17,7 +17,7 @@ def test_verdict(ib, tree, mode, ports):
     assert [set(port) for port in report["ports"]] == [set(table("Key of a port"))] * len(ports)
 
 
-@pytest.mark.parametrize("key", ["pcie", "interfaces"])
+@pytest.mark.parametrize("key", ["pcie", "pkeys", "interfaces"])
 def test_parts_of_a_port(ib, tree, key):
     tree.bridges("0000:03:00.0", {"0000:02:00.0": pcie(4, 32)})
     tree.add("mlx5_0", ACTIVE, address="0000:03:00.0")

@@ -1,7 +1,7 @@
 """--status, the table for people."""
 import pytest
 
-from support.sysfs import ACTIVE, ETHERNET, INIT, POLLING
+from support.sysfs import ACTIVE, ETHERNET, INIT, POLLING, pcie, write
 from support.terminal import ESCAPE
 
 HALF_WIDTH = {**ACTIVE, "rate": "100 Gb/sec (2X HDR)"}
@@ -66,6 +66,46 @@ def test_colour_only_on_a_terminal_that_wants_it(ib, tree, terminal, env, colour
     terminal.await_text("1/1 ports")
     assert ("\x1b" in terminal.raw(), "\x1b" in plain) == (coloured, False)
     assert ESCAPE.sub("", terminal.raw()).splitlines() == plain.splitlines()
+
+
+def test_firmware_partitions_and_prefix(ib, tree):
+    tree.rails(ACTIVE, ACTIVE)
+    for device in "mlx5_0", "mlx5_1":
+        write(tree.device(device), {"fw_ver": "28.39.1002", "board_id": "MT_0000000838"})
+    tree.set("mlx5_1", {"pkeys/0": "0x7fff", "pkeys/1": "0x0000", "pkeys/2": "0x8000", "pkeys/10": "0x8012"})
+    write(tree.device("mlx5_1") / "device/infiniband_verbs/uverbs1", {"ibdev": "mlx5_1"})
+    assert ib.run("--status").out.splitlines()[3:6] == [
+        "Firmware: 28.39.1002", "Partitions: 0x7fff (limited), 0x8012 on mlx5_1:1; 0xffff on mlx5_0:1",
+        "Subnet prefix: 0xfe80000000000000"]
+    report = ib.run("--status", "--json", "--host=n7").json()
+    assert (report["host"], report["counted_ports"]) == ("n7", 2) and report["version"] in ib.run("--version").out
+    assert {"firmware": "28.39.1002", "board_id": "MT_0000000838", "subnet_prefix": "0xfe80000000000000",
+            "verbs_node": "uverbs1", "pkeys": [{"index": 0, "pkey": "0x7fff", "full": False},
+                                               {"index": 10, "pkey": "0x8012", "full": True}]
+            }.items() <= report["ports"][1].items()
+
+
+@pytest.mark.parametrize("board, firmware, notes", [("A", "1.1", 1), ("A", "1.0", 0), ("B", "1.1", 0)])
+def test_points_out_differing_firmware_of_one_model(ib, tree, board, firmware, notes):
+    tree.rails(ACTIVE, ACTIVE)
+    write(tree.device("mlx5_0"), {"fw_ver": "1.0", "board_id": "A"})
+    write(tree.device("mlx5_1"), {"fw_ver": firmware, "board_id": board})
+    assert ib.run("--status").out.count("firmware differs") == notes
+
+
+def test_remarks_on_a_full_host_fit_one_screen(ib, tree, config):
+    tree.rails(*[ACTIVE] * 7, POLLING, ETHERNET, ETHERNET)
+    for index in range(8):
+        write(tree.device(f"mlx5_{index}"), {"fw_ver": "28.39.1002"})
+        write(tree.device(f"mlx5_{index}") / "device", pcie(8 if index == 2 else 16, 32))
+        tree.count(f"mlx5_{index}", symbol_error=65535 if index == 3 else 9)
+    config.write_text("[Require]\nWhen=boot\nNeighbor=leaf-%d[7]\n")
+    result = ib.run("--status")
+    assert result.code == 0 and len(result.out.splitlines()) <= 24
+    assert [line for line in result.out.splitlines() if line.startswith("Note: ")] == [
+        "Note: mlx5_2:1 has PCIe x8 at 32 GT/s, below x16 at 32 GT/s",
+        "Note: mlx5_3:1 has saturated error counters, which count no more: symbol_error",
+        "Note: mlx5_7:1 should lead to leaf-mlx5_7[7]"]
 
 
 def test_host_without_ports(ib):

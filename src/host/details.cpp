@@ -1,0 +1,115 @@
+// The reads that are made only to be shown. They run in a worker process.
+#include "host/live_port.hpp"
+#include "model/sysfs_values.hpp"
+
+#include <net/if_arp.h>
+
+namespace {
+
+// The interfaces that sit on a port, children included.
+std::vector<Netdev> read_netdevs(const Tree& tree, const std::string& device, int port) {
+    std::map<std::string, std::string> folders;
+    std::set<std::string> indexes;
+    const std::string own = device_folder(device) + "device/net/";
+    for (const std::string& name : tree.list(own).names) {
+        const std::string folder = own + name + "/";
+        // Older kernels count ports in dev_id.
+        const uint64_t index =
+            std::max(tree.number(folder + "dev_port").value_or(0), tree.number(folder + "dev_id").value_or(0));
+        if (index + 1 != static_cast<uint64_t>(port))
+            continue;
+        folders[name] = folder;
+        indexes.insert(tree.text(folder + "ifindex"));
+    }
+    // A child may be a virtual device, which only names its parent.
+    indexes.erase("");
+    for (const std::string& name : indexes.empty() ? std::vector<std::string>() : tree.list("class/net").names)
+        if (const std::string folder = "class/net/" + name + "/";
+            tree.number(folder + "type") == uint64_t{ARPHRD_INFINIBAND} &&
+            indexes.contains(tree.text(folder + "iflink")))
+            folders[name] = folder;
+
+    std::vector<Netdev> netdevs;
+    for (const auto& [name, folder] : folders) {
+        Netdev& netdev = netdevs.emplace_back();
+        netdev.name = name;
+        netdev.mtu = tree.number(folder + "mtu");
+        if (const std::string mode = tree.text(folder + "mode"); !mode.empty())
+            netdev.mode = mode;
+    }
+    return netdevs;
+}
+
+// Empty unless all of it can be read.
+std::optional<std::vector<PkeySlot>> read_partitions(LivePort& source) {
+    const auto slots = source.list("pkeys");
+    if (!slots)
+        return std::nullopt;
+    std::vector<PkeySlot> used;
+    for (const std::string& slot : *slots) {
+        const auto pkey = parse_number(source.file("pkeys/" + slot).value_or(""));
+        if (!pkey)
+            return std::nullopt;
+        if ((*pkey & 0x7fffU) != 0)
+            used.push_back({static_cast<unsigned>(parse_digits(slot).value_or(0)), static_cast<uint16_t>(*pkey)});
+    }
+    return used;
+}
+
+// What would keep a job from using the port, as far as that shows without making any object.
+std::vector<std::string> job_obstacles(const Tree& tree, const Job& job, int port, LivePort& source,
+                                       const Reading& reading) {
+    const std::string name = fmt::format("{}:{} ", job.target, port);
+    std::vector<std::string> found;
+    if (reading.verbs_node.fault.reason == Reason::no_verbs)
+        found.push_back(name + reading.verbs_node.fault.detail);
+    if (source.verbs().lacks_provider)
+        found.push_back(name + std::string(no_provider));
+    // Until the SM has set the table, it holds the firmware's default.
+    const auto& table = reading.partitions;
+    if (table && std::ranges::none_of(*table, &PkeySlot::is_full_member) &&
+        parse_state(source.file("state").value_or("")) == port_state::active)
+        found.push_back(name + lack_of_membership(table->empty() ? PkeySlot{} : table->front()));
+    const auto gid = parse_gid(source.file("gids/0").value_or(""));
+    if ((gid && gid->guid == 0) || parse_guid(tree.text(device_folder(job.target) + "node_guid")) == 0U)
+        found.push_back(name + "has a GUID of all zeros; a VF needs one assigned by its host");
+    // The kernel's own default since 5.16. Older hosts give 64 KiB, in which no MPI starts.
+    constexpr uint64_t least_locked_memory = 8U << 20U;
+    if (const uint64_t limit = locked_memory_limit(); tree.is_live() && limit < least_locked_memory)
+        found.push_back(fmt::format(
+            "the locked-memory limit is {} KiB here (ulimit -l), too low for RDMA in a job that inherits it",
+            limit / 1024));
+    return found;
+}
+
+// The standard ones, and then the driver's own.
+void read_all_counters(LivePort& source, Reading& reading) {
+    for (const std::string folder : {"counters/", "hw_counters/"})
+        source.read_counters(folder, source.list(folder).value_or(std::vector<std::string>()), reading);
+    // No counter, but how long the kernel caches them.
+    reading.counters.erase("lifespan");
+}
+
+} // namespace
+
+void read_details(const Tree& tree, const Job& job, const PortJob& port, const Details& details, Reading& reading) {
+    LivePort source(tree, job, port.number);
+    if (details.rate || details.status)
+        reading.rate = read_rate(source);
+    if (details.status) {
+        reading.mtu = source.active_mtu();
+        reading.pcie = read_pcie(source);
+        reading.netdevs = read_netdevs(tree, job.target, port.number);
+        reading.firmware = tree.text(device_folder(job.target) + "fw_ver");
+        reading.board_id = tree.text(device_folder(job.target) + "board_id");
+        reading.verbs_node = source.verbs_node();
+    }
+    if (details.status && port.counted) {
+        reading.partitions = read_partitions(source);
+        reading.remarks = job_obstacles(tree, job, port.number, source, reading);
+    }
+    if (port.may_read_counters && details.all_counters)
+        read_all_counters(source, reading);
+    else if (port.may_read_counters && (details.link_errors || details.status))
+        source.read_counters("counters/", {link_error_counters.begin(), link_error_counters.end()}, reading);
+}

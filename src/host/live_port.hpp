@@ -1,0 +1,66 @@
+// One port as a worker reads it in one look.
+#pragma once
+
+#include "gate/look_cycle.hpp"
+#include "os/verbs.hpp"
+#include "rules/rule.hpp"
+
+class LivePort : public PortSource {
+public:
+    LivePort(const Tree& tree, const Job& job, int number)
+        : tree_(tree), job_(job), number_(number), folder_(port_folder(job.target, number)) {}
+
+    Read<std::string> file(const std::string& name) override { return text(folder_, name); }
+
+    Read<std::vector<std::string>> list(const std::string& name) override {
+        const Listing listing = tree_.list(folder_ + name);
+        return listing.error == 0 ? listing.names : Read<std::vector<std::string>>(fault(name, listing.error));
+    }
+
+    Read<std::string> pci_file(const std::string& name) override {
+        return job_.function_folder.empty() ? Fault{Reason::unsupported, "the device is no PCI function"}
+                                            : text(job_.function_folder, name);
+    }
+
+    std::vector<std::string> pci_ancestors() override { return tree_.ancestors(job_.function_folder); }
+
+    Read<unsigned> active_mtu() override { return verbs().fault ? Read<unsigned>(verbs().fault) : verbs().active_mtu; }
+
+    Read<std::string> verbs_node() override { return find_verbs_node(tree_, job_.target); }
+
+    void read_counters(const std::string& folder, const std::vector<std::string>& names, Reading& reading) {
+        for (const std::string& name : names) {
+            const Read<std::string> found = file(folder + name);
+            // Old kernels say "N/A (no PMA)".
+            if (const auto value = parse_number(found.value_or("")))
+                reading.counters.emplace(name, *value);
+            else
+                reading.counter_faults[name] = found ? Fault{Reason::unsupported, "it holds no number"} : found.fault;
+        }
+    }
+
+    const VerbsPort& verbs() {
+        return verbs_ ? *verbs_ : verbs_.emplace(query_verbs_port(tree_, job_.target, number_));
+    }
+
+private:
+    static Fault fault(const std::string& name, int error) {
+        return error == ENOENT ? Fault{Reason::unsupported, "sysfs gives no " + name}
+                               : Fault{Reason::unreadable, error_text(error)};
+    }
+
+    Read<std::string> text(const std::string& folder, const std::string& name) {
+        const auto [place, is_new] = files_.try_emplace(folder + name);
+        const FileText& file = is_new ? place->second = tree_.read(place->first) : place->second;
+        return file.error == 0 ? file.text : Read<std::string>(fault(name, file.error));
+    }
+
+    const Tree& tree_;
+    const Job& job_;
+    int number_;
+    std::string folder_;
+    std::map<std::string, FileText> files_;
+    std::optional<VerbsPort> verbs_;
+};
+
+void read_details(const Tree& tree, const Job& job, const PortJob& port, const Details& details, Reading& reading);
