@@ -70,6 +70,16 @@ unless a rule, *--links* or *--probe* asks for it, and no kernel module is ever 
 	is judged. A port that is only a limited member stops at *no-pkey*. The probe has been tested against a
 	simulated adapter, and no physical one.
 
+*--dump*=_DIR_
+	Record the host in _DIR_, which must be new or empty, so that *--sysfs-root*=_DIR_ gives the same verdict
+	elsewhere. A tar of _/sys_ does not. It makes the look of *--status*, in the same time, and keeps what
+	that read, and the counters. A read that failed or did not return does so again. Run it as root if you
+	can. The status is 0 once the dump is written, whatever the verdict.
+
+	Beside the tree are _status.json_, the settings in force as _ib-ready.conf_, and in _ib-ready/_ the
+	host's name, its records from _/run_, and what the rules found that need more than sysfs. A dump has
+	GUIDs, interface names and the serial numbers in VPD, but no M\_Key.
+
 *--print-config* [*--from-host*] [*--cabling*]
 	Print the settings in force, each below a comment that says where it came from. The first comments
 	name the sections that were skipped, and rules that cannot do what they seem to, such as more
@@ -119,11 +129,14 @@ unless a rule, *--links* or *--probe* asks for it, and no kernel module is ever 
 	*MinMTU=*, *Verbs=*, *--probe* and interface addresses are then *unsupported*. Fabric queries
 	still go through libibumad.
 
+	A dump brings its own host name and records, and its settings unless *--config* is given. Rules that
+	need more than sysfs repeat what was recorded and send nothing; with another value they are *unsupported*.
+
 Each setting of *ib-ready.conf*(5) is a flag as well. With *--links*, *--counters* and *--probe*,
 *--ports* narrows the list. Flags cannot be abbreviated. A check warns of one that has no effect in it,
 such as *--settle*.
 
-*--check* and *--status* give their verdict within 5 s. If the host passes, they wait only 3 s for the
+*--check*, *--status* and *--dump* give their verdict within 5 s. If the host passes, they wait only 3 s for the
 remaining ports. *--links*, *--counters* and *--probe* run as long as they make progress. The flag
 *--timeout* sets another limit for these modes; *Timeout=* in a file does not. What is read only to be
 shown never changes the verdict.

@@ -26,10 +26,15 @@ static int run_mode(const Options& options) {
         return write_all(STDOUT_FILENO, text) == 0 ? exit_status::ok : exit_status::not_ready;
     }
     const std::map<Mode, int (*)(Session&)> modes{
-        {Mode::wait, run_wait},     {Mode::check, options.retry ? run_wait : run_check},
-        {Mode::status, run_status}, {Mode::monitor, run_monitor},
-        {Mode::links, run_links},   {Mode::counters, run_counters},
-        {Mode::probe, run_probe},   {Mode::print_config, options.from_host ? run_from_host : run_print_config},
+        {Mode::wait, run_wait},
+        {Mode::check, options.retry ? run_wait : run_check},
+        {Mode::status, run_status},
+        {Mode::monitor, run_monitor},
+        {Mode::links, run_links},
+        {Mode::counters, run_counters},
+        {Mode::probe, run_probe},
+        {Mode::dump, run_dump},
+        {Mode::print_config, options.from_host ? run_from_host : run_print_config},
     };
     Session session(options);
     const int status = modes.at(options.mode)(session);

@@ -25,6 +25,7 @@ public:
 class Reader {
 public:
     explicit Reader(std::string_view bytes) : rest_(bytes) {}
+    [[nodiscard]] bool at_end() const { return rest_.empty(); }
     void raw(void* data, size_t size) {
         if (size > rest_.size())
             throw std::runtime_error("a message from a child process is cut short");

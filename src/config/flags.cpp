@@ -49,6 +49,8 @@ const std::vector<Flag>& flags_table() {
         {"window", "SPAN", of_mode, Mode::counters, "With --counters: their change over this time",
          [](Value v, Options& o) { o.window = finite_timespan_value(v, 1ms); }},
         {"probe", "", mode, Mode::probe, "Test and time the data path of each port, as the calling user"},
+        {"dump", "DIR", mode, Mode::dump, "Record this host in a new folder, which --sysfs-root replays",
+         [](Value v, Options& o) { o.dump = nonempty_path(v); }},
         {"print-config", "", mode, Mode::print_config, "Print the settings in force, and where each came from"},
         {"from-host", "", of_mode, Mode::print_config, "With --print-config: a drop-in that pins the present ports",
          [](Value, Options& o) { o.from_host = true; }},

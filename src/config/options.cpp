@@ -87,10 +87,10 @@ private:
         if (!known.placeholder.empty() && !value)
             value = take_value(flag, known.placeholder);
         given_.push_back(&known);
-        if (known.kind == Flag::Kind::mode) {
+        if (known.kind == Flag::Kind::mode)
             options_.mode = std::max(options_.mode, known.mode); // --help and --version come last, and win
+        if (known.apply == nullptr)
             return;
-        }
         try {
             known.apply(value.value_or(""), options_);
         } catch (const BadValue& expected) {

@@ -6,7 +6,7 @@
 #include <limits>
 #include <span>
 
-enum class Mode { wait, check, status, monitor, links, counters, probe, print_config, help, version };
+enum class Mode { wait, check, status, monitor, links, counters, probe, dump, print_config, help, version };
 enum class Format { text, json, nagios, prometheus };
 
 inline constexpr int all_hops = std::numeric_limits<int>::max();
@@ -19,6 +19,7 @@ struct Options {
     bool retry = false;
     std::string config;
     std::string sysfs_root;
+    std::string dump;
     // In place of this host's own.
     std::optional<std::string> host;
     std::optional<std::string> product;
@@ -65,7 +66,8 @@ const std::vector<Flag>& flags_table();
 // Those of all sources, in order and for all hosts.
 std::vector<Section> load_sections(const Options& options, const HostIdentity& host);
 
-Settings load_settings(const Options& options, const HostIdentity& host);
+// Those sections as the mode goes by them.
+Settings settings_for_mode(const std::vector<Section>& sections, const Options& options, const HostIdentity& host);
 
 // Changes when a settings file is added, removed or written.
 std::string settings_stamp(const Options& options);

@@ -109,9 +109,8 @@ std::vector<Section> load_sections(const Options& options, const HostIdentity& h
     return sections;
 }
 
-Settings load_settings(const Options& options, const HostIdentity& host) {
+Settings settings_for_mode(const std::vector<Section>& sections, const Options& options, const HostIdentity& host) {
     const When phase = options.mode == Mode::wait ? When::boot : When::check;
-    const std::vector<Section> sections = load_sections(options, host);
     refuse_void_flags(merge_sections(sections, host).at(static_cast<size_t>(SectionKind::require)), options, phase);
     return make_settings(sections, host, phase);
 }

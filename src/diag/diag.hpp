@@ -7,11 +7,17 @@ int run_status(Session& session);
 int run_links(Session& session);
 int run_counters(Session& session);
 int run_probe(Session& session);
+int run_dump(Session& session);
 int run_print_config(Session& session);
 int run_from_host(Session& session);
 
 // The look of --status, with its notes on the settings.
-Look status_look(Session& session, const Settings& settings);
+Look status_look(Session& session, const Settings& settings, const Details& details);
+
+// Builds in `target` the part of the tree `source` that those accesses saw. Throws std::system_error.
+void write_dump_tree(const std::string& source, const std::vector<Access>& accesses, const std::string& target);
+// Makes its folder too. Throws std::system_error.
+void write_dump_file(const std::string& path, std::string_view text);
 
 // For the modes that list ports rather than judge them: the same ports count, but no rule holds.
 Settings without_rules(Settings settings);

@@ -196,8 +196,8 @@ std::string status_text(const Snapshot& snapshot, const Assessment& assessment, 
            paint(verdict, assessment.passes() ? Colour::good : Colour::bad, use_colour) + "\n";
 }
 
-Look status_look(Session& session, const Settings& settings) {
-    Look look = check(session, settings);
+Look status_look(Session& session, const Settings& settings, const Details& details) {
+    Look look = check(session, settings, details);
     add_hints(settings, look.snapshot.ports);
     look.assessment.notes = lint(settings, look.snapshot);
     if (!settings.skipped.empty())
@@ -206,7 +206,7 @@ Look status_look(Session& session, const Settings& settings) {
 }
 
 int run_status(Session& session) {
-    const Look look = status_look(session, session.load_settings());
+    const Look look = status_look(session, session.load_settings(), session.details());
     if (session.options.format == Format::text)
         session.print(status_text(look.snapshot, look.assessment, wants_colour(STDOUT_FILENO)));
     else

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/settings.hpp"
-#include "os/files.hpp"
+#include "os/tree.hpp"
 
 // It may change while the program runs: DHCP names many nodes after network.target.
 std::string short_host_name();
@@ -33,6 +33,9 @@ public:
     enum class BootTime { wait, failed_start };
     [[nodiscard]] std::optional<Duration> boot_time(BootTime key) const;
     void add_boot_time(BootTime key, Duration time);
+
+    // As its file has it, with what could not be saved.
+    [[nodiscard]] std::string text_of(const std::string& file) const;
 
     [[nodiscard]] bool is_saved() const { return tree_.is_live() && geteuid() == 0; }
     // Why the last save failed, unless it was for lack of privilege.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/snapshot.hpp"
-#include "os/files.hpp"
+#include "os/tree.hpp"
 
 #include <functional>
 #include <netlink/msg.h>

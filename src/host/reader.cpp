@@ -7,7 +7,6 @@
 namespace {
 
 Vpd read_vpd(const Tree& tree, const std::string& function_folder) {
-    constexpr size_t largest_vpd = 32768;
     const FileText vpd = tree.bytes(function_folder + "vpd", largest_vpd);
     if (vpd.error == EACCES || vpd.error == EPERM)
         return Vpd::denied;
@@ -40,7 +39,10 @@ void read_link_files(const Tree& tree, const std::string& folder, Reading& readi
 class Reader {
 public:
     Reader(const std::string& sysfs_root, const Settings& settings, const Details& details)
-        : tree_(sysfs_root, Tree::Reads::may_block), settings_(settings), details_(details) {}
+        : tree_(sysfs_root, Tree::Reads::may_block), settings_(settings), details_(details) {
+        if (!details.log.empty())
+            tree_.log_to(details.log);
+    }
 
     Answer answer(const Job& job, bool avoid_netlink) {
         tree_.reopen();
@@ -75,7 +77,8 @@ public:
 
 private:
     void read_link(const Job& job, int port, bool avoid_netlink, Reading& reading) {
-        if (const auto link = tree_.is_live() && !avoid_netlink ? netlink_.read_link(job.target, port) : std::nullopt)
+        const bool use_netlink = tree_.is_live() && !avoid_netlink && details_.log.empty();
+        if (const auto link = use_netlink ? netlink_.read_link(job.target, port) : std::nullopt)
             reading.link = *link;
         else
             read_link_files(tree_, port_folder(job.target, port), reading);

@@ -44,12 +44,22 @@ static std::vector<Port> seen_in(const std::map<std::string, std::string>& lines
     return ports;
 }
 
+static std::string text_of_lines(const std::map<std::string, std::string>& lines) {
+    std::string text;
+    for (const auto& [key, value] : lines)
+        text.append(key).append(" ").append(value).append("\n");
+    return text;
+}
+
+std::string RunRecord::text_of(const std::string& file) const { return text_of_lines(load(file)); }
+
 RunRecord::Lines RunRecord::load(const std::string& file) const {
     Lines lines = unsaved_.contains(file) ? unsaved_.at(file) : Lines();
     // What others have added counts too, but not among seen ports, where it could be an old address of the same one.
-    if (!tree_.is_live() || (file == "seen" && unsaved_.contains(file)))
+    if ((!tree_.is_live() && !tree_.is_dump()) || (file == "seen" && unsaved_.contains(file)))
         return lines;
-    for (const std::string& line : split(read_file(folder + file, size_t{1} << 22U, AT_FDCWD, O_NONBLOCK).text, "\n"))
+    const std::string path = (tree_.is_live() ? folder : tree_.root() + "/" + dump::records) + file;
+    for (const std::string& line : split(read_file(path, size_t{1} << 22U, AT_FDCWD, O_NONBLOCK).text, "\n"))
         if (const size_t space = line.find(' '); space != std::string::npos)
             lines.emplace(line.substr(0, space), line.substr(space + 1));
     return lines;
@@ -65,10 +75,7 @@ void RunRecord::save(const std::string& file, const Lines& before, const Lines& 
     if (mkdir(folder, 0755) == 0)
         chmod(folder, 0755); // whatever the umask
     const int mkdir_error = errno;
-    std::string text;
-    for (const auto& [key, value] : lines)
-        text.append(key).append(" ").append(value).append("\n");
-    int error = replace_file(folder + file, text);
+    int error = replace_file(folder + file, text_of_lines(lines));
     error = error == ENOENT ? mkdir_error : error;
     if (error == 0 && unsaved_.erase(file) > 0 && unsaved_.empty())
         trouble_.clear();

@@ -121,6 +121,8 @@ struct Setting {
     std::string_view default_value;
     std::string_view help;
     Apply apply;
+    // The rule needs more than sysfs shows, so a dump keeps its judgement.
+    bool beyond_sysfs = false;
 };
 
 inline constexpr size_t longest_glob = 256, longest_value = 4096;

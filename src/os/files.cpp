@@ -1,7 +1,6 @@
 #include "os/files.hpp"
 
 #include <array>
-#include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <dirent.h>
@@ -10,7 +9,7 @@
 
 namespace {
 
-// sysfs gives a value in one read. A pipe that stays silent gives ETIMEDOUT.
+// A pipe that stays silent gives ETIMEDOUT.
 enum class Origin { file, value, pipe };
 
 FileText read_text(const Fd& file, size_t limit, Origin origin) {
@@ -39,6 +38,11 @@ Fd open_to_read(int folder, const std::string& path, int flags) {
 
 FileText read_file(const std::string& path, size_t limit, int folder, int flags) {
     return read_text(open_to_read(folder, path, flags), limit, Origin::file);
+}
+
+FileText read_value(const std::string& path, int folder, int flags) {
+    constexpr size_t page = 4096;
+    return read_text(open_to_read(folder, path, flags), page, Origin::value);
 }
 
 FileText read_file_or_pipe(const std::string& path, size_t limit) {
@@ -88,57 +92,4 @@ int replace_file(const std::string& path, std::string_view text) {
     if (error != 0)
         unlink(temporary.c_str());
     return error;
-}
-
-Tree::Tree(std::string sysfs_root, Reads reads)
-    : sysfs_root_(std::move(sysfs_root)), flags_(reads == Reads::never_block ? O_NONBLOCK : 0) {
-    reopen();
-}
-
-void Tree::reopen() {
-    if (root_ && is_live())
-        return;
-    root_ = {};
-    root_ = Fd(open(root().c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-    throw_if_exhausted(root_ ? 0 : errno);
-}
-
-FileText Tree::bytes(const std::string& path, size_t limit) const {
-    return read_file(path, limit, root_.get(), flags_);
-}
-
-FileText Tree::read(const std::string& path) const {
-    constexpr size_t page = 4096;
-    FileText file = read_text(open_to_read(root_.get(), path, flags_), page, Origin::value);
-    file.text = file.error == 0 ? std::string(trim(file.text)) : "";
-    return file;
-}
-
-std::string Tree::text(const std::string& path) const { return read(path).text; }
-
-std::optional<uint64_t> Tree::number(const std::string& path) const { return parse_number(text(path)); }
-
-std::string Tree::link_name(const std::string& path) const {
-    std::array<char, PATH_MAX> buffer; // NOLINT(*-member-init): readlinkat() fills it
-    const ssize_t length = readlinkat(root_.get(), path.c_str(), buffer.data(), buffer.size());
-    throw_if_exhausted(length < 0 ? errno : 0);
-    std::string_view target(buffer.data(), length < 0 ? 0 : static_cast<size_t>(length));
-    target = target.substr(0, target.find_last_not_of('/') + 1);
-    return std::string(target.substr(target.rfind('/') + 1));
-}
-
-std::vector<std::string> Tree::ancestors(const std::string& path) const {
-    const Handle<char, std::free> real(realpath((root() + "/" + path).c_str(), nullptr));
-    throw_if_exhausted(real ? 0 : errno);
-    const std::vector<std::string> names = split(real ? real.get() : "", "/");
-    return {names.rbegin() + (names.empty() ? 0 : 1), names.rend()};
-}
-
-int Tree::access_error(const std::string& path) const {
-    return faccessat(root_.get(), path.c_str(), R_OK, 0) < 0 ? errno : 0;
-}
-
-std::string Tree::inode(const std::string& path) const {
-    struct stat status {};
-    return fstatat(root_.get(), path.c_str(), &status, 0) == 0 ? std::to_string(status.st_ino) : "";
 }

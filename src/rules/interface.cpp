@@ -62,4 +62,5 @@ extern const Setting interface_setting = {
     "NAMES",
     "",
     "IPoIB interfaces that need carrier and an address: ib0, ib0:carrier, ib0:mtu=4092",
-    add_rule<InterfaceRule>};
+    add_rule<InterfaceRule>,
+    beyond_sysfs};

@@ -21,4 +21,5 @@ extern const Setting live_sm_setting = {SectionKind::require,
                                         "BOOL",
                                         "no",
                                         "A master subnet manager answers now",
-                                        add_rule<LiveSm>};
+                                        add_rule<LiveSm>,
+                                        beyond_sysfs};

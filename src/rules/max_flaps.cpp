@@ -27,4 +27,5 @@ extern const Setting max_flaps_setting = {SectionKind::require,
                                           "N/SPAN",
                                           "",
                                           "Most link losses within that time: 2/1h",
-                                          add_rule<MaxFlaps>};
+                                          add_rule<MaxFlaps>,
+                                          beyond_sysfs};

@@ -31,4 +31,5 @@ extern const Setting max_link_errors_setting = {SectionKind::require,
                                                 "N/SPAN",
                                                 "",
                                                 "Most link errors within that time: 100/1h",
-                                                add_rule<MaxLinkErrors>};
+                                                add_rule<MaxLinkErrors>,
+                                                beyond_sysfs};

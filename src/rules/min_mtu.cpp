@@ -34,5 +34,5 @@ private:
 } // namespace
 
 extern const Setting min_mtu_setting = {
-    SectionKind::require, "MinMTU", "min-mtu", Setting::Shape::single, "BYTES", "", "Lowest active MTU of the port",
-    add_rule<MinMtu>};
+    SectionKind::require, "MinMTU",    "min-mtu", Setting::Shape::single, "BYTES", "", "Lowest active MTU of the port",
+    add_rule<MinMtu>,     beyond_sysfs};

@@ -97,4 +97,5 @@ extern const Setting neighbor_setting = {SectionKind::require,
                                          "NODE[PORT]",
                                          "",
                                          "What the cable must lead to: a glob on the description, or a GUID",
-                                         add_neighbor};
+                                         add_neighbor,
+                                         beyond_sysfs};

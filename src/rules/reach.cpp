@@ -79,4 +79,5 @@ extern const Setting reach_setting = {
     "PEERS",
     "",
     "LIDs or port GUIDs that must answer across the fabric; each may add :mtu=4096 and :rate=200 for its path",
-    add_rule<Reach>};
+    add_rule<Reach>,
+    beyond_sysfs};

@@ -31,4 +31,5 @@ extern const Setting verbs_setting = {SectionKind::require,
                                       "BOOL",
                                       "no",
                                       "An ordinary user's job could use the port now",
-                                      add_rule<Verbs>};
+                                      add_rule<Verbs>,
+                                      beyond_sysfs};

@@ -57,15 +57,15 @@ Look look_once(Session& session, Settings settings, const Details& details, Term
     return std::move(policy.look);
 }
 
-Look check(Session& session, const Settings& settings) {
-    Look look = look_once(session, settings, session.details(), {deadline_of(session.options, settings, look_limit)});
+Look check(Session& session, const Settings& settings, const Details& details) {
+    Look look = look_once(session, settings, details, {deadline_of(session.options, settings, look_limit)});
     if (keeps_metrics(session.options))
         session.write_metrics(settings, look.snapshot, look.assessment);
     return look;
 }
 
 int run_check(Session& session) {
-    const Look look = check(session, session.load_settings());
+    const Look look = check(session, session.load_settings(), session.details());
     session.print_verdict(look.snapshot, look.assessment);
     return look.assessment.status();
 }

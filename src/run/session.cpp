@@ -30,16 +30,23 @@ static Plan completed(Policy::Setup& setup) {
     return setup.plan;
 }
 
+static Options with_settings_of_dump(Options options) {
+    if (options.config.empty() && !options.sysfs_root.empty() &&
+        Tree(options.sysfs_root, Tree::Reads::never_block).is_dump())
+        options.config = options.sysfs_root + "/" + dump::settings;
+    return options;
+}
+
 Session::Session(Options given)
-    : options(std::move(given)), tree(options.sysfs_root, Tree::Reads::never_block), record(tree),
-      host(host_identity(tree)), logger(log_style(options)), metrics(loop, logger, options.mode == Mode::monitor),
-      reload_(loop, [this] { set_up(); }) {
+    : options(with_settings_of_dump(std::move(given))), tree(options.sysfs_root, Tree::Reads::never_block),
+      record(tree), host(host_identity(tree)), logger(log_style(options)),
+      metrics(loop, logger, options.mode == Mode::monitor), reload_(loop, [this] { set_up(); }) {
     // A mistyped root would otherwise pass as a host without InfiniBand.
     if (!tree.is_live() && access((options.sysfs_root + "/.").c_str(), F_OK) < 0)
         throw UsageError("ib-ready: --sysfs-root=" + printable(options.sysfs_root) + ": " + error_text(errno));
     if (!tree.is_live() && tree.access_error("class") == ENOENT && tree.access_error("bus") == ENOENT)
         warn(options.sysfs_root + " has neither class/ nor bus/; is it really a sysfs tree?");
-    host = {options.host.value_or(host.short_name), options.product.value_or(host.product)};
+    host = {host_name(), options.product.value_or(host.product)};
     for (const std::string& sentence : flags_without_effect(options))
         warn(sentence);
 }
@@ -56,7 +63,19 @@ Session::Watch::Watch(Session& session, Policy::Setup given)
         listener.emplace(session.loop, [&session](Event event) { session.step(std::move(event)); });
 }
 
-std::string Session::host_name() const { return options.host.value_or(short_host_name()); }
+std::string Session::host_name() const {
+    return options.host.value_or(tree.is_dump() ? tree.text(dump::host) : short_host_name());
+}
+
+Settings Session::settings_from(const std::vector<Section>& sections) const {
+    Settings settings = settings_for_mode(sections, options, host);
+    if (tree.is_dump()) {
+        replay_judgements(tree, settings);
+        // Somebody else's settings must not have a file of this host replaced.
+        settings.textfile = options.value_of("Textfile");
+    }
+    return settings;
+}
 
 void Session::run(Policy& policy) {
     policy_ = &policy;

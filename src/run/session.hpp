@@ -43,7 +43,8 @@ public:
     // Makes no more looks until then.
     void pause() { watch_.reset(); }
 
-    [[nodiscard]] Settings load_settings() const { return ::load_settings(options, host); }
+    [[nodiscard]] Settings load_settings() const { return settings_from(load_sections(options, host)); }
+    [[nodiscard]] Settings settings_from(const std::vector<Section>& sections) const;
     [[nodiscard]] const Settings& settings() const { return watch_->setup.settings; }
     // `tries` is how often a query is sent before its silence counts. Throws UsageError.
     [[nodiscard]] FabricOptions fabric_options(const Settings& settings, unsigned tries, Time deadline) const;
@@ -108,4 +109,9 @@ struct Look {
 Time deadline_of(const Options& options, const Settings& settings, Time usual);
 Look look_once(Session& session, Settings settings, const Details& details, Terms terms);
 // A look that keeps the metrics file current.
-Look check(Session& session, const Settings& settings);
+Look check(Session& session, const Settings& settings, const Details& details);
+
+// What the rules that need more than sysfs have found, as the text of a dump's file.
+std::string judgements_text(const Settings& settings, const Snapshot& snapshot);
+// Has those rules repeat what the dump recorded, so that none of them looks at this host or its fabric.
+void replay_judgements(const Tree& tree, Settings& settings);

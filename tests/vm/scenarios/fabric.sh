@@ -57,3 +57,32 @@ test_root_is_told_of_a_umad_node_that_libibumad_cannot_find() {
   add_port active mlx5_0 fabric
   exits 3 'unsupported: mlx5_0:1 cannot ask the fabric through umad64*' ib-ready --check --live-sm --ports=mlx5_0 --timeout=1min
 }
+
+# The replay runs after the adapters have gone, and without ib_umad.
+test_a_dump_replays_what_sysfs_verbs_and_the_fabric_said() {
+  local ports='.message, [.ports[] | [.device, .reason, .detail, .state, .lid, .guid, .pci, .pkeys, .firmware]]'
+  trap unload_umad EXIT
+  modprobe ib_umad
+  configure '[Require]' MinPorts=all MinMTU=4096 Verbs=yes LiveSM=yes MaxFlaps=0/1h
+  vhca plug 01.0
+  vhca plug 02.0 management
+  add_port active mlx5_0 fabric pci=01.0
+  add_port active mlx5_1 pci=02.0
+  add_port active mlx5_2 fabric
+  add_port active mlx5_3
+  add_port active mlx5_4
+  vhca sm mlx5_0 1
+  vhca mtu mlx5_2 1 2048
+  vhca fail mlx5_3 5
+  udevadm settle
+  vhca stall mlx5_4
+  # Its stuck child keeps the dump from starting that read.
+  exits 1 '*' ib-ready --check --timeout=2s
+  rm -rf /tmp/dump
+  exits 0 'Recorded in /tmp/dump: unreadable: *' timeout 30 ib-ready --dump=/tmp/dump --timeout=8s
+  json_holds '[.ports[].reason] == [null, "management", "small-mtu", "unreadable", "stalled"]' cat /tmp/dump/status.json
+  vhca clear
+  unload_umad
+  rm -r /etc/ib-ready.conf.d /run/ib-ready
+  diff <(jq "$ports" /tmp/dump/status.json) <(as_nobody ib-ready --status --json --sysfs-root=/tmp/dump | jq "$ports")
+}

@@ -1,0 +1,100 @@
+// From a log of accesses to a tree that answers them alike. It has only folders, plain files and links that stay
+// inside it, so that tar and git can carry it.
+#include "diag/diag.hpp"
+
+#include <filesystem>
+
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string failure_text(int error) { return fmt::format("{}{} ({})\n", dump::failed, error, error_text(error)); }
+
+class TreeCopy {
+public:
+    TreeCopy(const fs::path& source, const fs::path& target)
+        : source_(fs::canonical(source)), target_(fs::canonical(target)) {}
+
+    // Of a file that was read twice, the verdict went by the first reading.
+    void add(const Access& access) {
+        const fs::path path = access.path.substr(0, access.path.find_last_not_of('/') + 1);
+        const bool is_read = access.kind != Access::Kind::looked_up;
+        const fs::path real = follow(is_read ? path.parent_path() : path);
+        std::error_code ignored;
+        if (real.empty() || (!is_read && fs::is_directory(real, ignored)))
+            return;
+        const auto [found, is_new] = files_.try_emplace(place(is_read ? real / path.filename() : real), access);
+        if (found->second.kind < access.kind)
+            found->second = access;
+    }
+
+    void write() const {
+        for (const auto& [path, access] : files_) {
+            if (access.kind == Access::Kind::looked_up)
+                write_dump_file(path, failure_text(ENODATA));
+            else if (access.kind == Access::Kind::began_read)
+                write_dump_file(path, std::string(dump::stuck) + "\n");
+            else if (access.error != ENOENT)
+                write_dump_file(path, access.error == 0 ? access.text : failure_text(access.error));
+        }
+        for (const fs::path& folder : folders_)
+            if (!files_.contains(folder))
+                fs::create_directories(folder);
+        for (const auto& [link, text] : links_) {
+            fs::create_directories(link.parent_path());
+            fs::create_symlink(text, link);
+        }
+    }
+
+private:
+    [[nodiscard]] fs::path place(const fs::path& real) const {
+        const fs::path relative = real.lexically_relative(source_);
+        return relative == "."             ? target_
+               : *relative.begin() == ".." ? target_ / "outside" / real.relative_path()
+                                           : target_ / relative;
+    }
+
+    // Notes the links and folders on the way. Returns where the path really leads, or nothing if it is not there.
+    fs::path follow(const fs::path& path) {
+        fs::path real = source_;
+        for (const fs::path& part : path) {
+            std::error_code error;
+            const fs::path step = real / part;
+            const bool is_link = fs::is_symlink(step, error);
+            const fs::path next = is_link        ? fs::weakly_canonical(real / fs::read_symlink(step, error), error)
+                                  : part == ".." ? real.parent_path()
+                                                 : step;
+            if (error)
+                return {};
+            // Like the kernel's links, it ends in the target's name even if that is an ancestor.
+            if (is_link)
+                links_[place(step)] = place(next).parent_path().lexically_relative(place(real)) / next.filename();
+            real = next;
+            if (fs::is_directory(real, error))
+                folders_.insert(place(real));
+        }
+        return real;
+    }
+
+    fs::path source_;
+    fs::path target_;
+    // By their places in the target.
+    std::map<fs::path, Access> files_;
+    std::map<fs::path, fs::path> links_;
+    std::set<fs::path> folders_;
+};
+
+} // namespace
+
+void write_dump_file(const std::string& path, std::string_view text) {
+    fs::create_directories(fs::path(path).parent_path());
+    if (const int error = replace_file(path, text); error != 0)
+        throw std::system_error(error, std::generic_category());
+}
+
+void write_dump_tree(const std::string& source, const std::vector<Access>& accesses, const std::string& target) {
+    TreeCopy copy(source, target);
+    for (const Access& access : accesses)
+        copy.add(access);
+    copy.write();
+}
