@@ -3,7 +3,7 @@ project('ib-ready', 'cpp',
   license: 'MIT',
   meson_version: '>=0.56',
   default_options: ['cpp_std=c++2a', 'buildtype=release', 'optimization=2', 'warning_level=2', 'b_pie=true',
-                    'unity_size=16'],
+                    'unity_size=57'],
 )
 
 add_project_arguments('-Wconversion', '-Wshadow', '-Wno-missing-field-initializers', '-D_GLIBCXX_ASSERTIONS', language: 'cpp')

@@ -3,6 +3,7 @@
 
 #include "fabric/fabric.hpp"
 #include "os/loop.hpp"
+#include "os/tree.hpp"
 
 #include <infiniband/mad.h>
 

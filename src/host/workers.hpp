@@ -12,7 +12,7 @@ using OnEvent = std::function<void(Event)>;
 class Workers {
 public:
     Workers(Loop& loop, const Settings& settings, Details details, FabricOptions fabric, OnEvent on_event)
-        : loop_(loop), settings_(settings), details_(details), fabric_(std::move(fabric)),
+        : loop_(loop), settings_(settings), details_(std::move(details)), fabric_(std::move(fabric)),
           on_event_(std::move(on_event)) {}
 
     // Each takes a descriptor, and half of those are kept for all else.

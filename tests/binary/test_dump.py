@@ -66,7 +66,8 @@ def test_replay_shows_what_the_host_did(ib, odd_host, dump, replay, flags):
 
 def test_other_rules_can_be_tried_on_a_dump(odd_host, dump, replay):
     far = replay(dump("--ports=mlx5_0"))
-    assert [far.outcome(), far.outcome("--full-pcie"), far.outcome("--pkey=0x8013")] == ["ready", "slow-pcie", "no-pkey"]
+    assert far.outcome() == "ready"
+    assert (far.outcome("--full-pcie"), far.outcome("--pkey=0x8013")) == ("slow-pcie", "no-pkey")
     assert far.outcome("--config=/dev/null", "--ports=mlx5_4") == "unreadable"
     assert "the dump has no record of LiveSM=yes" in far.check("--live-sm")["message"]
 

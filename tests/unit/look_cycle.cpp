@@ -8,7 +8,7 @@ namespace {
 
 // A cycle whose first look has got as far as its first job.
 struct Cycle {
-    explicit Cycle(int ports, Plan plan = {.most_workers = 64}) : host(rails(ports)), cycle(settings, plan, 0s) {
+    explicit Cycle(int ports, const Plan& plan = {.most_workers = 64}) : host(rails(ports)), cycle(settings, plan, 0s) {
         step(event::Wake{}, 0s);
     }
 

@@ -111,7 +111,7 @@ TEST_CASE("Host= takes Slurm's host lists, and globs keep their meaning") {
     for (const auto& [value, has, lacks] : cases) {
         Section section;
         add_hosts(section, value);
-        for (const std::string& name : split(has + " " + lacks, " ")) {
+        for (const std::string& name : split(join({has, lacks}, " "), " ")) {
             INFO(value << " " << name);
             CHECK(unmet_condition(section, {name, ""}).empty() == (std::ranges::count(split(has, " "), name) == 1));
         }

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # The same image on a node without InfiniBand.
+# kernel: 6.12
 
 before_boot() {
   systemctl --quiet enable ib-ready

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # A compute node whose Ethernet RDMA device is up long before its InfiniBand driver.
+# kernel: 6.1
 
 before_boot() {
   systemctl --quiet enable ib-ready

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Under the strict drop-in, on a node that needs two rails and gets the second long after the deadline.
+# kernel: 6.1
 
 rules() { configure '[Gate]' "Timeout=$1" '[Require]' "MinPorts=${2:-2}"; }
 

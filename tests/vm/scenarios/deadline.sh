@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # The wait ends on time, whatever the adapter or the clock does.
+# kernel: 6.12
 
 test_the_unit_fails_at_the_deadline_with_the_cause() {
   configure '[Gate]' Timeout=2s

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # A link that flaps under the health check, with a real Slurm.
-# kernel: 6.1
+# kernel: 6.12
 
 before_boot() {
   systemctl --quiet enable ib-ready
