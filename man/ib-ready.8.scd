@@ -27,8 +27,8 @@ unless a rule, *--links* or *--probe* asks for it, and no kernel module is ever 
 
 *--status*
 	Look once and print a row for every RDMA port; the firmware, partitions and subnet prefix of the
-	counted ones; then why a port is not counted or not ready, and what to try. _ib0+2_ is an interface
-	and two more. Its notes change no verdict. They point out:
+	counted ones; then why a port is not counted or not ready, and what to try. In the table,
+	_ib0+2_ is an interface and two more. The notes change no verdict. They point out:
 
 	- a port that is slower than the host's fastest, a narrow PCIe link, saturated error counters,
 	  firmware that differs between adapters of one model, and where a port without a link should lead;
@@ -71,14 +71,15 @@ unless a rule, *--links* or *--probe* asks for it, and no kernel module is ever 
 	simulated adapter, and no physical one.
 
 *--dump*=_DIR_
-	Record the host in _DIR_, which must be new or empty, so that *--sysfs-root*=_DIR_ gives the same verdict
-	elsewhere. A tar of _/sys_ does not. It makes the look of *--status*, in the same time, and keeps what
-	that read, and the counters. A read that failed or did not return does so again. Run it as root if you
-	can. The status is 0 once the dump is written, whatever the verdict.
+	Record the host in _DIR_, which must be new or empty. *--check* *--sysfs-root*=_DIR_ then gives the same
+	verdict elsewhere, which it does not on a tar of _/sys_. The dump has what *--status* reads, and the
+	counters. A read that failed or hung does the same on replay. Run it as root if you can. The status is
+	0 once the dump is written, whatever the verdict.
 
 	Beside the tree are _status.json_, the settings in force as _ib-ready.conf_, and in _ib-ready/_ the
-	host's name, its records from _/run_, and what the rules found that need more than sysfs. A dump has
-	GUIDs, interface names and the serial numbers in VPD, but no M\_Key.
+	host's name, its records from _/run_, and the findings of the rules that need more than sysfs. Groups
+	with *When=boot* are not judged. A dump has GUIDs, interface names and perhaps serial numbers, but no
+	M\_Key.
 
 *--print-config* [*--from-host*] [*--cabling*]
 	Print the settings in force, each below a comment that says where it came from. The first comments
@@ -87,8 +88,9 @@ unless a rule, *--links* or *--probe* asks for it, and no kernel module is ever 
 
 	*--from-host* prints a drop-in instead, which pins the ports that are ready now by PCI
 	address, with their counts and rates, for all hosts of this product. If the product's name is a
-	placeholder, it is for this host alone. It tests *Verbs=*, and sets it where it holds. Rule flags go
-	into each group, untested; *--ports* chooses the ports, and *--min-ports* makes them one group.
+	placeholder, it is for this host alone. It tests *Verbs=*, and sets it where it holds. Rule flags are
+	copied into each group; check the result before you roll it out. *--ports* chooses the ports, and
+	*--min-ports* puts them all into one group.
 
 	*--cabling* also pins the GUID and port at the far end of each cable, for this
 	host alone; it needs root.
@@ -162,12 +164,14 @@ An adapter is _pending_ while it is on the PCI bus without an RDMA port, unless 
 vfio-pci or pci-stub, is a VF of a present parent, or matches *Ignore=pci:*. So is a Mellanox adapter in
 flash recovery, which does not show whether it is meant for InfiniBand.
 
-A counted port is _ready_ when it is ACTIVE on a physical link, has a unicast SM LID, and meets its
-groups' rules. The verdict is *ready*, *not-ready*, or *no-infiniband*: no counted port and no pending adapter. A host
-that had a counted port earlier in this boot is never *no-infiniband*, even if the adapter has gone or
-has come back as Ethernet. The exception is a ConnectX-3 port in mode _auto_, which may turn into
-Ethernet. One in _auto (eth)_ may also yet turn InfiniBand, and is not waited for. Its host, and a host whose adapter leaves the bus without ever bringing a port is *no-infiniband* unless
-*InfiniBand=required* is set.
+A counted port is _ready_ when it is ACTIVE, reports no lack of a physical link, has a unicast SM LID,
+and meets its groups' rules. The verdict is *ready*, *not-ready*, or *no-infiniband*: no counted port
+and no pending adapter. A host that had a counted port earlier in this boot is never *no-infiniband*,
+even if the adapter has gone or has come back as Ethernet.
+
+Two kinds of host pass as *no-infiniband* unless *InfiniBand=required* is set. One has an adapter that
+left the bus without ever bringing a port. The other has a ConnectX-3 in mode _auto (eth)_, which
+chooses its link layer by the cable: it may yet turn InfiniBand, and is not missed if it was before.
 
 The line starts with the reason, or with the verdict if there is none. It is at most 200 bytes of
 printable ASCII without quotes, times or the host's LIDs; other bytes show as \\xNN. Its first figure
@@ -297,7 +301,7 @@ reason from its worst group.
 
 *unsupported*
 	A rule cannot be judged here, which is never a pass. Remove the rule, or limit it with *Ports=*,
-	*Host=* or *Product=*. If a counter is saturated, check the cable and reset it.
+	*Host=* or *Product=*. If a counter is saturated, check the cable, then reset the counter.
 
 # EXIT STATUS
 

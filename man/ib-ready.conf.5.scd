@@ -76,8 +76,8 @@ udev may rename devices, and only an address can match an adapter that has no dr
 	What becomes of a host that has InfiniBand but matches no *[Require]* section. *pass*: one ready port
 	is enough. *fail*: it is *no-rules*, and a wait goes on, as the host may yet get its name.
 
-	Any group will do, whatever its *When=*, and so will a rule flag. So give every section *Host=* or
-	*Product=*, and give hosts that need no rule an empty named section.
+	A section with a name or a setting counts as a match, whatever its *When=*, and so does a rule flag.
+	So give every section *Host=* or *Product=*. Give hosts that need no rule a section with just a name.
 
 *Ignore=*, *--ignore*
 	Selectors of ports that never count.
@@ -133,7 +133,8 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 
 *FullPCIe=*, *--full-pcie* (default: no)
 	The adapter's PCIe link runs at its full width and speed, and no link up to the root has less
-	bandwidth. The slowest is named. A VM's bridges may report made-up links, so try it there first.
+	bandwidth. The slowest is named, and bridges that report no link are passed over. Leave it off
+	where the host is slower than the adapter by design, or where a VM makes its bridges up.
 
 *MinMTU=*, *--min-mtu*
 	The port's active MTU, from 256 to 4096. It needs ib\_uverbs.
@@ -173,13 +174,14 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 	link\_downed. *0/10min* keeps a port out for ten minutes after each loss. Nothing latches: the port
 	returns when its losses have aged out. In a group with *When=check* it drains a node, and holds no boot.
 
-	Counting starts when a run with the rule first finds the port up in a boot. A rise dates from the look
-	that finds it, so run a check or the monitor more often than _SPAN_. A counter that was reset is no
-	fault. One that is saturated or missing is *unsupported*; reset the former with *perfquery -R*.
+	Counting starts when a run of root that applies the rule first finds the port up in a boot. A loss dates
+	from the look that finds it, so run root's check or the monitor more often than _SPAN_. They keep the
+	history in _/run/ib-ready/links_. Other users read it, and get *no-access* where it cannot tell. To stay
+	small it merges a port's entries past 64, so that some count up to a third longer than _SPAN_.
 
-	Root's runs keep the history in _/run/ib-ready/links_, and other users read it. They get *no-access*
-	for a rise that root has not recorded and that may be older than _SPAN_, and a warning if there is no
-	history. Past 64 rises of a port, neighbouring ones are merged and count as long as the later one.
+	A reset counter is no fault, and counts on from the next look. A missing or saturated one is
+	*unsupported*: a wait that needs the port times out, and the Slurm script neither drains nor resumes
+	the node. *perfquery -R* resets the counters.
 
 *MaxLinkErrors=*, *--max-link-errors*
 	The same for the sum of symbol\_error, port\_rcv\_errors, link\_error\_recovery,
@@ -229,7 +231,7 @@ A RoCE host with a spare port that was left in InfiniBand mode:
 Ignore=pci:0000:3b:00.1
 ```
 
-One file for a whole cluster. Ethernet-only nodes match no section and pass at once.
+One file for a whole cluster. Ethernet-only nodes with other names match no section, and pass at once.
 
 ```
 [Gate]

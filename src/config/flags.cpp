@@ -29,7 +29,7 @@ static std::string host_value(const std::string& text) {
 }
 
 static std::string help_row(std::string_view flag, std::string_view placeholder, const std::string& help) {
-    constexpr size_t help_column = 26;
+    constexpr size_t help_column = 28;
     const std::string usage = fmt::format("  --{}{}{}", flag, placeholder.empty() ? "" : "=", placeholder);
     return wrap(fmt::format("{:<{}}{}", usage, help_column, help), 80, help_column);
 }

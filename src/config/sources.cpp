@@ -61,8 +61,8 @@ static bool flags_turn_gate_on(const Options& options) {
 }
 
 static void warn_if_unnamed(const std::vector<Section>& sections, const HostIdentity& host) {
-    const bool unnamed = host.short_name.empty() || host.short_name == "localhost" || host.short_name == "(none)";
-    if (unnamed && std::ranges::any_of(sections, [](const Section& section) { return !section.hosts.empty(); }))
+    if (host.is_unnamed() &&
+        std::ranges::any_of(sections, [](const Section& section) { return !section.hosts.empty(); }))
         write_all(STDERR_FILENO, "ib-ready: this host has no name yet, so sections with Host= may be missed; "
                                  "Product= needs no name\n");
 }

@@ -66,6 +66,8 @@ std::vector<CounterValue> counter_values(const Counters& now, const Counters* be
 
 // The merged sections that are in force, with an assignment from "default" for each key that none sets.
 std::vector<Section> with_defaults(const std::vector<Section>& merged, const HostIdentity& host);
+// Comments on the host, the sections that it skips, and `notes`.
+std::string config_preamble(const Settings& settings, const std::vector<std::string>& notes);
 std::string config_text(const std::vector<Section>& sections);
 // A drop-in with one group for each rate, limited to hosts of the same product. It keeps the rules of `options`.
 std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host, const Options& options = {});

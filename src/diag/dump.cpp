@@ -15,6 +15,14 @@ void make_empty_folder(const std::string& path) {
                          (error ? error.message() : "expected a new folder, or an empty one that can be written"));
 }
 
+std::string take_file(const std::string& path) {
+    FileText file = read_file(path, SIZE_MAX);
+    if (file.error != 0)
+        throw std::system_error(file.error, std::generic_category());
+    std::filesystem::remove(path);
+    return std::move(file.text);
+}
+
 // A read may have stalled outside sysfs, or behind the stuck child of an earlier run.
 std::vector<Access> stalls(const Snapshot& snapshot) {
     std::vector<Access> accesses;
@@ -43,32 +51,35 @@ int run_dump(Session& session) try {
     const std::string folder = session.options.dump + "/";
     const std::vector<Section> sections = load_sections(session.options, session.host);
     const Settings settings = session.settings_from(sections);
+    // An empty tree would replay as a host without InfiniBand.
+    if (session.tree.is_live() && session.tree.access_error("class") != 0)
+        throw std::runtime_error("sysfs is not mounted on /sys");
     make_empty_folder(session.options.dump);
 
-    const std::string log = folder + "reads.log";
-    write_dump_file(log, "");
-    session.tree.log_to(log);
+    for (const char* log : {dump::details_log, dump::verdict_log})
+        write_dump_file(folder + log, "");
+    session.tree.log_to(folder + dump::verdict_log);
     // Once more, for the log.
     host_identity(session.tree);
-    const Look look = status_look(session, settings, {.all_counters = true, .status = true, .log = log});
-    const FileText logged = read_file(log, SIZE_MAX);
-    std::filesystem::remove(log);
+    const Look look = status_look(session, settings, {.all_counters = true, .status = true, .dump = folder});
+    // What the verdict went by comes last, and so wins.
+    std::string logged = take_file(folder + dump::details_log);
+    logged += take_file(folder + dump::verdict_log);
     if (const Fault fault = shortage(look))
         throw NoResources(fault.detail);
-    if (logged.error != 0)
-        throw std::system_error(logged.error, std::generic_category());
-
-    // First, so that they win over what was read before the stall.
-    std::vector<Access> accesses = stalls(look.snapshot);
-    for (wire::Reader reader(logged.text); !reader.at_end();)
+    std::vector<Access> accesses;
+    for (wire::Reader reader(logged); !reader.at_end();)
         wire::transfer(reader, accesses.emplace_back());
+    append(accesses, stalls(look.snapshot));
+
     write_dump_tree(session.tree.root(), accesses, folder);
     session.record.remember(look.snapshot);
     for (const char* file : {"seen", "vpd", "links"})
         write_dump_file(folder + dump::records + file, session.record.text_of(file));
     write_dump_file(folder + dump::judgements, judgements_text(settings, look.snapshot));
     write_dump_file(folder + dump::settings,
-                    config_text(with_defaults(merge_sections(sections, session.host), session.host)));
+                    config_preamble(settings, {}) +
+                        config_text(with_defaults(merge_sections(sections, session.host), session.host)));
     const std::string status = verdict_json(look.snapshot, look.assessment);
     write_dump_file(folder + "status.json", status);
     // Last, since it marks the folder as a dump.

@@ -15,7 +15,7 @@ public:
     TreeCopy(const fs::path& source, const fs::path& target)
         : source_(fs::canonical(source)), target_(fs::canonical(target)) {}
 
-    // Of a file that was read twice, the verdict went by the first reading.
+    // The last read that ended wins.
     void add(const Access& access) {
         const fs::path path = access.path.substr(0, access.path.find_last_not_of('/') + 1);
         const bool is_read = access.kind != Access::Kind::looked_up;
@@ -24,7 +24,7 @@ public:
         if (real.empty() || (!is_read && fs::is_directory(real, ignored)))
             return;
         const auto [found, is_new] = files_.try_emplace(place(is_read ? real / path.filename() : real), access);
-        if (found->second.kind < access.kind)
+        if (found->second.kind <= access.kind)
             found->second = access;
     }
 
@@ -49,9 +49,9 @@ public:
 private:
     [[nodiscard]] fs::path place(const fs::path& real) const {
         const fs::path relative = real.lexically_relative(source_);
-        return relative == "."             ? target_
-               : *relative.begin() == ".." ? target_ / "outside" / real.relative_path()
-                                           : target_ / relative;
+        if (*relative.begin() == "..")
+            return target_ / "outside" / real.relative_path();
+        return relative == "." ? target_ : target_ / relative;
     }
 
     // Notes the links and folders on the way. Returns where the path really leads, or nothing if it is not there.
@@ -61,9 +61,9 @@ private:
             std::error_code error;
             const fs::path step = real / part;
             const bool is_link = fs::is_symlink(step, error);
-            const fs::path next = is_link        ? fs::weakly_canonical(real / fs::read_symlink(step, error), error)
-                                  : part == ".." ? real.parent_path()
-                                                 : step;
+            fs::path next = part == ".." ? real.parent_path() : step;
+            if (is_link)
+                next = fs::weakly_canonical(real / fs::read_symlink(step, error), error);
             if (error)
                 return {};
             // Like the kernel's links, it ends in the target's name even if that is an ancestor.

@@ -156,6 +156,8 @@ int run_from_host(Session& session) {
     }
     if (session.tree.is_live())
         add_verbs_outcomes(session, settings, look.snapshot);
+    if (session.host.is_unnamed() && (session.options.cabling || is_placeholder(session.host.product)))
+        session.warn("this host has no name yet, so the Host= of this drop-in will not match once it has one");
     const auto pinned = session.options.cabling ? pinned_cabling : pinned_ports;
     return session.print(pinned(look.snapshot, session.host, session.options));
 }

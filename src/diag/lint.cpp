@@ -13,8 +13,10 @@ std::string too_few_selectors(const Group& group, const std::vector<Port>& ports
         if (std::ranges::none_of(ports, [&](const Port& port) { return selector.matches(port); }))
             unmatched.insert(selector.text);
     const size_t named = ports.size() + unmatched.size();
-    return group.min_ports > named ? fmt::format("has MinPorts={}, but Ports= names only {}", *group.min_ports, named)
-                                   : "";
+    if (group.min_ports <= named)
+        return "";
+    return fmt::format("has MinPorts={}, but Ports= names only {}{}", *group.min_ports, named,
+                       unmatched.empty() ? "" : ", counting one port for each device that is not here");
 }
 
 std::string fabric_rule_on_omni_path(const Group& group, const std::vector<Port>& ports) {
@@ -42,6 +44,28 @@ std::string hidden_slow_port(const Group& group, const std::vector<Port>& ports)
                        (*rule)->text(), enumerate(slow, screen_width));
 }
 
+std::string hidden_bad_cable(const Group& group, const std::vector<Port>& ports) {
+    const auto rule = std::ranges::find_if(group.rules, [](const auto& one) { return !one->counters().empty(); });
+    if (rule == group.rules.end() || group.states_min_ports || !group.ports.empty() ||
+        std::ranges::count_if(ports, &Port::is_up) < 2)
+        return "";
+    return fmt::format("has {} and by default MinPorts=1, so one good port hides a bad cable on another; set MinPorts=",
+                       (*rule)->text());
+}
+
+// gpu[033] is a glob, though Slurm would take it for gpu033.
+std::string number_taken_as_glob(const Settings& settings) {
+    for (const SkippedSection& section : settings.skipped) {
+        for (const std::string& item : split(section.condition, "= ")) {
+            std::string name = item;
+            std::erase_if(name, [](char letter) { return letter == '[' || letter == ']'; });
+            if (name != item && equal_ignoring_case(name, settings.host.short_name))
+                return item + " is a glob, in which brackets match one character; write " + name;
+        }
+    }
+    return "";
+}
+
 bool asks_for_something(const Group& group) {
     return !group.rules.empty() || !group.ports.empty() || group.states_min_ports;
 }
@@ -59,11 +83,15 @@ std::vector<std::string> lint(const Settings& settings, const Snapshot& snapshot
     if (settings.unmatched_fails && !settings.rules_for_all.empty())
         notes.push_back("Unmatched=fail can fail no host, since the section at " + settings.rules_for_all +
                         " has neither Host= nor Product=");
+    if (settings.unmatched_fails && !settings.has_rules)
+        notes.emplace_back("no [Require] section is in force, so Unmatched=fail fails this host if it has InfiniBand");
+    if (std::string flaw = number_taken_as_glob(settings); !flaw.empty())
+        notes.push_back(std::move(flaw));
     if (settings.cannot_settle())
         notes.emplace_back(cannot_settle_text);
     for (const Group& group : groups) {
         const std::vector<Port> ports = ports_of(group, snapshot);
-        for (const auto find : {too_few_selectors, fabric_rule_on_omni_path, hidden_slow_port})
+        for (const auto find : {too_few_selectors, fabric_rule_on_omni_path, hidden_slow_port, hidden_bad_cable})
             if (const std::string flaw = find(group, ports); !flaw.empty())
                 notes.push_back(Section{SectionKind::require, group.name}.header() + " " + flaw);
     }

@@ -43,6 +43,15 @@ std::vector<Section> with_defaults(const std::vector<Section>& merged, const Hos
     return sections;
 }
 
+std::string config_preamble(const Settings& settings, const std::vector<std::string>& notes) {
+    std::string preamble = "# In force for " + settings.host.text() + ".\n";
+    for (const SkippedSection& section : settings.skipped)
+        preamble += "# Skipped: " + printable(section.text()) + "\n";
+    for (const std::string& note : notes)
+        preamble += "# Note: " + printable(note) + "\n";
+    return preamble + "\n";
+}
+
 std::string config_text(const std::vector<Section>& sections) {
     std::vector<std::string> blocks;
     for (const Section& section : sections) {
@@ -88,10 +97,5 @@ int run_print_config(Session& session) {
                                        {"skipped", array_of(settings.skipped, skipped_json)},
                                        {"notes", notes},
                                        {"sections", array_of(sections, section_json)}}));
-    std::string preamble = "# In force for " + host.text() + ".\n";
-    for (const SkippedSection& section : settings.skipped)
-        preamble += "# Skipped: " + printable(section.text()) + "\n";
-    for (const std::string& note : notes)
-        preamble += "# Note: " + printable(note) + "\n";
-    return session.print(preamble + "\n" + config_text(sections));
+    return session.print(config_preamble(settings, notes) + config_text(sections));
 }

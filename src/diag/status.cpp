@@ -145,6 +145,35 @@ std::string fault_notes(const Snapshot& snapshot, const Assessment& assessment) 
     return text;
 }
 
+// Ports with the same remark share one note.
+std::string remark_notes(const Snapshot& snapshot, const Assessment& assessment) {
+    // A rule may have said the same already.
+    std::set<std::string> said;
+    for (const Port& port : snapshot.ports)
+        said.insert(assessment.fault_of(port).detail);
+    std::vector<std::pair<std::string, std::vector<std::string>>> notes;
+    std::map<std::string, size_t> by_predicate;
+    const std::vector<std::vector<std::string>> remarks = port_remarks(snapshot);
+    for (size_t i = 0; i < remarks.size(); ++i) {
+        const std::string name = snapshot.ports[i].name();
+        for (const std::string& remark : remarks[i]) {
+            if (!said.insert(remark).second)
+                continue;
+            const auto [first, is_new] =
+                by_predicate.emplace(remark.substr(remark.starts_with(name) ? name.size() : 0), notes.size());
+            if (is_new)
+                notes.push_back({remark, {}});
+            else
+                notes[first->second].second.push_back(name);
+        }
+    }
+    std::string text;
+    for (const auto& [remark, others] : notes)
+        text +=
+            paragraph("Note: " + remark + (others.empty() ? "" : "; the same for " + enumerate(others, screen_width)));
+    return text;
+}
+
 std::string fabric_notes(const Port& port) {
     std::string text;
     const SubnetManager& sm = port.fabric.sm;
@@ -171,15 +200,8 @@ std::string status_text(const Snapshot& snapshot, const Assessment& assessment, 
         rows.push_back(port_row(port, assessment.fault_of(port)));
     fit_screen(rows);
 
-    std::string notes = fault_notes(snapshot, assessment) + uncounted_notes(snapshot);
-    // A rule may have said the same already, and so may another port.
-    std::set<std::string> said;
-    for (const Port& port : snapshot.ports)
-        said.insert(assessment.fault_of(port).detail);
-    for (const std::vector<std::string>& remarks : port_remarks(snapshot))
-        for (const std::string& remark : remarks)
-            if (said.insert(remark).second)
-                notes += paragraph("Note: " + remark);
+    std::string notes =
+        fault_notes(snapshot, assessment) + uncounted_notes(snapshot) + remark_notes(snapshot, assessment);
     for (const std::string& note : assessment.notes)
         notes += paragraph("Settings: " + note);
     for (const Port& port : snapshot.ports)

@@ -14,8 +14,8 @@ struct Details {
     bool all_counters = false;
     // Everything that --status shows, of every port.
     bool status = false;
-    // For --dump: the file in which the workers log their reads.
-    std::string log{};
+    // For --dump: the folder in which the workers log their reads.
+    std::string dump{};
 
     [[nodiscard]] bool any() const { return rate || link_errors || all_counters || status; }
 };

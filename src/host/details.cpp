@@ -112,7 +112,4 @@ void read_details(const Tree& tree, const Job& job, const PortJob& port, const D
         read_all_counters(source, reading);
     else if (port.may_read_counters && (details.link_errors || details.status))
         source.read_counters("counters/", {link_error_counters.begin(), link_error_counters.end()}, reading);
-    // For the log alone: the verdict may have taken it from the run record.
-    if (!details.log.empty() && !job.function_folder.empty())
-        std::ignore = tree.bytes(job.function_folder + "vpd", largest_vpd);
 }

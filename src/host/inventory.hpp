@@ -25,9 +25,8 @@ public:
     // Brings both up to date.
     void remember(const Snapshot& snapshot);
 
-    // Adds the counters that rules have read to each port's history, and gives the port that history. Returns false if
-    // one starts only now, and will not outlast this process.
-    bool follow_links(Snapshot& snapshot);
+    // Adds the counters that rules have read to each port's history, and gives the port that history.
+    void follow_links(Snapshot& snapshot);
 
     // Only the first time that is added under a key counts.
     enum class BootTime { wait, failed_start };
@@ -49,12 +48,13 @@ private:
 
     [[nodiscard]] Lines load(const std::string& file) const;
     void save(const std::string& file, const Lines& before, const Lines& lines);
+    Lines with_new_readings(Lines lines, Snapshot& snapshot, bool can_save) const;
 
     const Tree& tree_;
     std::map<std::string, Lines> unsaved_;
     // Findings that the next run should try for again, by address and identity.
     std::map<std::pair<std::string, std::string>, Vpd> failed_vpd_;
-    // The ports whose counters this process has read.
-    std::set<std::string> followed_;
+    // The ports whose counters this process has read, and whether their history starts with it.
+    std::map<std::string, bool> followed_;
     std::string trouble_;
 };

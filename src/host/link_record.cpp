@@ -55,30 +55,39 @@ static void drop_long_gone(std::map<std::string, std::string>& lines, const Snap
         lines.erase(gone.begin()->second);
 }
 
-bool RunRecord::follow_links(Snapshot& snapshot) {
-    const Lines before = load("links");
-    // After the load, so that no line is from later.
-    const Duration time = snapshot.taken_at = program_start() + now();
-    const bool can_save = is_saved() && (access(folder, W_OK) == 0 || access("/run", W_OK) == 0);
-    Lines lines = before;
-    bool lasts = true;
+RunRecord::Lines RunRecord::with_new_readings(Lines lines, Snapshot& snapshot, bool can_save) const {
+    const Duration time = snapshot.taken_at;
     for (Port& port : snapshot.ports) {
         const std::string key = history_key(port);
         // It starts once the port is up, since training a link raises the counters of healthy ports too.
         if (!lines.contains(key) && (!port.is_up() || port.reading.counters.empty()))
             continue;
-        lasts &= can_save || lines.contains(key);
+        const bool is_new = !lines.contains(key) || (followed_.contains(key) && followed_.at(key));
         LinkHistory& history = port.history = parse_history(lines[key], time);
+        history.starts_with_this_run = is_new && !can_save;
         // Another run has read later. This reading would look like a reset, and the next like a rise.
         if (port.reading.counters.empty() || program_start() + port.read_at < history.changed_at)
             continue;
         // A rise dates from when it is first seen. One that cannot be saved would be new to each run, and never age.
-        const bool is_first_look = followed_.insert(key).second;
-        history.add(port.reading.counters, is_first_look && !can_save ? history.changed_at : time, time);
+        history.add(port.reading.counters, can_save || followed_.contains(key) ? time : history.changed_at, time);
         lines[key] = history_line(history);
     }
     drop_long_gone(lines, snapshot);
-    std::erase_if(followed_, [&](const std::string& key) { return !lines.contains(key); });
-    save("links", before, lines);
-    return lasts;
+    return lines;
+}
+
+void RunRecord::follow_links(Snapshot& snapshot) {
+    const Lines before = load("links");
+    // After the load, so that no line is from later.
+    snapshot.taken_at = program_start() + now();
+    if (is_saved())
+        save("links", before, with_new_readings(before, snapshot, true));
+    if (!is_saved() || unsaved_.contains("links"))
+        save("links", before, with_new_readings(before, snapshot, false));
+
+    std::map<std::string, bool> followed;
+    for (const Port& port : snapshot.ports)
+        if (!port.history.counters.empty() && (followed_.contains(history_key(port)) || !port.reading.counters.empty()))
+            followed[history_key(port)] = port.history.starts_with_this_run;
+    followed_ = std::move(followed);
 }

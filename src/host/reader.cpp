@@ -7,6 +7,7 @@
 namespace {
 
 Vpd read_vpd(const Tree& tree, const std::string& function_folder) {
+    constexpr size_t largest_vpd = 32768;
     const FileText vpd = tree.bytes(function_folder + "vpd", largest_vpd);
     if (vpd.error == EACCES || vpd.error == EPERM)
         return Vpd::denied;
@@ -39,13 +40,12 @@ void read_link_files(const Tree& tree, const std::string& folder, Reading& readi
 class Reader {
 public:
     Reader(const std::string& sysfs_root, const Settings& settings, const Details& details)
-        : tree_(sysfs_root, Tree::Reads::may_block), settings_(settings), details_(details) {
-        if (!details.log.empty())
-            tree_.log_to(details.log);
-    }
+        : tree_(sysfs_root, Tree::Reads::may_block), settings_(settings), details_(details) {}
 
     Answer answer(const Job& job, bool avoid_netlink) {
         tree_.reopen();
+        if (!details_.dump.empty())
+            tree_.log_to(details_.dump + (job.key.first == Job::Kind::details ? dump::details_log : dump::verdict_log));
         Answer answer;
         if (job.key.first == Job::Kind::vpd)
             answer.gone = (answer.vpd = read_vpd(tree_, job.function_folder)) == Vpd::unread;
@@ -77,7 +77,7 @@ public:
 
 private:
     void read_link(const Job& job, int port, bool avoid_netlink, Reading& reading) {
-        const bool use_netlink = tree_.is_live() && !avoid_netlink && details_.log.empty();
+        const bool use_netlink = tree_.is_live() && !avoid_netlink && details_.dump.empty();
         if (const auto link = use_netlink ? netlink_.read_link(job.target, port) : std::nullopt)
             reading.link = *link;
         else

@@ -37,6 +37,8 @@ struct LinkHistory {
     // Of link_downed, and of all the others. The oldest first.
     std::vector<Rise> losses;
     std::vector<Rise> errors;
+    // No earlier run has left one, and this one cannot.
+    bool starts_with_this_run = false;
 
     // A counter that is new to it starts from this reading.
     void add(const Counters& reading, Duration earliest, Duration now);

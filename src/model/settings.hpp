@@ -50,6 +50,9 @@ struct HostIdentity {
     std::string short_name;
     std::string product;
 
+    [[nodiscard]] bool is_unnamed() const {
+        return short_name.empty() || short_name == "localhost" || short_name == "(none)";
+    }
     // "host gpu07, product DGX H100"
     [[nodiscard]] std::string text() const {
         return "host " + excerpt(short_name) + ", " +

@@ -214,6 +214,8 @@ struct Snapshot {
 
     // On the clock of the ports' histories.
     Duration taken_at{};
+    // A history that starts with such a run can never show a fault.
+    bool is_single_live_look = false;
 
     // False while a read that the verdict needs is awaited.
     bool complete = true;

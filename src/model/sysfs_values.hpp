@@ -19,8 +19,6 @@ std::optional<Gid> parse_gid(std::string_view text);
 
 bool is_pci_address(std::string_view text);
 
-inline constexpr size_t largest_vpd = 32768;
-
 // Management if it carries SMDL=SW_MNG, NVIDIA's mark on NVSwitch management functions; failed if it
 // breaks off, perhaps before the mark.
 Vpd judge_vpd(std::string_view vpd);

@@ -6,8 +6,10 @@
 
 // What a dump has beside its part of sysfs, and what its files hold in place of a value.
 namespace dump {
-inline const std::string settings = "ib-ready.conf", records = "ib-ready/", host = records + "host",
-                         judgements = records + "judgements";
+inline constexpr const char *settings = "ib-ready.conf", *records = "ib-ready/", *host = "ib-ready/host",
+                            *judgements = "ib-ready/judgements";
+// Only while it is being made.
+inline constexpr const char *verdict_log = "verdict.log", *details_log = "details.log";
 inline constexpr std::string_view failed = "ib-ready: this read failed with errno ",
                                   stuck = "ib-ready: this read did not return";
 } // namespace dump

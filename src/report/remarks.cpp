@@ -31,6 +31,8 @@ static std::vector<std::string> remarks_on(const Port& port, uint32_t fastest) {
     if (const uint32_t rate = working_rate(port); rate > 0 && rate < fastest)
         remarks.push_back(fmt::format("{} runs at {} Gb/s, slower than its siblings at {} Gb/s", port.name(),
                                       format_gbps(rate), format_gbps(fastest)));
+    if (reading.fault.reason == Reason::stalled)
+        remarks.push_back(port.name() + " has a read that does not return, so some of its values are missing");
     if (port.vpd_unread)
         remarks.emplace_back("VPD went unread, so an NVSwitch management port that has a PCI slot to itself would be "
                              "counted; a run as root reads it, and records it for all users");

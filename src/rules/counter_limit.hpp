@@ -21,3 +21,6 @@ private:
     uint64_t most_ = 0;
     Duration span_{};
 };
+
+// What these rules cannot see, even on ports that the verdict does not need; or nothing.
+std::string blind_spots(const Settings& settings, const Snapshot& snapshot);

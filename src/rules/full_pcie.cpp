@@ -13,7 +13,13 @@ public:
         if (!pcie)
             return unknown_value(port, "PCIe link", pcie.fault);
         const std::string shortfall = pcie_shortfall(*pcie);
-        return shortfall.empty() ? Fault{} : Fault{Reason::slow_pcie, port.name() + " " + shortfall};
+        if (shortfall.empty())
+            return {};
+        return {.reason = Reason::slow_pcie,
+                .detail = port.name() + " " + shortfall,
+                .cure = pcie->uplink ? "compare LnkCap with LnkSta of that bridge in lspci -vv, and reseat the board; "
+                                       "if the host allows no more, leave out FullPCIe="
+                                     : ""};
     }
 };
 

@@ -1,4 +1,5 @@
-// The judgements that a dump keeps. Each is a line of RULE, PORT, REASON and DETAIL between tabs; a pass has only two.
+// The judgements that a dump keeps. Each is a line of RULE, PORT, REASON, DETAIL and CURE between tabs. A pass has only
+// the first two.
 #include "rules/rule.hpp"
 #include "run/session.hpp"
 
@@ -38,7 +39,9 @@ std::string judgements_text(const Settings& settings, const Snapshot& snapshot) 
                 continue;
             const Fault fault = rule->judge(port, snapshot);
             text += printable(rule->text()) + "\t" + printable(port.name()) +
-                    (fault ? fmt::format("\t{}\t{}\n", code(fault.reason), printable(fault.detail)) : "\n");
+                    (fault ? fmt::format("\t{}\t{}\t{}\n", code(fault.reason), printable(fault.detail),
+                                         printable(fault.cure))
+                           : "\n");
         }
     }
     return text;
@@ -46,10 +49,13 @@ std::string judgements_text(const Settings& settings, const Snapshot& snapshot) 
 
 void replay_judgements(const Tree& tree, Settings& settings) {
     std::map<std::string, std::map<std::string, Fault>> recorded;
-    for (const std::string& line : split(tree.bytes(dump::judgements, size_t{1} << 26U).text, "\r\n"))
-        if (const std::vector<std::string> words = split(line, "\t"); words.size() >= 2)
-            recorded[words[0]][words[1]] =
-                words.size() == 2 ? Fault{} : Fault{reason_with_code(words[2]), words.back()};
+    for (const std::string& line : split(tree.bytes(dump::judgements, size_t{1} << 26U).text, "\r\n")) {
+        std::vector<std::string> words = split(line, "\t");
+        const bool passed = words.size() == 2;
+        words.resize(5);
+        recorded[words[0]][words[1]] =
+            passed ? Fault{} : Fault{.reason = reason_with_code(words[2]), .detail = words[3], .cure = words[4]};
+    }
     for (Group& group : settings.groups)
         for (std::shared_ptr<Rule>& rule : group.rules)
             if (rule->setting->beyond_sysfs)

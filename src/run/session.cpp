@@ -1,6 +1,6 @@
 #include "run/session.hpp"
 
-#include "rules/rule.hpp"
+#include "rules/counter_limit.hpp"
 
 #include <sys/random.h>
 
@@ -32,8 +32,12 @@ static Plan completed(Policy::Setup& setup) {
 
 static Options with_settings_of_dump(Options options) {
     if (options.config.empty() && !options.sysfs_root.empty() &&
-        Tree(options.sysfs_root, Tree::Reads::never_block).is_dump())
+        Tree(options.sysfs_root, Tree::Reads::never_block).is_dump()) {
+        if (options.host || options.product)
+            throw UsageError(
+                "ib-ready: a dump has only its own host's sections, so --host and --product need --config");
         options.config = options.sysfs_root + "/" + dump::settings;
+    }
     return options;
 }
 
@@ -144,9 +148,11 @@ event::Scanned Session::scan() try {
 }
 
 void Session::follow_links(Snapshot& snapshot) try {
-    if (has_counter_rules(settings()) && !record.follow_links(snapshot))
-        logger.log_trouble("links", "MaxFlaps= and MaxLinkErrors= count only from the start of this run: their history "
-                                    "is kept in /run/ib-ready by runs of root that have those rules");
+    if (!has_counter_rules(settings()))
+        return;
+    record.follow_links(snapshot);
+    snapshot.is_single_live_look = watch_->setup.plan.period == forever && tree.is_live();
+    logger.log_trouble("links", blind_spots(settings(), snapshot));
 } catch (const NoResources& error) {
     snapshot.scan_fault = {Reason::no_resources, error.what()};
 }

@@ -123,9 +123,35 @@ def test_port_without_counters(root, tree, flag):
     assert root.outcome(flag, "--min-ports=2") == "unsupported"
 
 
-def test_user_without_a_history_is_told(root, user):
-    assert "count only from the start of this run" in user.run("--check", FLAPS).err
+def test_user_without_a_history_is_told(ib, root, user):
+    assert user.outcome(FLAPS) == "no-access"
+    for result in user.run(FLAPS), ib.run("--check", FLAPS):
+        assert result.code == 0 and "count only from the start of this run" in result.err
     assert root.run("--check", FLAPS).err + user.run("--check", FLAPS).err == ""
+    assert user.outcome(FLAPS) == "ready"
+
+
+@pytest.mark.parametrize("hindrance", [
+    "mount -n --bind run/ib-ready run/ib-ready && mount -n -o remount,bind,ro run/ib-ready",
+    "cp -r run/ib-ready kept && mount -n -t tmpfs -o size=16k none run/ib-ready && cp kept/* run/ib-ready && rm -r kept"
+    " && { cat /dev/zero >run/ib-ready/filler 2>/dev/null || true; }"], ids=["read-only", "full"])
+def test_root_who_cannot_save_neither_passes_blindly_nor_latches(root, sandbox, tree, hindrance):
+    flag = "--max-flaps=0/1s"
+    root.outcome()
+    hindered = sandbox.cli(hindrance)
+    assert hindered.outcome(flag) == "no-access"
+    assert [root.outcome(flag), hindered.outcome(flag)] == ["ready", "ready"]
+    time.sleep(1)
+    tree.count(PORT, link_downed=41)
+    assert hindered.outcome(flag) == "no-access"
+
+
+@pytest.mark.parametrize("mode", ["--check", "--timeout=5s"])
+def test_saturated_counter_of_a_spare_port_is_reported(root, tree, mode):
+    tree.add("ibrail1", ACTIVE)
+    tree.count("ibrail1", link_downed=255)
+    result = root.run(mode, FLAPS)
+    assert result.code == 0 and "no longer counting: link_downed of ibrail1:1" in result.err
 
 
 def test_rise_that_root_has_not_dated_does_not_latch_for_a_user(root, user, tree):

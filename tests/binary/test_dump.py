@@ -2,6 +2,7 @@
 import json
 import shutil
 import subprocess
+import time
 
 import pytest
 
@@ -84,6 +85,34 @@ def test_ends_on_time_on_stuck_firmware_and_replays_it(ib, tree, tmp_path, repla
     assert result.code == 0 and result.seconds < 3 and f": {outcome}: " in result.out
     assert "did not return" in (tmp_path / "dump/class/infiniband/mlx5_1/ports/1" / file).read_text()
     assert replay(tmp_path / "dump").outcome("--timeout=1s") == outcome
+
+
+def test_link_that_is_lost_during_a_slow_read_is_recorded_as_lost(ib, tree, tmp_path, replay):
+    tree.rails(ACTIVE)
+    tree.stall("mlx5_0", "lid")
+    process = ib.start(f"--dump={tmp_path}/dump")
+    with open(tree.port("mlx5_0") / "lid", "w") as fifo:
+        time.sleep(0.4)
+        tree.set("mlx5_0", POLLING)
+        fifo.write("0x12\n")
+    assert ": no-link: " in process.finish().out
+    assert replay(tmp_path / "dump").outcome() == "no-link"
+
+
+def test_keeps_the_skipped_sections_and_the_advice(tree, config, dump, replay):
+    tree.rails(ACTIVE)
+    tree.count("mlx5_0", link_downed=255)
+    config.write_text("[Require rails]\nProduct=DGX H100\nMinPorts=8\n")
+    folder = dump("--max-flaps=2/1h")
+    assert "# Skipped: [Require rails]" in (folder / "ib-ready.conf").read_text()
+    far = replay(folder)
+    assert "perfquery" in far.check()["advice"]
+    assert [far.run("--check", "--host=other", *more).code for more in ([], ["--config=/dev/null"])] == [2, 0]
+
+
+def test_host_without_sysfs_is_not_recorded(sandbox):
+    result = sandbox.cli(sysfs=False).run("--dump=/dump")
+    assert result.code == 3 and "not mounted" in result.err and not sandbox.path("/dump").exists()
 
 
 def test_counters_of_a_management_function_are_never_read(tree, odd_host, dump, opens):

@@ -107,6 +107,10 @@ def notes(ib):
     ([ACTIVE, EDR], "MinRate=HDR\nMinPorts=1", None),
     ([ACTIVE, POLLING], "MinRate=HDR", None),
     ([EDR, EDR], "MinRate=HDR", None),
+    ([ACTIVE, ACTIVE], "MaxFlaps=2/1h", "hides a bad cable"),
+    ([ACTIVE, ACTIVE], "MaxFlaps=2/1h\nMinPorts=all", None),
+    ([ACTIVE, POLLING], "MaxFlaps=2/1h", None),
+    ([ACTIVE], "[Gate]\nUnmatched=fail", "fails this host"),
     ([ETHERNET], "MinRate=HDR", "passes as no-infiniband"),
     ([ETHERNET], "MinPorts=all", "passes as no-infiniband"),
     ([ETHERNET], "MinPorts=1", None),
@@ -120,6 +124,12 @@ def test_rules_that_cannot_do_what_they_seem_to(ib, tree, config, ports, lines, 
     tree.rails(*ports)
     config.write_text(f"[Require]\n{lines}\n")
     assert [note in found for found in notes(ib)] == ([True] if note else [])
+
+
+def test_number_in_brackets_that_is_taken_as_a_glob(ib, config):
+    config.write_text("[Require a]\nHost=gpu[001-016],cn[033]\n")
+    assert "cn[033] is a glob" in ib.run("--print-config", "--host=cn033").out
+    assert "is a glob" not in ib.run("--print-config", "--host=cn034").out
 
 
 def test_one_selector_may_name_two_ports(ib, tree, config):

@@ -128,3 +128,10 @@ def test_flags_choose_the_ports_and_how_many_are_needed(ib, tree, config, more):
 def test_flag_that_is_not_kept_is_named(ib, tree):
     tree.rails(ACTIVE)
     assert "--settle has no effect" in ib.run("--print-config", "--from-host", "--settle=5s").err
+
+
+def test_pin_on_a_host_without_a_name_comes_with_a_warning(sandbox, tree):
+    tree.add("lab0", ACTIVE)
+    assert "no name yet" in sandbox.cli(host="localhost").run("--print-config", "--from-host").err
+    tree.product("R650")
+    assert sandbox.cli(host="localhost").run("--print-config", "--from-host").err == ""

@@ -108,6 +108,21 @@ def test_remarks_on_a_full_host_fit_one_screen(ib, tree, config):
         "Note: mlx5_7:1 should lead to leaf-mlx5_7[7]"]
 
 
+def test_ports_share_a_remark(ib, tree):
+    tree.rails(*[ACTIVE] * 3)
+    for index in range(3):
+        write(tree.device(f"mlx5_{index}") / "device", pcie(8, 32))
+    assert [line for line in ib.run("--status").out.splitlines() if "PCIe" in line] == [
+        "Note: mlx5_0:1 has PCIe x8 at 32 GT/s, below x16 at 32 GT/s; the same for mlx5_1:1, mlx5_2:1"]
+
+
+def test_says_why_values_are_missing(ib, tree):
+    tree.rails(ACTIVE)
+    tree.stall("mlx5_0", "pkeys/0")
+    result = ib.run("--status", "--timeout=1s")
+    assert result.code == 0 and "mlx5_0:1 has a read that does not return" in result.out
+
+
 def test_host_without_ports(ib):
     result = ib.run("--status")
     assert result.code == 0 and result.out.startswith("no-infiniband: ")
