@@ -161,10 +161,10 @@ A port is _counted_ if its link layer is InfiniBand and it leads to the cluster.
 	Matched by *Ignore=*.
 
 An adapter is _pending_ while it is on the PCI bus without an RDMA port, unless it is bound to
-vfio-pci or pci-stub, is a VF of a present parent, or matches *Ignore=pci:*. So is a Mellanox adapter in
-flash recovery, which does not show whether it is meant for InfiniBand.
+vfio-pci or pci-stub, is a VF of a present parent, or matches *Ignore=pci:*. A Mellanox adapter in
+flash recovery is pending too, since it does not show whether it is meant for InfiniBand.
 
-A counted port is _ready_ when it is ACTIVE, reports no lack of a physical link, has a unicast SM LID,
+A counted port is _ready_ when it is ACTIVE and not physically down, has a unicast SM LID,
 and meets its groups' rules. The verdict is *ready*, *not-ready*, or *no-infiniband*: no counted port
 and no pending adapter. A host that had a counted port earlier in this boot is never *no-infiniband*,
 even if the adapter has gone or has come back as Ethernet.
@@ -347,8 +347,9 @@ Once a unit has started in a boot, no drop-in delays or refuses it again.
 
 # JOURNAL
 
-The gate and the monitor log the sections that they skip, and then changes only: adapters seen, renamed and gone; link up; each port state;
-a lost link and its return, with the length of the outage; LID, SM and rate changes; rising errors;
+The gate and the monitor log the sections that they skip, and then changes only: adapters seen, renamed
+and gone; link up; each port state; a lost link and its return, with the length of the outage; LID, SM
+and rate changes; rising errors;
 flaps between two looks; and each new verdict. After 15 entries in quick succession a device gets one
 summary every 30 s. *journalctl -xt ib-ready* shows the entries of all the units, and explains each.
 

@@ -176,8 +176,8 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 
 	Counting starts when a run of root that applies the rule first finds the port up in a boot. A loss dates
 	from the look that finds it, so run root's check or the monitor more often than _SPAN_. They keep the
-	history in _/run/ib-ready/links_. Other users read it, and get *no-access* where it cannot tell. To stay
-	small it merges a port's entries past 64, so that some count up to a third longer than _SPAN_.
+	history in _/run/ib-ready/links_. Other users read it, and get *no-access* where it cannot tell. It keeps 64
+	entries a port. More are merged, and may then count up to a third longer than _SPAN_.
 
 	A reset counter is no fault, and counts on from the next look. A missing or saturated one is
 	*unsupported*: a wait that needs the port times out, and the Slurm script neither drains nor resumes
