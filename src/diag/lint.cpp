@@ -60,7 +60,7 @@ std::string number_taken_as_glob(const Settings& settings) {
             std::string name = item;
             std::erase_if(name, [](char letter) { return letter == '[' || letter == ']'; });
             if (name != item && equal_ignoring_case(name, settings.host.short_name))
-                return item + " is a glob, in which brackets match one character; write " + name;
+                return fmt::format("{} is a glob, in which brackets match one character; write {}", item, name);
         }
     }
     return "";
