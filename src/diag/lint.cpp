@@ -29,9 +29,11 @@ std::string fabric_rule_on_omni_path(const Group& group, const std::vector<Port>
                        group.when == When::check ? "" : ", so a boot that needs it waits for all of Timeout=");
 }
 
+bool implies_one_port(const Group& group) { return !group.states_min_ports && group.ports.empty(); }
+
 std::string hidden_slow_port(const Group& group, const std::vector<Port>& ports) {
     const auto rule = std::ranges::find_if(group.rules, [](const auto& one) { return one->setting->key == "MinRate"; });
-    if (rule == group.rules.end() || group.states_min_ports || !group.ports.empty())
+    if (rule == group.rules.end() || !implies_one_port(group))
         return "";
     std::vector<std::string> slow;
     std::vector<std::string> fast;
@@ -46,8 +48,7 @@ std::string hidden_slow_port(const Group& group, const std::vector<Port>& ports)
 
 std::string hidden_bad_cable(const Group& group, const std::vector<Port>& ports) {
     const auto rule = std::ranges::find_if(group.rules, [](const auto& one) { return !one->counters().empty(); });
-    if (rule == group.rules.end() || group.states_min_ports || !group.ports.empty() ||
-        std::ranges::count_if(ports, &Port::is_up) < 2)
+    if (rule == group.rules.end() || !implies_one_port(group) || std::ranges::count_if(ports, &Port::is_up) < 2)
         return "";
     return fmt::format("has {} and by default MinPorts=1, so one good port hides a bad cable on another; set MinPorts=",
                        (*rule)->text());
@@ -66,9 +67,7 @@ std::string number_taken_as_glob(const Settings& settings) {
     return "";
 }
 
-bool asks_for_something(const Group& group) {
-    return !group.rules.empty() || !group.ports.empty() || group.states_min_ports;
-}
+bool asks_for_something(const Group& group) { return !group.rules.empty() || !implies_one_port(group); }
 
 } // namespace
 

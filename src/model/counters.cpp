@@ -42,6 +42,10 @@ bool is_saturated(const std::string& name, uint64_t value) {
     return value == (uint64_t{1} << bits) - 1 || value == UINT64_MAX;
 }
 
+bool has_saturated(const Counters& counters, const std::string& name) {
+    return counters.contains(name) && is_saturated(name, counters.at(name));
+}
+
 void LinkHistory::add(const Counters& reading, Duration earliest, Duration now) {
     for (const auto& [name, count] : risen_link_errors(counters, reading)) {
         std::vector<Rise>& rises = name == "link_downed" ? losses : errors;

@@ -19,6 +19,7 @@ inline constexpr std::array link_error_counters{"symbol_error",
 Counters risen_link_errors(const Counters& before, const Counters& now);
 
 bool is_saturated(const std::string& name, uint64_t value);
+bool has_saturated(const Counters& counters, const std::string& name);
 
 // It happened between these times. They count from the boot.
 struct Rise {

@@ -21,13 +21,16 @@ void Tree::reopen() {
 
 void Tree::log_to(const std::string& path) { log_ = Fd(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC)); }
 
-void Tree::log(const Access& access) const {
-    if (const int error = log_ ? write_all(log_->get(), wire::pack(access)) : 0; error != 0)
-        throw NoResources("cannot write the dump: " + error_text(error));
+void Tree::log(Access::Kind kind, const std::string& path, std::string_view text, int error) const {
+    if (!log_)
+        return;
+    if (const int failure = write_all(log_->get(), wire::pack(Access{kind, path, std::string(text), error}));
+        failure != 0)
+        throw NoResources("cannot write the dump: " + error_text(failure));
 }
 
 template <typename Reader> FileText Tree::logged_read(const std::string& path, Reader reader) const {
-    log({Access::Kind::began_read, path});
+    log(Access::Kind::began_read, path);
     FileText file = reader();
     while (is_dump_ && file.text.starts_with(dump::stuck) && flags_ != O_NONBLOCK)
         pause();
@@ -35,7 +38,7 @@ template <typename Reader> FileText Tree::logged_read(const std::string& path, R
         const std::string rest = file.text.substr(dump::failed.size());
         file = {"", static_cast<int>(parse_digits(rest.substr(0, rest.find(' '))).value_or(EIO))};
     }
-    log({Access::Kind::ended_read, path, file.text, file.error});
+    log(Access::Kind::ended_read, path, file.text, file.error);
     return file;
 }
 
@@ -58,12 +61,12 @@ Listing Tree::list(const std::string& path) const {
     Listing listing = list_folder(path, root_.get());
     if (is_dump_ && listing.error == ENOTDIR)
         listing.error = read(path).error;
-    log({listing.error == 0 ? Access::Kind::looked_up : Access::Kind::ended_read, path, "", listing.error});
+    log(listing.error == 0 ? Access::Kind::looked_up : Access::Kind::ended_read, path, "", listing.error);
     return listing;
 }
 
 std::string Tree::link_name(const std::string& path) const {
-    log({Access::Kind::looked_up, path});
+    log(Access::Kind::looked_up, path);
     std::array<char, PATH_MAX> buffer; // NOLINT(*-member-init): readlinkat() fills it
     const ssize_t length = readlinkat(root_.get(), path.c_str(), buffer.data(), buffer.size());
     throw_if_exhausted(length < 0 ? errno : 0);
@@ -73,7 +76,7 @@ std::string Tree::link_name(const std::string& path) const {
 }
 
 std::vector<std::string> Tree::ancestors(const std::string& path) const {
-    log({Access::Kind::looked_up, path});
+    log(Access::Kind::looked_up, path);
     const Handle<char, std::free> real(realpath((root() + "/" + path).c_str(), nullptr));
     throw_if_exhausted(real ? 0 : errno);
     const std::vector<std::string> names = split(real ? real.get() : "", "/");
@@ -81,7 +84,7 @@ std::vector<std::string> Tree::ancestors(const std::string& path) const {
 }
 
 int Tree::access_error(const std::string& path) const {
-    log({Access::Kind::looked_up, path});
+    log(Access::Kind::looked_up, path);
     return faccessat(root_.get(), path.c_str(), R_OK, 0) < 0 ? errno : 0;
 }
 
@@ -91,6 +94,6 @@ std::string Tree::inode(const std::string& path) const {
         return text(path + "inode");
     struct stat status {};
     std::string number = fstatat(root_.get(), path.c_str(), &status, 0) == 0 ? std::to_string(status.st_ino) : "";
-    log({Access::Kind::ended_read, path + "inode", number});
+    log(Access::Kind::ended_read, path + "inode", number);
     return number;
 }

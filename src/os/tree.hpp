@@ -61,7 +61,7 @@ public:
     [[nodiscard]] int access_error(const std::string& path) const;
 
 private:
-    void log(const Access& access) const;
+    void log(Access::Kind kind, const std::string& path, std::string_view text = "", int error = 0) const;
     template <typename Reader> FileText logged_read(const std::string& path, Reader reader) const;
 
     std::string sysfs_root_;

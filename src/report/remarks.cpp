@@ -18,7 +18,7 @@ static std::vector<std::string> hardware_remarks(const Port& port, const std::se
         remarks.push_back(port.name() + " " + shortfall);
     std::vector<std::string> saturated;
     for (const std::string name : link_error_counters)
-        if (reading.counters.contains(name) && is_saturated(name, reading.counters.at(name)))
+        if (has_saturated(reading.counters, name))
             saturated.push_back(name);
     if (!saturated.empty())
         remarks.push_back(port.name() + " has saturated error counters, which count no more: " + join(saturated, ", "));

@@ -11,10 +11,6 @@ CounterLimit::CounterLimit(std::string_view text) {
     span_ = finite_timespan_value(parse_timespan(span) ? span : "1" + span, 1ms);
 }
 
-static bool has_saturated(const Port& port, const std::string& counter) {
-    return port.reading.counters.contains(counter) && is_saturated(counter, port.reading.counters.at(counter));
-}
-
 // A port need not have all the counters, but those that it has must still be able to count.
 Fault CounterLimit::counter_fault(const Port& port) const {
     const auto& faults = port.reading.counter_faults;
@@ -25,7 +21,7 @@ Fault CounterLimit::counter_fault(const Port& port) const {
         has_some |= why.reason != Reason::unsupported;
         if (!port.reading.counters.contains(name) && why.reason != Reason::unsupported)
             keep_worst(worst, unknown_value(port, name, why));
-        if (has_saturated(port, name))
+        if (has_saturated(port.reading.counters, name))
             keep_worst(worst, {.reason = Reason::unsupported,
                                .detail = fmt::format("{} of {} is saturated, so {}= can no longer count", name,
                                                      port.name(), setting->key),
@@ -64,7 +60,7 @@ std::string blind_spots(const Settings& settings, const Snapshot& snapshot) {
         lacks_history |= port.history.starts_with_this_run && !snapshot.is_single_live_look;
         for (const Rule* rule : rules_for(settings, &port))
             for (const std::string& name : rule->counters())
-                if (has_saturated(port, name))
+                if (has_saturated(port.reading.counters, name))
                     saturated.insert(name + " of " + port.name());
     }
     std::vector<std::string> sentences;
