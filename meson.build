@@ -10,7 +10,8 @@ add_project_arguments('-Wconversion', '-Wshadow', '-Wno-missing-field-initialize
 
 prefix = get_option('prefix')
 pkgdatadir = get_option('datadir') / 'ib-ready'
-paths = {'bindir': prefix / get_option('bindir'), 'libexecdir': prefix / get_option('libexecdir') / 'ib-ready'}
+paths = {'bindir': prefix / get_option('bindir'), 'libexecdir': prefix / get_option('libexecdir') / 'ib-ready',
+         'pkgdatadir': prefix / pkgdatadir}
 
 subdir('src')
 subdir('units')

@@ -38,6 +38,15 @@ groups:
           summary: '{{ $labels.instance }} waited {{ $value | humanizeDuration }} for InfiniBand at boot'
           description: Run journalctl -b -u ib-ready on the node to see which step was slow.
 
+      - alert: InfiniBandBadSettings
+        expr: ib_ready_settings_ok == 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: The ib-ready settings of {{ $labels.instance }} are bad
+          description: Older rules are in force, and a drained node is not resumed. Run ib-ready --check on the node.
+
       - alert: InfiniBandMetricsStale
         # node_exporter serves the last verdict for ever, so the other alerts cannot see this.
         expr: time() - node_textfile_mtime_seconds{file=~"(.*/)?ib[-_]ready\\.prom"} > 600

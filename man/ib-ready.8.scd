@@ -22,8 +22,14 @@ unless a rule, *--links* or *--probe* asks for it, and no kernel module is ever 
 
 # MODES
 
-*--check*
+*--check* [*--unit*=_NAME_] [*--health*]
 	Look once and print one line. It needs neither the service nor root, and never notifies.
+
+	*--unit* judges as the hold of that unit does; see *Units=* in *ib-ready.conf*(5).
+
+	*--health* is for scripts that drain nodes. A second line says what to try, and each change of the
+	verdict goes to the journal. While the settings are bad, it goes by those that were last good in this
+	boot, or else by the defaults. The status is then 1 if the host fails by them, and 2 otherwise.
 
 *--status*
 	Look once and print a row for every RDMA port; the firmware, partitions and subnet prefix of the
@@ -38,8 +44,9 @@ unless a rule, *--links* or *--probe* asks for it, and no kernel module is ever 
 	- what *--print-config* notes on the settings.
 
 *--monitor*
-	Stay, log every change and keep the metrics file current. SIGHUP reloads the settings; bad
-	ones are logged and the old ones kept. With *--json* each new verdict is printed as well.
+	Stay, log every change and keep the metrics file current. Edited settings are read at the next look,
+	or at once on SIGHUP. While they are bad, it goes on as *--health* does. With *--json* every new verdict
+	is printed as well.
 
 *--links* [*--hops*=_N_|*all*]
 	List the cables from this host outward: 1 hop, the default, is its own cables, and 2 adds the
@@ -173,14 +180,15 @@ Two kinds of host pass as *no-infiniband* unless *InfiniBand=required* is set. O
 left the bus without ever bringing a port. The other has a ConnectX-3 in mode _auto (eth)_, which
 chooses its link layer by the cable: it may yet turn InfiniBand, and is not missed if it was before.
 
-The line starts with the reason, or with the verdict if there is none. It is at most 200 bytes of
-printable ASCII without quotes, times or the host's LIDs; other bytes show as \\xNN. Its first figure
-counts all ready ports, and its second is the sum of the groups' *MinPorts=*. Do not compare the two:
-eight rails under the default rule give 8/1, and one port in two groups gives 1/2. Both are passes.
+The line starts with the reason and the device, or with the verdict if there is no reason. It is at most
+200 bytes of printable ASCII without quotes, times or the host's LIDs; other bytes show as \\xNN. A failing
+line ends with the ready and wanted ports of the group that fails. A passing one has all ready ports and the
+sum of the groups' *MinPorts=*: eight rails under the default rule give 8/1, and one port in two groups 1/2.
 
 ```
 ready: 8/8 ports
 no-sm: mlx5_3:1 is INIT, no subnet manager has activated it (7/8 ports ready)
+no-link: mlx5_1:1 has no link to a switch; group storage (0/1 ports ready)
 no-infiniband: irdma0, irdma1 are Ethernet
 ```
 
@@ -281,19 +289,21 @@ reason from its worst group.
 
 *flapping*
 	The port has lost its link more often than *MaxFlaps=* allows. Reseat or replace the cable. The port
-	returns when its losses have aged out.
+	returns when its losses have aged out, or at once if you delete _/run/ib-ready/links_. If the line says
+	that the counter is saturated, first reset it with *perfquery -R*.
 
 *link-errors*
 	The port has had more errors than *MaxLinkErrors=* allows, or they rose during *Settle=*. Watch
-	*--counters* *--window=10s*, then reseat or replace the cable.
+	*--counters* *--window=10s*, then reseat or replace the cable. The port returns as from *flapping*.
 
 *settling*
 	The ports are ready, but not yet for as long as *Settle=* asks. Make *Timeout=* longer than the
 	bring-up plus *Settle=*, and look for flaps in the journal.
 
 *no-access*
-	A rule needs a privilege that the caller lacks. Run as root; fabric rules also need ib\_umad. On a
-	port without QP0 they need verbs too, which alone tell whether its queries need a GRH.
+	The caller lacks a privilege, or SELinux denies it a record in _/run/ib-ready_ or a verbs node. Run as
+	root and unconfined. Fabric rules also need ib\_umad. On a port without QP0 they need verbs too, which
+	alone tell whether its queries need a GRH.
 
 *no-resources*
 	ib-ready itself lacked a process, memory, locked memory, a descriptor or processor time, so this
@@ -301,7 +311,7 @@ reason from its worst group.
 
 *unsupported*
 	A rule cannot be judged here, which is never a pass. Remove the rule, or limit it with *Ports=*,
-	*Host=* or *Product=*. If a counter is saturated, check the cable, then reset the counter.
+	*Host=* or *Product=*.
 
 # EXIT STATUS
 
@@ -327,11 +337,15 @@ from a wait.
 	not the monitor or any check.
 
 *ib-ready-retry.service*
-	Runs *--retry* from the gate's failure until the host is ready, and then starts the gate again.
-	Its status has the present cause. Stopping the gate stops it too.
+	Runs the gate's command with *--retry* from its failure until the host is ready, and then starts the
+	gate again. Its status has the present cause. Stopping the gate stops it too.
 
 *ib-ready-monitor.service*
 	Runs *--monitor*. It is not enabled by default.
+
+*ib-ready-slurm.service*
+	Starts the monitor, and runs _/usr/share/ib-ready/slurm-health-check_ on each change of its verdict, to
+	drain or resume the node. It is not enabled by default.
 
 *ib-ready-wait@*_UNIT_*.service*
 	Behind _slurmd-wait.conf_. It holds the first start of _UNIT_ in a boot until the gate has
@@ -339,9 +353,9 @@ from a wait.
 
 *ib-ready-strict@*_UNIT_*.service*
 	Behind _slurmd-strict.conf_ and _storage.conf_. It waits likewise, and then lets _UNIT_ start
-	only if *--check* passes. If not, it runs *--check* *--retry* and starts _UNIT_ afterwards, unless
-	_UNIT_ was stopped meanwhile. A check ignores *Settle=* and groups with *When=boot*, so those delay
-	_UNIT_ only until the gate's deadline. Bad settings keep _UNIT_ down, and *Wait=no* does not release it.
+	only if *--check* *--unit*=_UNIT_ passes. If not, it retries and starts _UNIT_ afterwards, unless
+	_UNIT_ was stopped meanwhile. A check ignores *Settle=*, so that delays _UNIT_ only until the gate's
+	deadline. Bad settings keep _UNIT_ down, and *Wait=no* does not release it.
 
 Once a unit has started in a boot, no drop-in delays or refuses it again.
 
@@ -351,7 +365,8 @@ The gate and the monitor log the sections that they skip, and then changes only:
 and gone; link up; each port state; a lost link and its return, with the length of the outage; LID, SM
 and rate changes; rising errors;
 flaps between two looks; and each new verdict. After 15 entries in quick succession a device gets one
-summary every 30 s. *journalctl -xt ib-ready* shows the entries of all the units, and explains each.
+summary every 30 s. The Slurm script adds each drain, with what to try, and each resume.
+*journalctl -xt ib-ready* shows the entries of all the units, and explains each.
 
 The fields are IB\_EVENT and IB\_ELAPSED\_USEC (since the start), and where they apply IB\_DEVICE,
 IB\_PORT, IB\_STATE, IB\_PHYS\_STATE, IB\_LID, IB\_SM\_LID, IB\_RATE\_GBPS, IB\_OUTAGE\_USEC,
@@ -360,6 +375,8 @@ IB\_VERDICT, IB\_REASON, IB\_READY\_PORTS and IB\_WANTED\_PORTS.
 Outside a unit the same entries go to standard error. A terminal also gets a line that counts down.
 
 # FILES
+
+A caller that cannot read one of the first three gets *no-access* in place of a pass.
 
 _/run/ib-ready/vpd_
 	Which PCI functions are for management. Only root can read VPD, so root's runs record it for
@@ -376,6 +393,9 @@ _/run/ib-ready/links_
 
 _/run/ib-ready/boot_
 	How long the gate waited, for the metrics, and when a wait that failed began.
+
+_/run/ib-ready/settings_, _health_, _gate-command_
+	The last good settings, the last verdict that *--health* logged, and the command for the retry.
 
 _/run/ib-ready/allowed/UNIT_
 	Exists once _UNIT_ may start under a strict drop-in. To do without the fabric, create it and

@@ -24,8 +24,9 @@ The syntax and the time spans are systemd's: *90*, *90s*, *1min 30s*. Keys and k
 letter case. CRLF, a byte-order mark, quotes round a value and lines continued with a backslash are
 all accepted. A comment needs a line of its own. Lists are split at spaces and commas.
 
-An unknown key or a bad value is an error, with status 2, even in a section for other hosts. Sections
-of one name merge.
+An unknown key or a bad value is an error, with status 2, even in a section for other hosts. The
+monitor, the Slurm script and the NHC check then go on by the settings that were last good in this boot, or
+else by the defaults. They may drain a node by those, but do not resume it. Sections of one name merge.
 
 It is also an error to go past a limit. All files together may hold 1 MiB, a name or glob 256 bytes,
 and any other value or list item 4096. At most 16384 groups, 16384 selectors and 16384 rules may be in
@@ -39,7 +40,8 @@ were skipped. *--host* and *--product* try a file as any node would read it.
 *Host=*
 	Globs on the short host name, or Slurm host lists: *login\* gpu[001-016,033],r[1-2]n[08-11]*. An item
 	is a host list if one of its brackets has a comma, or a range that ends in two digits or more. Any
-	other is a glob, so node[12] is node1 or node2. A host list takes no wildcards.
+	other is a glob, so node[12] is node1 or node2. A host list takes no wildcards. Every mode warns of a
+	glob that looks like a mistyped list, can match no host, or misses this host where Slurm would match it.
 
 	The gate and the monitor read the settings again when the name changes. A host that DHCP has
 	not named by the time its ports are ready is judged without these sections, with a warning;
@@ -123,8 +125,13 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 	on the bus: under *Ports=mlx5_[0-7]*, a host with only two such ports passes.
 
 *When=*, *--when* (default: always)
-	*boot*: only waits apply this group. *check*: only the other modes do. Use it in named
-	groups. Flags belong to the unnamed group, so they are refused if its *When=* would leave them unused.
+	*boot*: only waits apply this group. *check*: only the other modes do, and it holds no unit. Use it in
+	named groups. Flags belong to the unnamed group, so they are refused where that group is left out.
+
+*Units=*, *--units*
+	Units under a strict drop-in that wait for this group, and for no group that does not name them:
+	*mnt-home.mount lnet.service*. A unit that no group names waits for all groups with *When=always*.
+	Either kind first waits until the gate has opened or given up.
 
 *MinRate=*, *--min-rate*
 	Gb/s, as *200*, *200G* or *200 Gb/s*, or a name at four lanes: SDR, DDR, QDR, FDR10, FDR, EDR,
@@ -156,8 +163,9 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 	Nor does it prove a job's own limits, container or access to libraries; *--probe* in a job shows
 	those. The rule has been tested against a simulated adapter, and no physical one.
 
-	If the caller's locked-memory limit or rdma cgroup stops the test, the reason is *no-resources*. An
-	adapter that has no queue pair left gives *no-verbs*, even if a job has used them up.
+	If the caller's locked-memory limit or rdma cgroup stops the test, the reason is *no-resources*. If
+	the caller is denied a node that is open to all, it is *no-access*. An adapter that has no queue pair left
+	gives *no-verbs*, even if a job has used them up.
 
 	Every look reads the modes of those files. The rest is tested when the link comes, and again during
 	*Settle=* and before the gate opens. The monitor repeats it every 10 minutes, or each minute while it
@@ -174,14 +182,14 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 	link\_downed. *0/10min* keeps a port out for ten minutes after each loss. Nothing latches: the port
 	returns when its losses have aged out. In a group with *When=check* it drains a node, and holds no boot.
 
-	Counting starts when a run of root that applies the rule first finds the port up in a boot. A loss dates
-	from the look that finds it, so run root's check or the monitor more often than _SPAN_. They keep the
-	history in _/run/ib-ready/links_. Other users read it, and get *no-access* where it cannot tell. It keeps 64
-	entries a port. More are merged, and may then count up to a third longer than _SPAN_.
+	Counting starts when a run of root that applies the rule first finds the port up in a boot, and goes on
+	through a reset of the counter. A loss dates from the look that finds it. Where two looks are more than
+	_SPAN_ apart, the losses between them count in proportion, so run root's check or the monitor more often
+	than that. Other users read root's history, and get *no-access* where it cannot tell. It keeps 64 entries
+	a counter. More are merged, and may then count up to a third longer than _SPAN_.
 
-	A reset counter is no fault, and counts on from the next look. A missing or saturated one is
-	*unsupported*: a wait that needs the port times out, and the Slurm script neither drains nor resumes
-	the node. *perfquery -R* resets the counters.
+	A saturated counter fails the port until *perfquery -R* resets it. If its maximum is no more than
+	_COUNT_, it is left out with a warning instead. A port with no counter left is *unsupported*.
 
 *MaxLinkErrors=*, *--max-link-errors*
 	The same for the sum of symbol\_error, port\_rcv\_errors, link\_error\_recovery,

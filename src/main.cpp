@@ -1,6 +1,8 @@
 #include "diag/diag.hpp"
 
 #include <csignal>
+#include <filesystem>
+#include <systemd/sd-login.h>
 
 static Format chosen_format = Format::text;
 // Until the command line says otherwise.
@@ -18,6 +20,21 @@ static void end_without_memory() {
     write_all(prints_verdict ? STDOUT_FILENO : STDERR_FILENO,
               texts.at(prints_verdict ? static_cast<size_t>(chosen_format) : 0));
     _exit(exit_status::cannot_tell);
+}
+
+// The retry runs this very command, so that it passes where the gate would and nowhere else. Bad flags are kept too.
+static void record_command_of_gate(const std::vector<std::string>& words) {
+    char* unit = nullptr;
+    if (std::getenv("NOTIFY_SOCKET") == nullptr || sd_pid_get_unit(0, &unit) < 0)
+        return;
+    const Handle<char, std::free> owner(unit);
+    if (std::string_view(unit) != "ib-ready.service")
+        return;
+    std::error_code unknown;
+    std::string command = std::filesystem::read_symlink("/proc/self/exe", unknown).string() + '\0';
+    for (const std::string& word : words)
+        command += word + '\0';
+    write_record_file("gate-command", command);
 }
 
 static int run_mode(const Options& options) {
@@ -53,6 +70,7 @@ static int run_program(const std::vector<std::string>& words) {
         return status;
     };
     try {
+        record_command_of_gate(words);
         const Options options = parse_options(words);
         is_service = options.mode == Mode::wait || options.mode == Mode::monitor;
         prints_verdict = options.mode <= Mode::status && !options.quiet;

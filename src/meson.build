@@ -25,7 +25,7 @@ sources = files(
   'host/netlink.cpp', 'host/reader.cpp', 'host/run_record.cpp', 'host/verbs_listener.cpp', 'host/workers.cpp',
   'report/change_log.cpp', 'report/formats.cpp', 'report/json.cpp', 'report/logger.cpp', 'report/metrics_file.cpp',
   'report/notifier.cpp', 'report/port_history.cpp', 'report/remarks.cpp',
-  'run/check.cpp', 'run/monitor.cpp', 'run/replay.cpp', 'run/session.cpp', 'run/wait.cpp',
+  'run/check.cpp', 'run/load_settings.cpp', 'run/monitor.cpp', 'run/replay.cpp', 'run/session.cpp', 'run/wait.cpp',
   'diag/counters.cpp', 'diag/dump.cpp', 'diag/dump_tree.cpp', 'diag/from_host.cpp', 'diag/links.cpp', 'diag/lint.cpp',
   'diag/listing.cpp', 'diag/print_config.cpp', 'diag/probe.cpp', 'diag/probe_port.cpp', 'diag/status.cpp',
   'diag/table.cpp',

@@ -103,6 +103,45 @@ template <typename Match> bool admits(const std::vector<std::string>& patterns, 
            std::ranges::any_of(patterns, [&](const std::string& one) { return match(lower(one), lower(name)); });
 }
 
+// In a glob that is meant as one, a bracket names each character once, and a range rises from digit to digit or from
+// letter to letter. A slip in a host list, as in [001-O64], breaks one of those rules.
+bool is_sound_bracket(std::string_view inside) {
+    const auto is_digit = [&](size_t at) { return at < inside.size() && std::isdigit(inside[at]) != 0; };
+    const auto starts_range = [&](size_t at) { return at + 1 < inside.size() && inside[at + 1] == '-'; };
+    std::set<char> named;
+    for (size_t first = 0, last = 0; first < inside.size(); first = last + 1) {
+        last = starts_range(first) && std::isalnum(inside[first]) != 0 ? first + 2 : first;
+        if (last >= inside.size() || inside[last] < inside[first] || is_digit(first) != is_digit(last))
+            return false;
+        if (last > first && is_digit(last) && is_digit(last + 1) && !starts_range(last + 1))
+            return false;
+        for (char letter = inside[first]; letter <= inside[last]; ++letter)
+            if (!named.insert(letter).second)
+                return false;
+    }
+    return !named.empty();
+}
+
+// What is wrong with a glob on every host, or nothing.
+std::string_view glob_flaw(std::string_view glob) {
+    for (size_t at = 0; at < glob.size(); ++at) {
+        if (glob[at] == '[' && glob.find(']', at) != std::string_view::npos) {
+            const size_t open = std::exchange(at, glob.find(']', at));
+            if (!is_sound_bracket(glob.substr(open + 1, at - open - 1)))
+                return "looks like a mistyped host list, and is taken as a glob";
+        } else if (std::string_view("@+!^[]").find(glob[at]) != std::string_view::npos) {
+            return "can match no host name";
+        }
+    }
+    return "";
+}
+
+bool slurm_would_match(const std::string& glob, const std::string& name) try {
+    return has_wildcard(glob) && host_list_has(glob, name);
+} catch (const BadValue&) {
+    return false;
+}
+
 } // namespace
 
 void add_hosts(Section& section, std::string_view value) {
@@ -139,4 +178,24 @@ std::string unmet_condition(const Section& section, const HostIdentity& host) {
     if (!admits(section.hosts, host.short_name, host_matches))
         return "Host=" + join(section.hosts, " ");
     return admits(section.products, host.product, product_matches) ? "" : "Product=" + join(section.products, " or ");
+}
+
+std::vector<std::string> host_warnings(const std::vector<Section>& sections, const HostIdentity& host) {
+    std::vector<std::string> warnings;
+    if (host.is_unnamed() && std::ranges::any_of(sections, [](const Section& one) { return !one.hosts.empty(); }))
+        warnings.emplace_back(
+            "this host has no name yet, so sections with Host= may be missed; Product= needs no name");
+    for (const Section& section : sections) {
+        const bool is_missed = !admits(section.hosts, host.short_name, host_matches);
+        for (const std::string& item : section.hosts) {
+            std::string flaw(is_host_list(item) ? "" : glob_flaw(lower(item)));
+            if (is_missed && !is_host_list(item) && slurm_would_match(lower(item), lower(host.short_name)))
+                flaw = "is a glob, in which brackets match one character, so it misses " + excerpt(host.short_name) +
+                       "; write a lone number without brackets";
+            if (!flaw.empty())
+                warnings.push_back(
+                    fmt::format("{}: in Host= of {}, {} {}", section.origin, section.header(), item, flaw));
+        }
+    }
+    return warnings;
 }

@@ -40,6 +40,10 @@ const std::vector<Flag>& flags_table() {
     // clang-format off
     static const std::vector<Flag> table{
         {"check", "", mode, Mode::check, "Look once and print one line"},
+        {"unit", "NAME", of_mode, Mode::check, "With --check: judge as the hold of that unit does",
+         [](Value v, Options& o) { o.unit = unit_value(v); }},
+        {"health", "", of_mode, Mode::check, "With --check: for scripts that drain; go on by the last good settings",
+         [](Value, Options& o) { o.health = true; }},
         {"status", "", mode, Mode::status, "Look once and print a table of every RDMA port"},
         {"monitor", "", mode, Mode::monitor, "Stay, log every change, keep the metrics file current"},
         {"links", "", mode, Mode::links, "List what is cabled to what, from this host outward"},

@@ -69,16 +69,39 @@ static void note_conditions(const std::vector<Section>& sections, Settings& sett
     }
 }
 
-Settings make_settings(const std::vector<Section>& sections, const HostIdentity& host, When phase) {
+// Shares the groups out between those in force and the idle ones.
+static void choose_groups(std::vector<Group> groups, When phase, const std::string& unit, Settings& settings) {
+    const auto names_unit = [&](const Group& group) { return group.when != When::check && group.units.contains(unit); };
+    const bool is_named = std::ranges::any_of(groups, names_unit);
+    for (Group& group : groups) {
+        const bool fits_phase = unit.empty() && (phase == When::always || group.when == phase);
+        const bool in_force = is_named ? names_unit(group) : group.when == When::always || fits_phase;
+        (in_force ? settings.groups : settings.idle_groups).push_back(std::move(group));
+    }
+}
+
+// A group for all modes shows that the host has InfiniBand even to a unit that does not wait for that group.
+static bool names_hardware(const Settings& settings) {
+    const auto does = [](const Group& group) {
+        return !group.ports.empty() || (group.states_min_ports && group.min_ports);
+    };
+    return std::ranges::any_of(settings.groups, does) ||
+           std::ranges::any_of(settings.idle_groups,
+                               [&](const Group& group) { return group.when == When::always && does(group); });
+}
+
+Settings make_settings(const std::vector<Section>& sections, const HostIdentity& host, When phase,
+                       const std::string& unit) {
     const std::vector<Section> merged = merge_sections(sections, host);
     Settings settings;
     settings.host = host;
+    settings.warnings = host_warnings(sections, host);
     note_conditions(sections, settings);
     Group defaults;
     for (const Setting& setting : settings_table())
         apply_value(setting, setting.default_value, settings, defaults);
 
-    bool names_hardware = false;
+    std::vector<Group> groups;
     for (const Section& section : merged) {
         Group group = defaults;
         group.name = section.name;
@@ -87,18 +110,15 @@ Settings make_settings(const std::vector<Section>& sections, const HostIdentity&
             group.min_ports.reset();
         for (const Assignment& assignment : section.assignments)
             apply_value(*assignment.setting, assignment.value, settings, group);
-
-        if (!section.is_group())
-            continue;
-        settings.has_rules = true;
-        const bool is_idle = phase != When::always && group.when != When::always && group.when != phase;
-        names_hardware |= !is_idle && (!group.ports.empty() || (group.states_min_ports && group.min_ports));
-        (is_idle ? settings.idle_groups : settings.groups).push_back(std::move(group));
+        if (section.is_group())
+            groups.push_back(std::move(group));
     }
+    settings.has_rules = !groups.empty();
+    choose_groups(std::move(groups), phase, unit, settings);
+    if (names_hardware(settings) && !sets_key(merged.front(), "InfiniBand"))
+        settings.infiniband = Expectation::required;
     if (settings.groups.empty())
         settings.groups.push_back(defaults);
-    if (names_hardware && !sets_key(merged.front(), "InfiniBand"))
-        settings.infiniband = Expectation::required;
     check_limits(settings);
     return settings;
 }

@@ -109,6 +109,8 @@ private:
         }
         if (options_.retry && mode != Mode::wait && mode != Mode::check)
             reject_usage("--retry cannot be combined with " + mode_flag(mode));
+        if (options_.health && (options_.retry || options_.format != Format::text))
+            reject_usage("--health takes neither --retry, nor --json or another --format");
         const bool tries_a_file = mode == Mode::check || mode == Mode::status || mode == Mode::print_config;
         if ((options_.host || options_.product) && (!tries_a_file || options_.retry))
             reject_usage("--host and --product need --check, --status or --print-config, and no --retry");
@@ -141,7 +143,8 @@ std::vector<std::string> flags_without_effect(const Options& options) {
                                                  : mode_flag(options.mode);
     const auto is_void = [&](const Setting& setting) {
         if (setting.section == SectionKind::require)
-            return options.cabling && is_one_of(setting.key, {"MinPorts", "Neighbor"});
+            return (options.cabling && is_one_of(setting.key, {"MinPorts", "Neighbor"})) ||
+                   (checks && options.unit.empty() && setting.key == "Units");
         if (options.from_host)
             return !is_one_of(setting.key, {"Timeout", "Ignore", "MKeyFile"});
         return checks &&

@@ -17,6 +17,8 @@ struct Options {
     bool quiet = false;
     bool debug = false;
     bool retry = false;
+    bool health = false;
+    std::string unit;
     std::string config;
     std::string sysfs_root;
     std::string dump;
@@ -63,8 +65,15 @@ struct Flag {
 
 const std::vector<Flag>& flags_table();
 
-// Those of all sources, in order and for all hosts.
-std::vector<Section> load_sections(const Options& options, const HostIdentity& host);
+struct SettingsFile {
+    std::string path;
+    std::string text;
+};
+
+std::vector<SettingsFile> read_settings_files(const Options& options);
+
+// Those of the files, the kernel command line and the flags, in order and for all hosts.
+std::vector<Section> load_sections(const std::vector<SettingsFile>& files, const Options& options);
 
 // Those sections as the mode goes by them.
 Settings settings_for_mode(const std::vector<Section>& sections, const Options& options, const HostIdentity& host);

@@ -42,6 +42,8 @@ void add_hosts(Section& section, std::string_view value);
 void add_product(Section& section, std::string_view value);
 // Such as "Host=gpu*", or nothing if the section is for this host.
 std::string unmet_condition(const Section& section, const HostIdentity& host);
+// A sentence for each Host= that is likely to miss a host that it is meant for.
+std::vector<std::string> host_warnings(const std::vector<Section>& sections, const HostIdentity& host);
 
 // Checks the value, and throws a UsageError that starts with `label`.
 Assignment make_assignment(const Setting& setting, std::string_view value, std::string origin,
@@ -65,4 +67,6 @@ bool asks_for_rescue(std::string_view text);
 std::vector<Section> merge_sections(const std::vector<Section>& sections, const HostIdentity& host);
 
 // Merges them first. `phase` is When::boot for a wait, When::check for the other modes, When::always for every group.
-Settings make_settings(const std::vector<Section>& sections, const HostIdentity& host, When phase);
+// With a `unit`, the groups are those that hold it, whatever the phase.
+Settings make_settings(const std::vector<Section>& sections, const HostIdentity& host, When phase,
+                       const std::string& unit = "");

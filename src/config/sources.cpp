@@ -10,7 +10,9 @@ constexpr const char* main_file = "/etc/ib-ready.conf";
 constexpr size_t settings_size_limit = size_t{1} << 20U;
 
 // By systemd's rules: in the order of their names, and of one name only the last folder's.
-static std::vector<std::string> settings_paths() {
+static std::vector<std::string> settings_paths(const Options& options) {
+    if (!options.config.empty())
+        return {options.config};
     std::map<std::string, std::string> drop_ins;
     for (const std::string root : {"/usr/lib", "/usr/local/lib", "/run", "/etc"}) {
         const std::string folder = root + "/ib-ready.conf.d/";
@@ -30,21 +32,6 @@ static std::vector<std::string> settings_paths() {
     return paths;
 }
 
-static std::vector<Section> read_settings_files(const std::vector<std::string>& paths) {
-    std::vector<Section> sections;
-    size_t room = settings_size_limit;
-    for (const std::string& path : paths) {
-        const FileText file = read_file_or_pipe(path, room);
-        if (file.error == EFBIG)
-            throw UsageError(printable(path) + ": too large: the limit for all settings files together is 1 MiB");
-        if (file.error != 0)
-            throw UsageError(printable(path) + ": cannot be read: " + error_text(file.error));
-        room -= file.text.size();
-        append(sections, parse_settings_file(file.text, path));
-    }
-    return sections;
-}
-
 static std::string kernel_command_line() {
     // As in systemd's own tools.
     if (const char* line = std::getenv("SYSTEMD_PROC_CMDLINE"))
@@ -60,24 +47,24 @@ static bool flags_turn_gate_on(const Options& options) {
     return on;
 }
 
-static void warn_if_unnamed(const std::vector<Section>& sections, const HostIdentity& host) {
-    if (host.is_unnamed() &&
-        std::ranges::any_of(sections, [](const Section& section) { return !section.hosts.empty(); }))
-        write_all(STDERR_FILENO, "ib-ready: this host has no name yet, so sections with Host= may be missed; "
-                                 "Product= needs no name\n");
+// Then no file is read, so that none can be in the way.
+static bool is_rescue(const Options& options) {
+    return options.config.empty() && asks_for_rescue(kernel_command_line()) && !flags_turn_gate_on(options);
 }
 
 // Flags merge into the unnamed group, and would be dropped with it without a word.
-static void refuse_void_flags(const Section& unnamed, const Options& options, When phase) {
+static void refuse_void_flags(const Section& unnamed, const Options& options, const Settings& settings) {
     const auto flag = std::ranges::find_if(
         options.assignments, [](const Assignment& one) { return one.setting->section == SectionKind::require; });
-    if (flag == options.assignments.end() || options.sets("When"))
+    const bool is_idle = !settings.idle_groups.empty() && settings.idle_groups.front().name.empty();
+    if (flag == options.assignments.end() || options.sets("When") || !is_idle)
         return;
+    const std::string voided = " would void --" + std::string(flag->setting->flag);
     for (const Assignment& when : unnamed.assignments)
-        if (when.setting->key == "When" && lower(when.value) == (phase == When::boot ? "check" : "boot"))
-            throw UsageError(when.origin + ": When=" + when.value + " would void --" +
-                             std::string(flag->setting->flag) +
+        if (when.setting->key == "When" && lower(when.value) != "always")
+            throw UsageError(when.origin + ": When=" + when.value + voided +
                              "; name that section, as in [Require NAME], or add --when=always");
+    throw UsageError("ib-ready: --unit" + voided + ", since a group names that unit; add --units=" + options.unit);
 }
 
 // A typo may be baked into the boot entry, where the person at the console can only add a word.
@@ -91,34 +78,47 @@ static std::vector<Assignment> rescue_assignments(const std::string& command_lin
     }
 }
 
-std::vector<Section> load_sections(const Options& options, const HostIdentity& host) {
-    std::vector<Assignment> from_kernel;
-    std::vector<Section> sections;
-    if (!options.config.empty()) {
-        sections = read_settings_files({options.config});
-    } else if (const std::string line = kernel_command_line(); asks_for_rescue(line) && !flags_turn_gate_on(options)) {
-        from_kernel = rescue_assignments(line);
-    } else {
-        from_kernel = parse_kernel_command_line(line);
-        sections = read_settings_files(settings_paths());
+std::vector<SettingsFile> read_settings_files(const Options& options) {
+    std::vector<SettingsFile> files;
+    size_t room = settings_size_limit;
+    for (const std::string& path : is_rescue(options) ? std::vector<std::string>() : settings_paths(options)) {
+        FileText file = read_file_or_pipe(path, room);
+        if (file.error == EFBIG)
+            throw UsageError(printable(path) + ": too large: the limit for all settings files together is 1 MiB");
+        if (file.error != 0)
+            throw UsageError(printable(path) + ": cannot be read: " + error_text(file.error));
+        room -= file.text.size();
+        files.push_back({path, std::move(file.text)});
     }
-    if (!options.quiet)
-        warn_if_unnamed(sections, host);
+    return files;
+}
+
+std::vector<Section> load_sections(const std::vector<SettingsFile>& files, const Options& options) {
+    const std::string line = options.config.empty() ? kernel_command_line() : "";
+    const auto from_kernel = is_rescue(options) ? rescue_assignments(line) : parse_kernel_command_line(line);
+    std::vector<Section> sections;
+    for (const SettingsFile& file : files)
+        append(sections, parse_settings_file(file.text, file.path));
     for (const std::vector<Assignment>& source : {from_kernel, options.assignments})
         append(sections, overriding_sections(source));
     return sections;
 }
 
 Settings settings_for_mode(const std::vector<Section>& sections, const Options& options, const HostIdentity& host) {
-    const When phase = options.mode == Mode::wait ? When::boot : When::check;
-    refuse_void_flags(merge_sections(sections, host).at(static_cast<size_t>(SectionKind::require)), options, phase);
-    return make_settings(sections, host, phase);
+    Settings settings =
+        make_settings(sections, host, options.mode == Mode::wait ? When::boot : When::check, options.unit);
+    refuse_void_flags(merge_sections(sections, host).at(static_cast<size_t>(SectionKind::require)), options, settings);
+    return settings;
 }
 
-std::string settings_stamp(const Options& options) {
+std::string settings_stamp(const Options& options) try {
     std::string stamp;
-    for (const std::string& path : options.config.empty() ? settings_paths() : std::vector{options.config})
+    for (const std::string& path : settings_paths(options)) {
+        stamp += path + "\n";
         if (struct stat file{}; stat(path.c_str(), &file) == 0 && S_ISREG(file.st_mode))
-            stamp += fmt::format("{} {} {}.{}\n", path, file.st_size, file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+            stamp += fmt::format("{} {}.{}\n", file.st_size, file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+    }
     return stamp;
+} catch (const UsageError& error) {
+    return error.what();
 }

@@ -72,6 +72,9 @@ static std::vector<Setting> plain_settings() {
          [](Value v, Settings&, Group& g) {
              g.when = static_cast<When>(keyword_value(v, {"always", "boot", "check"}));
          }},
+        {require, "Units", "units", list, "UNITS", "",
+         "Held units that wait for this group, and for no group that does not name them",
+         [](Value v, Settings&, Group& g) { g.units.insert(unit_value(v)); }},
     };
     // clang-format on
 }

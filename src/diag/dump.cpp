@@ -49,7 +49,7 @@ Fault shortage(const Look& look) {
 
 int run_dump(Session& session) try {
     const std::string folder = session.options.dump + "/";
-    const std::vector<Section> sections = load_sections(session.options, session.host);
+    const std::vector<Section> sections = load_sections(read_settings_files(session.options), session.options);
     const Settings settings = session.settings_from(sections);
     // An empty tree would replay as a host without InfiniBand.
     if (session.tree.is_live() && session.tree.access_error("class") != 0)

@@ -54,19 +54,6 @@ std::string hidden_bad_cable(const Group& group, const std::vector<Port>& ports)
                        (*rule)->text());
 }
 
-// gpu[033] is a glob, though Slurm would take it for gpu033.
-std::string number_taken_as_glob(const Settings& settings) {
-    for (const SkippedSection& section : settings.skipped) {
-        for (const std::string& item : split(section.condition, "= ")) {
-            std::string name = item;
-            std::erase_if(name, [](char letter) { return letter == '[' || letter == ']'; });
-            if (name != item && equal_ignoring_case(name, settings.host.short_name))
-                return fmt::format("{} is a glob, in which brackets match one character; write {}", item, name);
-        }
-    }
-    return "";
-}
-
 bool asks_for_something(const Group& group) { return !group.rules.empty() || !implies_one_port(group); }
 
 } // namespace
@@ -84,8 +71,8 @@ std::vector<std::string> lint(const Settings& settings, const Snapshot& snapshot
                         " has neither Host= nor Product=");
     if (settings.unmatched_fails && !settings.has_rules)
         notes.emplace_back("no [Require] section is in force, so Unmatched=fail fails this host if it has InfiniBand");
-    if (std::string flaw = number_taken_as_glob(settings); !flaw.empty())
-        notes.push_back(std::move(flaw));
+    if (!settings.warnings.empty())
+        notes.push_back(describe_warnings(settings));
     if (settings.cannot_settle())
         notes.emplace_back(cannot_settle_text);
     for (const Group& group : groups) {

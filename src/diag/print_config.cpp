@@ -86,8 +86,9 @@ static Json skipped_json(const SkippedSection& section) {
 
 int run_print_config(Session& session) {
     const HostIdentity& host = session.host;
-    const std::vector<Section> given = load_sections(session.options, host);
+    const std::vector<Section> given = load_sections(read_settings_files(session.options), session.options);
     const Settings settings = make_settings(given, host, When::always);
+    session.logger.log_trouble("hosts", describe_warnings(settings));
     const std::vector<Section> sections = with_defaults(merge_sections(given, host), host);
     const std::vector<std::string> notes = lint(settings, glance(session, settings));
     if (session.options.format == Format::json)

@@ -79,8 +79,8 @@ public:
             (this->*part)();
         } catch (const VerbsError& error) {
             // The caller stands for a job here, so its limits are a finding.
-            found_.fault = {error.reason == Reason::no_resources ? Reason::no_verbs : error.reason,
-                            port_.name() + " " + error.what()};
+            const bool is_callers_limit = error.reason == Reason::no_resources || error.reason == Reason::no_access;
+            found_.fault = {is_callers_limit ? Reason::no_verbs : error.reason, port_.name() + " " + error.what()};
             if (parse_state(tree_.text(port_folder(port_.device, port_.number) + "state")) != port_state::active)
                 found_.fault = {Reason::no_link, port_.name() + " lost its link, or went away, during the probe"};
         } catch (const NoResources& error) {

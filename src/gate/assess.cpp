@@ -62,6 +62,7 @@ static void pass_without_infiniband(Assessment& result, const std::string& why) 
 Assessment assess(const Snapshot& snapshot, const Settings& settings) {
     Assessment result;
     result.host = settings.host.short_name;
+    result.settings_ok = settings.error.empty();
     judge_ports(result, snapshot, settings);
     for (const GroupResult& group : result.groups) {
         result.wanted_ports += group.wanted_ports;
@@ -79,6 +80,11 @@ Assessment assess(const Snapshot& snapshot, const Settings& settings) {
         pass_without_infiniband(result, "turned off by InfiniBand=off");
     else if (settings.infiniband == Expectation::automatic && lacks_infiniband(snapshot))
         pass_without_infiniband(result, describe_uncounted(snapshot));
+
+    if (snapshot.record_fault && settings.infiniband != Expectation::off && result.status() != exit_status::not_ready) {
+        result.verdict = Verdict::not_ready;
+        result.cause = {.fault = snapshot.record_fault};
+    }
     return result;
 }
 
@@ -93,13 +99,12 @@ std::string Assessment::line() const {
     if (verdict == Verdict::no_infiniband)
         return clip("no-infiniband: " + printable(cause.fault.detail), line_limit);
 
-    const std::string tail = fmt::format(" ({}/{} ports ready)", ready_ports, wanted_ports);
-    std::string head = fmt::format("{}: {}", code(reason()), cause.fault.detail);
-    // The totals alone could look like a pass.
-    if (!cause.name.empty() || (ready_ports >= wanted_ports && cause.ready.size() < cause.wanted_ports))
-        head += fmt::format("; {} has {}/{}", cause.name.empty() ? "its group" : "group " + cause.name,
-                            cause.ready.size(), cause.wanted_ports);
-    head = printable(head);
+    // The totals of several groups could look like a pass. A cause that is no group's has no figures of its own.
+    const bool of_group = cause.wanted_ports > 0;
+    const std::string tail =
+        fmt::format("{} ({}/{} ports ready)", cause.name.empty() ? "" : "; group " + cause.name,
+                    of_group ? cause.ready.size() : ready_ports, of_group ? cause.wanted_ports : wanted_ports);
+    std::string head = printable(fmt::format("{}: {}", code(reason()), cause.fault.detail));
     constexpr size_t list_overhead = std::string_view("; also not ready:  and 999 more").size();
     const size_t used = head.size() + tail.size() + list_overhead;
     if (!cause.also_missing.empty() && used < line_limit)

@@ -33,6 +33,7 @@ struct Assessment {
     // By id, for the counted ports that are not ready.
     std::map<std::string, Fault> port_faults;
     std::string host;
+    bool settings_ok = true;
     // For --status: what it has to say on the settings.
     std::vector<std::string> notes;
 
@@ -40,7 +41,8 @@ struct Assessment {
     [[nodiscard]] bool passes() const { return verdict != Verdict::not_ready; }
     [[nodiscard]] Reason reason() const { return cause.fault.reason; }
     [[nodiscard]] int status() const { return status_for(reason()); }
-    // At most 200 bytes of printable ASCII, without quotes, times or LIDs.
+    // At most 200 bytes of printable ASCII, without quotes, times or LIDs. A fault's detail starts with its device,
+    // since sinfo -R shows 20 characters.
     [[nodiscard]] std::string line() const;
 };
 

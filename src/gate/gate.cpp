@@ -68,7 +68,7 @@ void Gate::follow_runs(const Snapshot& snapshot, const Assessment& fresh, Time n
                 run.since = before->second.since;
             else
                 new_errors_ = {Reason::link_errors,
-                               risen.begin()->first + " of " + port.name() + " rose during Settle="};
+                               port.name() + " had a rise of " + risen.begin()->first + " during Settle="};
         }
         for (const size_t index : fresh.groups[group].unread)
             kept.insert(runs_.extract({group, snapshot.ports[index].id()}));

@@ -20,7 +20,7 @@ Member unmatched_member(const Selector& selector, const Snapshot& snapshot) {
     const std::string uncounted = describe_uncounted(snapshot, &selector);
     return {selector.text,
             {Reason::no_adapter,
-             "no InfiniBand port matches " + selector.text + (uncounted.empty() ? "" : ": " + uncounted)}};
+             selector.text + " matches no InfiniBand port" + (uncounted.empty() ? "" : ": " + uncounted)}};
 }
 
 bool matches_counted(const Selector& selector, const Snapshot& snapshot) {

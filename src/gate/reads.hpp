@@ -83,7 +83,7 @@ public:
 
     // Empty for a read that is not wanted.
     [[nodiscard]] std::optional<State> state_of(const Job::Key& key) const;
-    // The answer that is believed, or why there is none. The detail of the fault follows "reading SUBJECT".
+    // The answer that is believed, or why there is none. The detail of the fault follows "has a read that".
     [[nodiscard]] Read<const Result*> result(const Job::Key& key, Time now) const;
     // How many of the reads that workers have are in that state or an earlier one.
     [[nodiscard]] size_t count(State up_to = State::stalled) const;

@@ -52,8 +52,8 @@ std::map<std::string, Slot> survey_slots(const Snapshot& snapshot) {
 Fault slot_doubt(const Slot& slot, const Port& port) {
     const std::string subject = port.name() + " may be an NVSwitch management port, and ";
     if (slot.findings.contains(Vpd::unread))
-        return (slot.unread ? slot.unread : Fault{Reason::stalled})
-            .prefixed("reading the VPD in the PCI slot of " + port.name());
+        return (slot.unread ? slot.unread : Fault{Reason::stalled, "does not return"})
+            .prefixed(port.name() + " has a read of the VPD in its PCI slot that");
     if (slot.looks_like_bridge() && slot.findings.contains(Vpd::denied))
         return {Reason::no_access, subject + "only root can read its VPD"};
     if (slot.looks_like_bridge() && slot.findings.contains(Vpd::failed))
@@ -95,9 +95,9 @@ void assign_port_roles(Snapshot& snapshot, const Settings& settings, std::map<st
 }
 
 Fault pending_fault(const std::string& name, const PciFunction& function) {
-    Fault fault{Reason::no_driver, "adapter " + name + " has no RDMA port yet"};
+    Fault fault{Reason::no_driver, name + " is an adapter with no RDMA port yet"};
     if (function.in_flash_recovery) {
-        fault.detail = "adapter " + name + " is in flash recovery, and runs no firmware";
+        fault.detail = name + " is an adapter in flash recovery, and runs no firmware";
         fault.cure = "burn its firmware (mstflint) and power-cycle the host, or set Ignore=pci: if it is unused";
     } else if (function.has_driver) {
         fault.cure = "look for crashed firmware in dmesg, check that mlx5_ib, mlx4_ib or hfi1 is loaded, and look "

@@ -4,7 +4,7 @@
 //   boot   wait_usec|start_usec MICROSECONDS
 //   links  see link_record.cpp
 // A GUID of 0 is unknown. Version 1 of the format ends its lines before the GUIDs and the inode.
-#include "host/inventory.hpp"
+#include "host/run_record.hpp"
 
 #include "gate/assess.hpp"
 #include "model/sysfs_values.hpp"
@@ -44,22 +44,70 @@ static std::vector<Port> seen_in(const std::map<std::string, std::string>& lines
     return ports;
 }
 
-static std::string text_of_lines(const std::map<std::string, std::string>& lines) {
+int write_record_file(const std::string& file, std::string_view text, mode_t mode) {
+    if (mkdir(record_folder, 0755) == 0)
+        chmod(record_folder, 0755); // whatever the umask
+    else if (errno != EEXIST)
+        return errno;
+    return replace_file(record_folder + file, text, mode);
+}
+
+FileText RunRecord::read(const std::string& file) const {
+    if (!tree_.is_live() && !tree_.is_dump())
+        return {};
+    const std::string path = (tree_.is_live() ? record_folder : tree_.root() + "/" + dump::records) + file;
+    return read_file(path, size_t{1} << 24U, AT_FDCWD, O_NONBLOCK);
+}
+
+bool RunRecord::write(const std::string& file, const std::string& text, mode_t mode) {
+    if (!is_saved())
+        return false;
+    const int error = write_record_file(file, text, mode);
+    // Containers are often without a /run of their own to write to.
+    if (error != 0 && error != EROFS && error != EACCES && error != EPERM && error != ENOENT)
+        trouble_ = fmt::format("cannot write to {}: {}; later runs may overlook a lost port or a bad link",
+                               record_folder, error_text(error));
+    else if (unsaved_.size() == unsaved_.count(file))
+        trouble_.clear();
+    return error == 0;
+}
+
+Fault RunRecord::fault() const {
+    for (const char* file : {"seen", "vpd", "links"})
+        if (const int error = read(file).error; error != 0 && error != ENOENT && error != ENOTDIR)
+            return {.reason = Reason::no_access,
+                    .detail = fmt::format("cannot read {}{}: {}", record_folder, file, error_text(error)),
+                    .cure = "let the caller read that folder: check its mode, and look for SELinux denials"};
+    return {};
+}
+
+std::string RunRecord::recall_text(const std::string& file) const {
+    return unsaved_texts_.contains(file) ? unsaved_texts_.at(file) : read(file).text;
+}
+
+bool RunRecord::keep_text(const std::string& file, const std::string& text) {
+    if (text == recall_text(file))
+        return false;
+    if (write(file, text, 0600))
+        unsaved_texts_.erase(file);
+    else
+        unsaved_texts_[file] = text;
+    return true;
+}
+
+std::string RunRecord::text_of_lines(const Lines& lines) {
     std::string text;
     for (const auto& [key, value] : lines)
         text.append(key).append(" ").append(value).append("\n");
     return text;
 }
 
-std::string RunRecord::text_of(const std::string& file) const { return text_of_lines(load(file)); }
-
 RunRecord::Lines RunRecord::load(const std::string& file) const {
     Lines lines = unsaved_.contains(file) ? unsaved_.at(file) : Lines();
     // What others have added counts too, but not among seen ports, where it could be an old address of the same one.
-    if ((!tree_.is_live() && !tree_.is_dump()) || (file == "seen" && unsaved_.contains(file)))
+    if (file == "seen" && unsaved_.contains(file))
         return lines;
-    const std::string path = (tree_.is_live() ? folder : tree_.root() + "/" + dump::records) + file;
-    for (const std::string& line : split(read_file(path, size_t{1} << 22U, AT_FDCWD, O_NONBLOCK).text, "\n"))
+    for (const std::string& line : split(read(file).text, "\n"))
         if (const size_t space = line.find(' '); space != std::string::npos)
             lines.emplace(line.substr(0, space), line.substr(space + 1));
     return lines;
@@ -69,20 +117,10 @@ RunRecord::Lines RunRecord::load(const std::string& file) const {
 void RunRecord::save(const std::string& file, const Lines& before, const Lines& lines) {
     if (lines == before && !unsaved_.contains(file))
         return;
-    unsaved_[file] = lines;
-    if (!is_saved())
-        return;
-    if (mkdir(folder, 0755) == 0)
-        chmod(folder, 0755); // whatever the umask
-    const int mkdir_error = errno;
-    int error = replace_file(folder + file, text_of_lines(lines));
-    error = error == ENOENT ? mkdir_error : error;
-    if (error == 0 && unsaved_.erase(file) > 0 && unsaved_.empty())
-        trouble_.clear();
-    // Containers are often without a /run of their own to write to.
-    if (error != 0 && error != EROFS && error != EACCES && error != EPERM && error != ENOENT)
-        trouble_ = fmt::format("cannot write to {}: {}; later runs may overlook a lost port or a bad link", folder,
-                               error_text(error));
+    if (write(file, text_of_lines(lines)))
+        unsaved_.erase(file);
+    else
+        unsaved_[file] = lines;
 }
 
 void RunRecord::recall_vpd(Snapshot& inventory) const {

@@ -1,13 +1,14 @@
 #include "model/counters.hpp"
 
-// Merges the pair that blurs its time least for its age.
+// Merges the two neighbours that cover the least time for their age, so that recent rises keep exact times.
 static void thin_out(std::vector<Rise>& rises, Duration now) {
     const auto blur = [&](size_t i) {
-        return to_seconds(rises[i + 1].latest - rises[i - 1].latest) / to_seconds(now - rises[i + 1].latest + 1ms);
+        return to_seconds(rises[i + 1].to - rises[i].from) / to_seconds(now - rises[i + 1].to + 1ms);
     };
-    size_t best = 1;
-    for (size_t i = 2; i + 1 < rises.size(); ++i)
+    size_t best = 0;
+    for (size_t i = 1; i + 1 < rises.size(); ++i)
         best = blur(i) < blur(best) ? i : best;
+    rises[best + 1].from = rises[best].from;
     rises[best + 1].count += rises[best].count;
     rises.erase(rises.begin() + static_cast<ptrdiff_t>(best));
 }
@@ -46,18 +47,18 @@ bool has_saturated(const Counters& counters, const std::string& name) {
     return counters.contains(name) && is_saturated(name, counters.at(name));
 }
 
-void LinkHistory::add(const Counters& reading, Duration earliest, Duration now) {
-    for (const auto& [name, count] : risen_link_errors(counters, reading)) {
-        std::vector<Rise>& rises = name == "link_downed" ? losses : errors;
-        if (rises.empty() || rises.back().latest != now)
-            rises.push_back({earliest, now, 0});
-        rises.back().count += count;
-        if (rises.size() > most_rises)
-            thin_out(rises, now);
-    }
-    for (const auto& [name, value] : reading) {
-        if (!counters.contains(name) || counters[name] != value)
-            changed_at = now;
-        counters[name] = value;
-    }
+double Rise::share(Duration span, Duration now) const {
+    const Duration within = span - (now - to);
+    if (within <= 0s)
+        return 0;
+    return static_cast<double>(count) * (to - from > span ? to_seconds(within) / to_seconds(to - from) : 1);
+}
+
+void CounterHistory::add(uint64_t reading, Duration now) {
+    if (const uint64_t count = reading < value ? reading : reading - value; count > 0)
+        rises.push_back({read_at, now, count});
+    if (rises.size() > most_rises)
+        thin_out(rises, now);
+    value = reading;
+    read_at = now;
 }

@@ -21,26 +21,30 @@ Counters risen_link_errors(const Counters& before, const Counters& now);
 bool is_saturated(const std::string& name, uint64_t value);
 bool has_saturated(const Counters& counters, const std::string& name);
 
-// It happened between these times. They count from the boot.
+// A counter rose by `count` between two readings. Times count from the boot.
 struct Rise {
-    Duration earliest{};
-    Duration latest{};
+    Duration from{};
+    Duration to{};
     uint64_t count = 0;
+
+    // How much of it counts for the `span` before `now`. That is all or nothing, by the later reading, unless the
+    // readings are more than `span` apart. Then the rise is spread evenly between them.
+    [[nodiscard]] double share(Duration span, Duration now) const;
 };
 
-struct LinkHistory {
-    // In each list. Past that, neighbours in time are merged, and count as long as the later one does.
+struct CounterHistory {
+    // Past this many, neighbouring rises are merged.
     static constexpr size_t most_rises = 64;
 
-    // The link error counters as they have been since `changed_at`.
-    Counters counters;
-    Duration changed_at{};
-    // Of link_downed, and of all the others. The oldest first.
-    std::vector<Rise> losses;
-    std::vector<Rise> errors;
-    // No earlier run has left one, and this one cannot.
-    bool starts_with_this_run = false;
+    // The latest reading.
+    uint64_t value = 0;
+    Duration read_at{};
+    // The oldest first.
+    std::vector<Rise> rises{};
 
-    // A counter that is new to it starts from this reading.
-    void add(const Counters& reading, Duration earliest, Duration now);
+    // A lower value means that the counter was reset, and has risen from 0 since.
+    void add(uint64_t reading, Duration now);
 };
+
+// By counter.
+using LinkHistory = std::map<std::string, CounterHistory>;

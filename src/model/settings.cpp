@@ -7,3 +7,5 @@ std::string describe_skipped(const Settings& settings) {
         sections.push_back(section.text());
     return sections.empty() ? "" : "skipped for " + settings.host.text() + ": " + enumerate(sections, 400);
 }
+
+std::string describe_warnings(const Settings& settings) { return enumerate(settings.warnings, 800); }

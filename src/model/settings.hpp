@@ -37,6 +37,7 @@ struct Group {
     std::optional<unsigned> min_ports = 1;
     bool states_min_ports = false;
     When when = When::always;
+    std::set<std::string> units{};
     std::vector<std::shared_ptr<Rule>> rules;
 
     [[nodiscard]] bool holds(const Port& port) const {
@@ -87,13 +88,17 @@ struct Settings {
     bool events = false;
     // Never empty.
     std::vector<Group> groups;
-    // Those that When= keeps for other modes.
+    // Those that When= or Units= keeps for other calls.
     std::vector<Group> idle_groups;
     // Some group, idle or not, comes from a section or a flag.
     bool has_rules = false;
     // The origin of a file's section that makes such a group on every host, or nothing.
     std::string rules_for_all;
     std::vector<SkippedSection> skipped;
+    // On each Host= that may miss a host that it is meant for.
+    std::vector<std::string> warnings;
+    // What is wrong with the settings on disk, if these older ones stand in for them.
+    std::string error;
 
     [[nodiscard]] std::vector<Group> all_groups() const {
         std::vector<Group> all = groups;
@@ -107,6 +112,7 @@ inline constexpr const char* cannot_settle_text = "Settle= is not shorter than T
 
 // One sentence of bounded length, or nothing.
 std::string describe_skipped(const Settings& settings);
+std::string describe_warnings(const Settings& settings);
 
 enum class SectionKind { gate, monitor, require };
 
@@ -137,6 +143,8 @@ bool boolean_value(std::string_view text);
 size_t keyword_value(std::string_view text, const std::vector<std::string>& words);
 Duration timespan_value(std::string_view text);
 Duration finite_timespan_value(std::string_view text, Duration least);
+// As systemctl takes it: a name without a type is a service.
+std::string unit_value(std::string_view text);
 // Splits at spaces and commas. Quotes may surround the items or the whole list.
 std::vector<std::string> list_items(std::string_view text);
 // Matching takes time with the square of a glob's length.

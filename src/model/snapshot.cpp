@@ -50,7 +50,7 @@ Fault link_fault(const Port& port) {
     if (port.role_doubt)
         return port.role_doubt;
     if (!link.state || (link.state == port_state::active && !link.sm_lid))
-        return (why ? why : Fault{Reason::unreadable}).prefixed("reading " + port.name());
+        return (why ? why : Fault{Reason::unreadable, "fails"}).prefixed(port.name() + " has a read that");
     switch (*link.state) {
     case port_state::active:
         if (link.is_physically_down())

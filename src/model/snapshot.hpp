@@ -68,7 +68,7 @@ IB_WIRE_FIELDS(Netdev, name, mtu, mode)
 // What must be asked of the adapter, and so may fail or hang.
 struct Reading {
     Link link;
-    // Why the link, or a part of it, is missing. Its detail follows "reading PORT".
+    // Why the link, or a part of it, is missing. Its detail follows "PORT has a read that".
     Fault fault;
     Read<Rate> rate;
     Read<unsigned> mtu;
@@ -207,6 +207,8 @@ struct Snapshot {
     std::map<std::string, Interface> interfaces;
     // sysfs itself could not be listed, so nothing can be said to be absent.
     Fault scan_fault;
+    // The record of this boot could not be read, so a port may be lost or flapping unseen.
+    Fault record_fault;
 
     std::vector<PendingAdapter> pending;
     // Counted earlier in this boot, and gone or Ethernet now.
@@ -214,8 +216,8 @@ struct Snapshot {
 
     // On the clock of the ports' histories.
     Duration taken_at{};
-    // A history that starts with such a run can never show a fault.
-    bool is_single_live_look = false;
+    // False for a caller that can only read the histories, as an ordinary user can.
+    bool history_is_saved = true;
 
     // False while a read that the verdict needs is awaited.
     bool complete = true;

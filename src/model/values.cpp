@@ -51,6 +51,16 @@ Duration finite_timespan_value(std::string_view text, Duration least) {
     return span;
 }
 
+std::string unit_value(std::string_view text) {
+    if (text.empty() ||
+        lower(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.-:@\\") != std::string::npos)
+        throw BadValue("unit names such as lnet.service, or mnt-home.mount for /mnt/home");
+    const bool has_type =
+        is_one_of(text.substr(std::min(text.rfind('.'), text.size())),
+                  {".service", ".mount", ".automount", ".socket", ".target", ".swap", ".path", ".timer"});
+    return std::string(text) + (has_type ? "" : ".service");
+}
+
 bool is_name_pattern(std::string_view text) {
     return !text.empty() &&
            lower(text).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.-+@*?[]!^") == std::string::npos;

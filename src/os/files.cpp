@@ -79,14 +79,14 @@ void open_standard_descriptors() {
             open("/", O_RDONLY);
 }
 
-int replace_file(const std::string& path, std::string_view text) {
+int replace_file(const std::string& path, std::string_view text, mode_t mode) {
     // The suffix keeps node_exporter, which reads *.prom, away from the unfinished file.
     std::string temporary = path + ".XXXXXX.tmp";
     Fd file(mkostemps(temporary.data(), 4, O_CLOEXEC));
     if (!file)
         return errno;
     int error = write_all(file.get(), text);
-    if (error == 0 && (fchmod(file.get(), 0644) < 0 || ::close(file.release()) < 0 ||
+    if (error == 0 && (fchmod(file.get(), mode) < 0 || ::close(file.release()) < 0 ||
                        std::rename(temporary.c_str(), path.c_str()) < 0))
         error = errno;
     if (error != 0)

@@ -56,8 +56,8 @@ FileText read_value(const std::string& path, int folder, int flags);
 FileText read_file_or_pipe(const std::string& path, size_t limit);
 Listing list_folder(const std::string& path, int folder = AT_FDCWD);
 
-// Through PATH.XXXXXX.tmp, so that readers see the old text or the new one. Everyone may read it. Returns an errno.
-int replace_file(const std::string& path, std::string_view text);
+// Through PATH.XXXXXX.tmp, so that readers see the old text or the new one. Returns an errno.
+int replace_file(const std::string& path, std::string_view text, mode_t mode = 0644);
 int write_all(int descriptor, std::string_view text);
 
 // Fills those that are closed, or a socket would take the number and get what is meant for a stream.

@@ -3,6 +3,7 @@
 #include "os/child.hpp"
 
 #include <bit>
+#include <filesystem>
 #include <span>
 #include <sys/mman.h>
 
@@ -13,6 +14,40 @@ constexpr Duration completion_limit = 2s;
 static bool may_lock(size_t bytes) {
     void* memory = mmap(nullptr, bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_LOCKED, -1, 0);
     return memory != MAP_FAILED && munmap(memory, bytes) == 0;
+}
+
+// Whether a cgroup of this process has used up its rdma.max for the device.
+static bool is_at_cgroup_limit(const std::string& device) {
+    // Each line is like "mlx5_0 hca_handle=2 hca_object=max".
+    const auto words_in = [&](const std::filesystem::path& file) {
+        for (const std::string& line : split(read_file(file, 65536).text, "\n"))
+            if (line.starts_with(device + " "))
+                return split(line, " =");
+        return std::vector<std::string>();
+    };
+    for (const std::string& line : split(read_file("/proc/self/cgroup", 65536).text, "\n")) {
+        const bool is_legacy = glob_matches("*:rdma:/*", line);
+        if (!is_legacy && !line.starts_with("0::/"))
+            continue;
+        std::filesystem::path folder = is_legacy ? "/sys/fs/cgroup/rdma" : "/sys/fs/cgroup";
+        // The first step stays at the top, which in a container has limits too.
+        for (const std::string& step : split("." + line.substr(line.find('/')), "/")) {
+            const std::vector<std::string> limits = words_in((folder /= step) / "rdma.max");
+            const std::vector<std::string> used = words_in(folder / "rdma.current");
+            for (size_t i = 2; i < std::min(limits.size(), used.size()); i += 2)
+                if (parse_digits(used[i]) >= parse_digits(limits[i]).value_or(UINT64_MAX))
+                    return true;
+        }
+    }
+    return false;
+}
+
+// EAGAIN also comes from firmware that is out of resources, which is a fault of the adapter.
+void QueuePair::refuse(int error, const std::string& action) const {
+    if (error == EAGAIN && is_at_cgroup_limit(device_))
+        throw VerbsError(Reason::no_resources,
+                         "cannot " + action + ": the cgroup of the caller allows no more; raise its rdma.max");
+    throw VerbsError(Reason::no_verbs, "cannot " + action + ": " + error_text(error) + "; look in dmesg");
 }
 
 template <typename Object> Object* QueuePair::made(Object* object, const std::string& action) const {
@@ -26,14 +61,11 @@ template <typename Object> Object* QueuePair::made(Object* object, const std::st
             Reason::no_resources,
             fmt::format("cannot {}: the locked-memory limit of the caller is {} KiB; raise ulimit -l or LimitMEMLOCK=",
                         action, locked_memory_limit() / 1024));
-    if (error == EAGAIN)
-        throw VerbsError(Reason::no_resources,
-                         "cannot " + action + ": the cgroup of the caller allows no more; raise its rdma.max");
-    throw VerbsError(Reason::no_verbs, "cannot " + action + ": " + error_text(error) + "; look in dmesg");
+    refuse(error, action);
 }
 
 QueuePair::QueuePair(const Tree& tree, const Port& port, size_t bytes, uint16_t partition, const OnStep& on_step)
-    : port_(static_cast<uint8_t>(port.number)), memory_(2 * bytes) {
+    : device_(port.device), port_(static_cast<uint8_t>(port.number)), memory_(2 * bytes) {
     open(tree, port, on_step);
 
     on_step("partition");
@@ -82,10 +114,13 @@ void QueuePair::open(const Tree& tree, const Port& port, const OnStep& on_step) 
         throw_if_exhausted(error);
         if (node.fault)
             throw VerbsError(node.fault.reason, node.fault.detail);
-        throw VerbsError(Reason::no_verbs, error == ENOSYS
-                                               ? std::string(no_provider)
-                                               : "cannot open /dev/infiniband/" + *node + ": " + error_text(error) +
-                                                     "; look in dmesg, and at the devices that the cgroup allows");
+        if (error == ENOSYS)
+            throw VerbsError(Reason::no_verbs, std::string(no_provider));
+        // The node's mode lets everyone in, so a job may well be able to open it.
+        if (error == EACCES || error == EPERM)
+            throw VerbsError(Reason::no_access, "has /dev/infiniband/" + *node +
+                                                    " open to all, but SELinux or a cgroup denies it to this caller");
+        refuse(error, "open /dev/infiniband/" + *node);
     }
     if (ibv_query_port(context_.get(), port_, &attributes_) != 0 || ibv_query_gid(context_.get(), port_, 0, &gid_) != 0)
         throw VerbsError(Reason::unreadable, "fails a query through verbs");

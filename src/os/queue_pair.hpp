@@ -44,7 +44,9 @@ private:
     [[nodiscard]] ibv_sge part(size_t offset, size_t bytes) const;
     [[nodiscard]] size_t inbox() const { return memory_.size() / 2; }
     template <typename Object> Object* made(Object* object, const std::string& action) const;
+    [[noreturn]] void refuse(int error, const std::string& action) const;
 
+    std::string device_;
     uint8_t port_;
     ibv_port_attr attributes_{};
     ibv_gid gid_{};

@@ -1,5 +1,7 @@
 #include "rules/counter_limit.hpp"
 
+#include <cmath>
+
 CounterLimit::CounterLimit(std::string_view text) {
     const size_t slash = text.find('/');
     const auto count = parse_digits(trim(text.substr(0, slash)));
@@ -11,64 +13,87 @@ CounterLimit::CounterLimit(std::string_view text) {
     span_ = finite_timespan_value(parse_timespan(span) ? span : "1" + span, 1ms);
 }
 
-// A port need not have all the counters, but those that it has must still be able to count.
+std::vector<std::string> CounterLimit::counters() const {
+    std::vector<std::string> names;
+    std::ranges::copy_if(link_error_counters, std::back_inserter(names),
+                         [&](const char* name) { return counts(name); });
+    return names;
+}
+
+Fault CounterLimit::needs_root(const Port& port, const std::string& why) const {
+    return {.reason = Reason::no_access,
+            .detail = fmt::format("{} cannot be judged by {}: {}", port.name(), text(), why),
+            .cure = "run the check as root with a writable /run/ib-ready, or enable ib-ready-monitor"};
+}
+
+// The rule goes by the counters that the port has and that still count. A saturated one has stopped counting. If its
+// maximum is above the limit, that fails the port. Otherwise it is left out.
 Fault CounterLimit::counter_fault(const Port& port) const {
-    const auto& faults = port.reading.counter_faults;
+    const Reading& reading = port.reading;
     Fault worst;
     bool has_some = false;
     for (const std::string& name : counters()) {
-        const Fault why = faults.contains(name) ? faults.at(name) : Fault{};
-        has_some |= why.reason != Reason::unsupported;
-        if (!port.reading.counters.contains(name) && why.reason != Reason::unsupported)
-            keep_worst(worst, unknown_value(port, name, why));
-        if (has_saturated(port.reading.counters, name))
-            keep_worst(worst, {.reason = Reason::unsupported,
-                               .detail = fmt::format("{} of {} is saturated, so {}= can no longer count", name,
-                                                     port.name(), setting->key),
-                               .cure = "check the cable, then reset the counters of the port (perfquery -R)"});
+        if (!reading.counters.contains(name)) {
+            const Fault why = reading.counter_faults.contains(name) ? reading.counter_faults.at(name) : Fault{};
+            if (why.reason != Reason::unsupported)
+                keep_worst(worst, unknown_value(port, name, why));
+        } else if (!has_saturated(reading.counters, name)) {
+            has_some = true;
+            if (!port.history.contains(name))
+                keep_worst(worst, needs_root(port, "no run of root has recorded " + name));
+        } else if (const uint64_t maximum = reading.counters.at(name); maximum > most_) {
+            keep_worst(worst, {.reason = excess(maximum, name).reason,
+                               .detail = fmt::format("{} has {} saturated at {}, more than {} allows", port.name(),
+                                                     name, maximum, text()),
+                               .cure = "reseat or replace the cable, then reset the counters of the port "
+                                       "(perfquery -R) and delete /run/ib-ready/links"});
+        }
     }
-    return has_some ? worst
-                    : Fault{Reason::unsupported, fmt::format("{} has no counter for {}=", port.name(), setting->key)};
+    if (worst || has_some)
+        return worst;
+    return {Reason::unsupported, fmt::format("{} has no counter that can count for {}", port.name(), text())};
+}
+
+Fault CounterLimit::history_fault(const Port& port, const Snapshot& snapshot) const {
+    std::map<std::string, double> risen;
+    double total = 0;
+    // What has risen since a reading of root's that is older than the span, for a caller that cannot save.
+    double undated = 0;
+    for (const auto& [name, history] : port.history) {
+        if (!counts(name))
+            continue;
+        for (const Rise& rise : history.rises) {
+            if (!snapshot.history_is_saved && rise.to == snapshot.taken_at && rise.to - rise.from > span_) {
+                undated += static_cast<double>(rise.count);
+            } else {
+                risen[name] += rise.share(span_, snapshot.taken_at);
+                total += rise.share(span_, snapshot.taken_at);
+            }
+        }
+    }
+    const auto limit = static_cast<double>(most_);
+    if (std::round(total) > limit) {
+        const auto worst = std::ranges::max_element(risen, {}, [](const auto& item) { return item.second; });
+        return excess(static_cast<uint64_t>(std::llround(total)), worst->first).prefixed(port.name());
+    }
+    return std::round(total + undated) > limit ? needs_root(port, "its counters rose, but no run has recorded when")
+                                               : Fault{};
 }
 
 Fault CounterLimit::judge(const Port& port, const Snapshot& snapshot) const {
-    const auto needs_root = [&](const std::string& why) {
-        return Fault{.reason = Reason::no_access,
-                     .detail = fmt::format("{} cannot be judged on {}: {}", text(), port.name(), why),
-                     .cure = "run the check as root with a writable /run/ib-ready, or enable ib-ready-monitor"};
-    };
-    uint64_t certain = 0;
-    uint64_t possible = 0;
-    for (const Rise& rise : rises(port.history)) {
-        certain += snapshot.taken_at - rise.earliest < span_ ? rise.count : 0;
-        possible += snapshot.taken_at - rise.latest < span_ ? rise.count : 0;
-    }
-    if (certain > most_)
-        return excess(certain).prefixed(port.name());
-    if (possible > most_)
-        return needs_root("its counters rose, but no run has recorded when");
-    if (Fault fault = counter_fault(port))
-        return fault;
-    const bool has_no_past = port.history.starts_with_this_run && snapshot.is_single_live_look;
-    return has_no_past ? needs_root("no run has left a history, and this one cannot") : Fault{};
+    Fault fault = counter_fault(port);
+    keep_worst(fault, history_fault(port, snapshot));
+    return fault;
 }
 
-std::string blind_spots(const Settings& settings, const Snapshot& snapshot) {
+std::string saturated_counters(const Settings& settings, const Snapshot& snapshot) {
     std::set<std::string> saturated;
-    bool lacks_history = false;
-    for (const Port& port : snapshot.ports) {
-        lacks_history |= port.history.starts_with_this_run && !snapshot.is_single_live_look;
+    for (const Port& port : snapshot.ports)
         for (const Rule* rule : rules_for(settings, &port))
             for (const std::string& name : rule->counters())
                 if (has_saturated(port.reading.counters, name))
                     saturated.insert(name + " of " + port.name());
-    }
-    std::vector<std::string> sentences;
-    if (lacks_history)
-        sentences.emplace_back(
-            "MaxFlaps= and MaxLinkErrors= count only from the start of this run, which has no history in /run");
-    if (!saturated.empty())
-        sentences.push_back("saturated, and no longer counting: " +
-                            enumerate({saturated.begin(), saturated.end()}, 200));
-    return join(sentences, "; ");
+    if (saturated.empty())
+        return "";
+    return "saturated, and no longer counting: " + enumerate({saturated.begin(), saturated.end()}, 200);
 }

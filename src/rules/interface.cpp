@@ -30,10 +30,10 @@ public:
         const auto found = snapshot.interfaces.find(name_);
         const Fault why = found == snapshot.interfaces.end() ? Fault{Reason::unreadable, "fails"} : found->second.fault;
         if (why)
-            return why.prefixed("reading interface " + name_);
+            return why.prefixed(name_ + " has a read that");
         const Interface& interface = found->second;
         if (!interface.present)
-            return {Reason::no_interface, "there is no interface " + name_};
+            return {Reason::no_interface, name_ + " does not exist"};
         if (!interface.carrier)
             return {Reason::no_carrier, name_ + (interface.up ? " has no carrier" : " has not been set up")};
         // Only now: IPoIB lowers the MTU when it joins the broadcast group.
@@ -42,7 +42,7 @@ public:
         if (!needs_address_)
             return {};
         if (!interface.has_address)
-            return {Reason::unsupported, "a sysfs tree does not show the addresses of " + name_ + "; use :carrier"};
+            return {Reason::unsupported, name_ + " shows no addresses in a sysfs tree; use :carrier"};
         return *interface.has_address ? Fault{} : Fault{Reason::no_address, name_ + " has no usable address"};
     }
 

@@ -7,12 +7,10 @@ class MaxFlaps : public CounterLimit {
 public:
     using CounterLimit::CounterLimit;
 
-    [[nodiscard]] std::vector<std::string> counters() const override { return {"link_downed"}; }
-
 private:
-    [[nodiscard]] const std::vector<Rise>& rises(const LinkHistory& history) const override { return history.losses; }
+    [[nodiscard]] bool counts(const std::string& counter) const override { return counter == "link_downed"; }
 
-    [[nodiscard]] Fault excess(uint64_t count) const override {
+    [[nodiscard]] Fault excess(uint64_t count, const std::string& /*counter*/) const override {
         const std::string times = count == 1 ? "once" : fmt::format("{} times", count);
         return {Reason::flapping, "has lost its link " + times + ", more than " + text() + " allows"};
     }

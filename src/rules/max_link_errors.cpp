@@ -7,18 +7,12 @@ class MaxLinkErrors : public CounterLimit {
 public:
     using CounterLimit::CounterLimit;
 
-    [[nodiscard]] std::vector<std::string> counters() const override {
-        std::vector<std::string> names(link_error_counters.begin(), link_error_counters.end());
-        std::erase(names, "link_downed");
-        return names;
-    }
-
 private:
-    [[nodiscard]] const std::vector<Rise>& rises(const LinkHistory& history) const override { return history.errors; }
+    [[nodiscard]] bool counts(const std::string& counter) const override { return counter != "link_downed"; }
 
     // Without the count, which would make each look news to the journal and to Slurm.
-    [[nodiscard]] Fault excess(uint64_t /*count*/) const override {
-        return {Reason::link_errors, "has had more link errors than " + text() + " allows"};
+    [[nodiscard]] Fault excess(uint64_t /*count*/, const std::string& counter) const override {
+        return {Reason::link_errors, "has had more errors than " + text() + " allows, most of them in " + counter};
     }
 };
 

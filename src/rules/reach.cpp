@@ -53,7 +53,7 @@ private:
     }
 
     [[nodiscard]] Fault judge_path(const Port& port, const Path& path) const {
-        const std::string name = "the path from " + port.name() + " to " + format_peer(peer_);
+        const std::string name = port.name() + " has a path to " + format_peer(peer_) + " that";
         if (path.mbps != 0 && path.mbps < mbps_)
             return {Reason::slow_link,
                     fmt::format("{} runs at {} Gb/s, below {} Gb/s", name, format_gbps(path.mbps), format_gbps(mbps_))};

@@ -40,8 +40,8 @@ bool has_counter_rules(const Settings& settings) {
 
 Fault unknown_value(const Port& port, std::string_view what, const Fault& why) {
     if (!why)
-        return {Reason::unreadable, fmt::format("the {} of {} cannot be read", what, port.name())};
-    return {why.reason, fmt::format("the {} of {} is unknown: {}", what, port.name(), why.detail)};
+        return {Reason::unreadable, fmt::format("{} fails a read of its {}", port.name(), what)};
+    return {why.reason, fmt::format("{} does not tell its {}: {}", port.name(), what, why.detail)};
 }
 
 Fault fabric_fault(const Port& port, const std::optional<Fault>& outcome, Reason silence, const std::string& asked) {

@@ -31,10 +31,31 @@ private:
 // The host's metrics file is root's to keep, and no place for a verdict on another tree or by other rules.
 bool keeps_metrics(const Options& options) {
     const bool own_rules =
-        options.host || options.product ||
+        options.host || options.product || !options.unit.empty() ||
         std::ranges::any_of(options.assignments, [](const Assignment& flag) { return flag.setting->key != "Timeout"; });
     return options.sets("Textfile") ||
            (!own_rules && (!options.config.empty() || (geteuid() == 0 && options.sysfs_root.empty())));
+}
+
+// Puts the verdict into the journal once for each change, so that a node's story is whole without the monitor.
+void log_if_new(Session& session, const Assessment& assessment, const std::string& settings_error) {
+    Entry entry = verdict_entry(assessment);
+    entry.message = "health check: " + entry.message + (settings_error.empty() ? "" : "; " + settings_error);
+    entry.severity = assessment.passes() && settings_error.empty() ? Severity::info : Severity::warning;
+    if (session.record.is_saved() && session.record.keep_text("health", entry.message + "\n"))
+        Logger({.quiet = true, .to_journal = true}).log(entry);
+}
+
+// Older settings may take a node out, but not put one back.
+int run_health_check(Session& session) {
+    const Settings settings = session.load_settings();
+    session.logger.log_trouble("settings", settings.error);
+    const Assessment assessment = check(session, settings, {}).assessment;
+    log_if_new(session, assessment, settings.error);
+    session.print(assessment.line() + "\n" +
+                  (assessment.passes() ? "" : fmt::format("Try: {}\n", assessment.cause.fault.advice())));
+    const bool is_settled = settings.error.empty() || assessment.status() == exit_status::not_ready;
+    return is_settled ? assessment.status() : exit_status::usage;
 }
 
 } // namespace
@@ -65,6 +86,8 @@ Look check(Session& session, const Settings& settings, const Details& details) {
 }
 
 int run_check(Session& session) {
+    if (session.options.health)
+        return run_health_check(session);
     const Look look = check(session, session.load_settings(), session.details());
     session.print_verdict(look.snapshot, look.assessment);
     return look.assessment.status();

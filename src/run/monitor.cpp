@@ -11,7 +11,7 @@ public:
     explicit Monitor(Session& session) : session_(session) {}
 
     Setup set_up() override {
-        Setup setup{.settings = session_.load_settings(), .follows_name = true};
+        Setup setup{.settings = session_.load_settings(), .follows_name = true, .follows_files = true};
         const Settings& settings = setup.settings;
         setup.settings.settle = 0s;
         setup.plan = {{.rate = true, .link_errors = true}, settings.events, settings.interval, settings.interval};
@@ -19,18 +19,14 @@ public:
         setup.plan.fabric.verbs_period = monitor_verbs_period;
         if (has_fabric_rules(settings))
             setup.fabric = session_.fabric_options(settings, 2, forever);
-        if (std::exchange(has_settings_, true))
+        if (std::exchange(has_settings_, true) && settings.error.empty())
             session_.logger.log(Severity::info, "settings reloaded");
+        session_.logger.log_trouble("settings", settings.error, Severity::error);
         session_.logger.log_trouble("skipped", describe_skipped(settings), Severity::notice);
+        // Mended settings allow a resume, even where the verdict stays the same.
+        wake_slurm_unit();
         announced_ = false;
         return setup;
-    }
-
-    void on_bad_settings(const UsageError& error) override {
-        if (!has_settings_)
-            throw error;
-        session_.logger.log(Severity::error, std::string(error.what()) + "; keeping the old settings");
-        session_.notifier.ready(line_);
     }
 
     Demand on_snapshot(const Snapshot& snapshot) override {
@@ -46,20 +42,31 @@ private:
         if (auto entry = changes_.verdict(assessment, now())) {
             entry->severity = assessment.passes() ? Severity::info : Severity::warning;
             session_.logger.log(*entry);
-            if (session_.options.format == Format::json)
-                session_.print_verdict(snapshot, assessment);
         }
-        if (!assessment.cause.fault.awaited)
+        const std::string line = assessment.line();
+        if (!assessment.cause.fault.awaited) {
+            // Unlike the journal, these get every verdict: a program acts on them.
+            if (std::exchange(last_verdict_, line) != line) {
+                wake_slurm_unit();
+                if (session_.options.format == Format::json)
+                    session_.print_verdict(snapshot, assessment);
+            }
             session_.write_metrics(session_.settings(), snapshot, assessment);
-        line_ = assessment.line();
+        }
         // Here READY=1 says that the monitor runs, whatever the verdict.
-        announced_ = announced_ || session_.notifier.ready(line_) != EINTR;
-        session_.notifier.status(line_);
+        announced_ = announced_ || session_.notifier.ready(line) != EINTR;
+        session_.notifier.status(line);
+    }
+
+    // ib-ready-slurm.service reads this FIFO. Without a reader the open fails, and nothing is lost.
+    void wake_slurm_unit() const {
+        if (session_.record.is_saved())
+            write_all(Fd(open("/run/ib-ready-slurm/wake", O_WRONLY | O_NONBLOCK | O_CLOEXEC)).get(), "\n");
     }
 
     Session& session_;
     ChangeLog changes_;
-    std::string line_;
+    std::string last_verdict_;
     bool has_settings_ = false;
     bool announced_ = false;
 };

@@ -14,7 +14,7 @@ public:
         const auto found = by_port_.find(printable(port.name()));
         if (found != by_port_.end())
             return found->second;
-        return {Reason::unsupported, "the dump has no record of " + text() + " for " + port.name()};
+        return {Reason::unsupported, port.name() + " has no record of " + text() + " in the dump"};
     }
 
 private:

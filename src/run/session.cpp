@@ -71,16 +71,6 @@ std::string Session::host_name() const {
     return options.host.value_or(tree.is_dump() ? tree.text(dump::host) : short_host_name());
 }
 
-Settings Session::settings_from(const std::vector<Section>& sections) const {
-    Settings settings = settings_for_mode(sections, options, host);
-    if (tree.is_dump()) {
-        replay_judgements(tree, settings);
-        // Somebody else's settings must not have a file of this host replaced.
-        settings.textfile = options.value_of("Textfile");
-    }
-    return settings;
-}
-
 void Session::run(Policy& policy) {
     policy_ = &policy;
     set_up();
@@ -99,7 +89,7 @@ void Session::set_up() try {
     if (!reload_reason_.empty())
         logger.log(Severity::info, std::exchange(reload_reason_, "") + "; reading the settings again");
     host.short_name = host_name();
-    settings_stamp_ = options.retry ? settings_stamp(options) : "";
+    settings_stamp_ = settings_stamp(options);
     Policy::Setup setup = policy_->set_up();
     setup.fabric.sysfs_root = options.sysfs_root;
     watch_.emplace(*this, std::move(setup));
@@ -139,6 +129,7 @@ event::Scanned Session::scan() try {
     if (watch_->hints)
         watch_->hints->watch_devices();
     event::Scanned scanned{take_inventory(tree), record.seen()};
+    scanned.inventory.record_fault = record.fault();
     record.recall_vpd(scanned.inventory);
     if (watch_->hints)
         watch_->hints->watch_ports(scanned.inventory);
@@ -150,11 +141,14 @@ event::Scanned Session::scan() try {
 void Session::follow_links(Snapshot& snapshot) try {
     if (!has_counter_rules(settings()))
         return;
-    record.follow_links(snapshot);
-    snapshot.is_single_live_look = watch_->setup.plan.period == forever && tree.is_live();
-    logger.log_trouble("links", blind_spots(settings(), snapshot));
+    if (!snapshot.record_fault)
+        record.follow_links(snapshot);
+    logger.log_trouble("saturated", saturated_counters(settings(), snapshot));
+    if (!tree.is_live())
+        logger.log_trouble("history",
+                           "under --sysfs-root, link losses and errors count only from the start of this run");
 } catch (const NoResources& error) {
-    snapshot.scan_fault = {Reason::no_resources, error.what()};
+    snapshot.record_fault = {Reason::no_resources, error.what()};
 }
 
 std::optional<Demand> Session::hand_over(Snapshot& snapshot) {
@@ -170,7 +164,7 @@ std::optional<Demand> Session::hand_over(Snapshot& snapshot) {
     if (!setup.plan.events || snapshot.ports.empty())
         watch_->workers.dismiss();
     try {
-        if (!snapshot.scan_fault && (record.is_saved() || !loop.stopped()))
+        if (!snapshot.scan_fault && !snapshot.record_fault && (record.is_saved() || !loop.stopped()))
             record.remember(snapshot);
         if (watch_->listener && !loop.stopped())
             watch_->listener->follow(snapshot);

@@ -4,6 +4,7 @@
 #include "gate/gate.hpp"
 #include "host/events.hpp"
 #include "host/inventory.hpp"
+#include "host/run_record.hpp"
 #include "report/formats.hpp"
 #include "report/metrics_file.hpp"
 
@@ -26,7 +27,7 @@ public:
 
     // At the start, and each time that the settings are to be read again. Throws UsageError.
     virtual Setup set_up() = 0;
-    // Unless this throws, the session goes on with the last good settings.
+    // Unless this throws, the session goes on.
     virtual void on_bad_settings(const UsageError& error) { throw error; }
     virtual Demand on_snapshot(const Snapshot& snapshot) = 0;
 };
@@ -43,8 +44,10 @@ public:
     // Makes no more looks until then.
     void pause() { watch_.reset(); }
 
-    [[nodiscard]] Settings load_settings() const { return settings_from(load_sections(options, host)); }
-    [[nodiscard]] Settings settings_from(const std::vector<Section>& sections) const;
+    // Throws UsageError for bad settings, except in the monitor and under --health. Those get the settings that were
+    // last good in this boot, or else the defaults, with `error` set.
+    [[nodiscard]] Settings load_settings();
+    [[nodiscard]] Settings settings_from(const std::vector<Section>& sections);
     [[nodiscard]] const Settings& settings() const { return watch_->setup.settings; }
     // `tries` is how often a query is sent before its silence counts. Throws UsageError.
     [[nodiscard]] FabricOptions fabric_options(const Settings& settings, unsigned tries, Time deadline) const;
@@ -82,6 +85,7 @@ private:
     };
 
     [[nodiscard]] std::string host_name() const;
+    Settings usable_settings(const std::vector<SettingsFile>& files, const Options& sources);
     void set_up();
     void step(Event event);
     event::Scanned scan();

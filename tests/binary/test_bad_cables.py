@@ -42,7 +42,8 @@ def test_errors_are_summed_without_losses_or_congestion(root, tree):
     tree.count(PORT, link_downed=90, symbol_error=506, port_rcv_errors=74, port_xmit_discards=999)
     assert root.outcome(ERRORS) == "ready"
     tree.count(PORT, port_rcv_errors=75)
-    assert root.outcome(ERRORS) == "link-errors"
+    report = root.check(ERRORS)
+    assert report["reason"] == "link-errors" and "most of them in symbol_error" in report["message"]
 
 
 def test_flapping_comes_before_link_errors(root, tree):
@@ -85,22 +86,69 @@ def test_bring_up_does_not_count(root, tree):
     assert root.outcome(FLAPS, ERRORS) == "ready"
 
 
-def test_reset_is_no_fault_and_forgives_none(root, tree):
+def test_reset_is_no_fault_forgives_none_and_hides_none(root, tree):
     root.outcome(FLAPS)
-    for value, outcome in (42, "ready"), (7, "ready"), (8, "flapping"), (0, "flapping"):
+    for value, outcome in (41, "ready"), (0, "ready"), (1, "ready"), (2, "flapping"), (0, "flapping"):
         tree.count(PORT, link_downed=value)
         assert root.outcome(FLAPS) == outcome
 
 
-@pytest.mark.parametrize("flag, counter, value", [(FLAPS, "link_downed", 255), (ERRORS, "symbol_error", 65535),
-                                                  (ERRORS, "local_link_integrity_errors", 15)])
-def test_saturated_counter_is_never_a_pass(root, tree, flag, counter, value):
+def test_losses_between_a_reset_and_the_next_look_count(root, tree):
+    root.outcome(FLAPS)
+    tree.count(PORT, link_downed=30)
+    assert "lost its link 30 times" in root.check(FLAPS)["message"]
+
+
+@pytest.mark.parametrize("value, outcome", [(43, "ready"), (140, "flapping")])
+def test_after_a_gap_longer_than_the_span_a_rise_counts_in_proportion(root, tree, value, outcome):
+    root.outcome("--max-flaps=2/500ms")
+    time.sleep(1.5)
+    tree.count(PORT, link_downed=value)
+    assert root.outcome("--max-flaps=2/500ms") == outcome
+
+
+def test_looks_that_find_no_rise_end_a_gap(root, tree):
+    flag = "--max-flaps=2/1s"
+    root.outcome(flag)
+    time.sleep(2)
+    root.outcome(flag)
+    tree.count(PORT, link_downed=43)
+    assert root.outcome(flag) == "flapping"
+
+
+def test_deleting_the_history_puts_a_mended_link_back_as_the_advice_says(root, sandbox, tree):
+    root.outcome(FLAPS)
+    tree.count(PORT, link_downed=50)
+    assert "delete /run/ib-ready/links" in root.check(FLAPS)["advice"]
+    sandbox.path("/run/ib-ready/links").unlink()
+    assert root.outcome(FLAPS) == "ready"
+
+
+@pytest.mark.parametrize("flag, counter, value, reason", [
+    (FLAPS, "link_downed", 255, "flapping"), ("--max-flaps=254/1h", "link_downed", 255, "flapping"),
+    (ERRORS, "symbol_error", 65535, "link-errors"), (ERRORS, "local_link_integrity_errors", 15, "link-errors")])
+def test_saturated_counter_above_the_limit_fails_the_port(root, user, tree, flag, counter, value, reason):
     tree.count(PORT, **{counter: value})
-    report = root.check(flag)
-    assert report["reason"] == "unsupported" and f"{counter} of ibrail0:1 is saturated" in report["message"]
-    assert "reset" in report["advice"]
+    for caller in user, root:
+        report = caller.check(flag)
+        assert report["reason"] == reason and f"ibrail0:1 has {counter} saturated" in report["message"]
+        assert "perfquery -R" in report["advice"]
     tree.count(PORT, **{counter: 0})
     assert root.outcome(flag) == "ready"
+
+
+def test_smaller_saturated_counter_is_left_out_while_the_others_count(root, tree):
+    flag = "--max-link-errors=15/1h"
+    tree.count(PORT, local_link_integrity_errors=15)
+    result = root.run("--check", flag)
+    assert result.code == 0 and "no longer counting: local_link_integrity_errors of ibrail0:1" in result.err
+    tree.count(PORT, symbol_error=516)
+    assert root.outcome(flag) == "link-errors"
+
+
+def test_rule_whose_only_counter_is_left_out_is_no_pass(root, tree):
+    tree.count(PORT, link_downed=255)
+    assert root.outcome("--max-flaps=255/1h") == "unsupported"
 
 
 def test_rise_into_saturation_counts(root, tree):
@@ -123,12 +171,15 @@ def test_port_without_counters(root, tree, flag):
     assert root.outcome(flag, "--min-ports=2") == "unsupported"
 
 
-def test_user_without_a_history_is_told(ib, root, user):
-    assert user.outcome(FLAPS) == "no-access"
-    for result in user.run(FLAPS), ib.run("--check", FLAPS):
-        assert result.code == 0 and "count only from the start of this run" in result.err
+def test_user_passes_only_on_counters_that_root_has_recorded(root, user):
+    assert user.outcome(FLAPS) == "no-access" and user.run(FLAPS, "--timeout=300ms").code == 3
     assert root.run("--check", FLAPS).err + user.run("--check", FLAPS).err == ""
-    assert user.outcome(FLAPS) == "ready"
+    assert [user.outcome(FLAPS), user.outcome(ERRORS)] == ["ready", "no-access"]
+
+
+def test_tree_counts_from_the_start_of_the_run_and_says_so(ib):
+    result = ib.run("--check", FLAPS)
+    assert result.code == 0 and "count only from the start of this run" in result.err
 
 
 @pytest.mark.parametrize("hindrance", [
@@ -158,7 +209,7 @@ def test_rise_that_root_has_not_dated_does_not_latch_for_a_user(root, user, tree
     flag = "--max-flaps=0/1s"
     root.outcome(flag)
     time.sleep(1)
-    tree.count(PORT, link_downed=41)
+    tree.count(PORT, link_downed=60)
     assert user.outcome(flag) == "no-access"
     assert root.outcome(flag) == "flapping"
     until(lambda: user.outcome(flag) == "ready", lambda: "the loss does not age")
@@ -189,11 +240,11 @@ def test_reading_that_another_run_has_overtaken_is_no_reset(root, tree):
     assert root.outcome(*flags) == "ready"
 
 
-def test_history_of_ports_that_have_gone_is_bounded(root, sandbox):
-    sandbox.write("/run/ib-ready/links", "".join(f"vf{n}:1/0 {n} link_downed=0\n" for n in range(500)))
+@pytest.mark.parametrize("gone, kept", [(64, 64), (65, 0)])
+def test_history_of_ports_that_have_gone_is_bounded(root, sandbox, gone, kept):
+    sandbox.write("/run/ib-ready/links", "".join(f"vf{n}:1/0 link_downed=0,{n}\n" for n in range(gone)))
     root.outcome(FLAPS)
-    keys = [line.split(":1/")[0] for line in sandbox.path("/run/ib-ready/links").read_text().splitlines()]
-    assert sorted(keys) == sorted(["0000:10:00.0", *(f"vf{n}" for n in range(436, 500))])
+    assert len(sandbox.path("/run/ib-ready/links").read_text().splitlines()) == 1 + kept
 
 
 def test_damaged_history_fails_no_port(root, sandbox):

@@ -70,7 +70,7 @@ def test_other_rules_can_be_tried_on_a_dump(odd_host, dump, replay):
     assert far.outcome() == "ready"
     assert (far.outcome("--full-pcie"), far.outcome("--pkey=0x8013")) == ("slow-pcie", "no-pkey")
     assert far.outcome("--config=/dev/null", "--ports=mlx5_4") == "unreadable"
-    assert "the dump has no record of LiveSM=yes" in far.check("--live-sm")["message"]
+    assert "mlx5_0:1 has no record of LiveSM=yes in the dump" in far.check("--live-sm")["message"]
 
 
 def test_host_without_infiniband(dump, replay):

@@ -126,10 +126,20 @@ def test_rules_that_cannot_do_what_they_seem_to(ib, tree, config, ports, lines, 
     assert [note in found for found in notes(ib)] == ([True] if note else [])
 
 
-def test_number_in_brackets_that_is_taken_as_a_glob(ib, config):
-    config.write_text("[Require a]\nHost=gpu[001-016],cn[033]\n")
-    assert "cn[033] is a glob" in ib.run("--print-config", "--host=cn033").out
-    assert "is a glob" not in ib.run("--print-config", "--host=cn034").out
+@pytest.mark.parametrize("mode", ["--check", "--status", "--print-config", "--timeout=0", "--counters"])
+def test_host_that_slurm_would_match_is_warned_in_every_mode(sandbox, tree, mode):
+    tree.add("ibrail0", ACTIVE)
+    sandbox.write("/etc/ib-ready.conf", "[Require a]\nHost=gpu[001-016],node[01]\nMinPorts=8\n")
+    result = sandbox.cli(host="node01").run(mode)
+    assert result.code == 0 and "ib-ready.conf:1: in Host= of [Require a], node[01] is a glob" in result.err
+    assert "is a glob" not in sandbox.cli(host="node02").run(mode).err
+
+
+def test_the_monitor_and_the_notes_have_that_warning_too(ib, config, monitor, tree):
+    tree.rails(ACTIVE)
+    config.write_text("[Gate]\nHost=@gpu\n")
+    monitor().await_err("@gpu can match no host name")
+    assert "@gpu can match no host name" in ib.run("--print-config", "--json").json()["notes"][0]
 
 
 def test_one_selector_may_name_two_ports(ib, tree, config):

@@ -58,3 +58,13 @@ def test_journal_that_is_not_read_does_not_hold_the_boot(sandbox, tree, journal,
     notify.await_status("no-sm: ")
     tree.set("ibrail0", ACTIVE)
     assert wait.finish().code == 0 and notify.ready()
+
+
+def test_health_checks_log_each_change_of_their_verdict_once(sandbox, tree, journal):
+    tree.add("ibrail0", ACTIVE)
+    ib = sandbox.cli()
+    for port in ACTIVE, ACTIVE, INIT, INIT, ACTIVE:
+        tree.set("ibrail0", port)
+        ib.run("--check", "--health")
+    assert [(entry["SYSLOG_IDENTIFIER"], entry.get("IB_REASON")) for entry in journal()] == [
+        ("ib-ready", None), ("ib-ready", "no-sm"), ("ib-ready", None)]

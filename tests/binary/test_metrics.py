@@ -49,6 +49,7 @@ def test_prometheus(ib, tree):
     assert samples(result.out) == {
         READY: 0, 'ib_ready_verdict{verdict="not-ready"}': 1, 'ib_ready_verdict{verdict="no-infiniband"}': 0,
         'ib_ready_reason{reason="no-sm"}': 1, "ib_ready_ports_ready": 1, "ib_ready_ports_wanted": 2,
+        "ib_ready_settings_ok": 1,
         'ib_ready_port_ready{device="mlx5_0",port="1"}': 1, 'ib_ready_port_ready{device="mlx5_1",port="1"}': 0,
         'ib_ready_port_sm_lid{device="mlx5_0",port="1"}': 1, 'ib_ready_port_sm_lid{device="mlx5_1",port="1"}': 0}
 

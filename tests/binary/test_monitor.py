@@ -1,4 +1,5 @@
 """--monitor."""
+import json
 import os
 import re
 import signal
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support.sysfs import ACTIVE, INIT, POLLING
+from support.sysfs import ACTIVE, INIT, POLLING, replace
 from support.waiting import until
 
 
@@ -71,19 +72,33 @@ def test_flapping_port_neither_floods_the_log_nor_drowns_its_sibling(tree, monit
     process.await_err("mlx5_1:1 link lost")
 
 
-def test_reload_takes_good_settings_and_keeps_them_over_bad_ones(tree, config, monitor, notify):
+def test_json_has_every_verdict_though_the_log_is_limited(tree, monitor, notify):
+    process = monitor("--json")
+    for _ in range(15):
+        for port, status in (INIT, "no-sm: "), (ACTIVE, "ready: "):
+            tree.set("mlx5_0", port)
+            notify.await_status(status)
+    assert [json.loads(line)["verdict"] for line in process.out.splitlines()] == ["ready", *["not-ready", "ready"] * 15]
+
+
+def test_edits_are_followed_and_good_settings_kept_over_bad_ones(tree, config, monitor, notify):
     process = monitor()
-    config.write_text("[Require]\nMinRate=400\n")
-    process.signal(signal.SIGHUP)
+    replace(config, b"[Require]\nMinRate=400\n")
     notify.await_status("slow-link: ")
-    config.write_text("[Require]\nMinRat=100\n")
-    process.signal(signal.SIGHUP)
+    replace(config, b"[Require]\nMinRat=100\n")
     process.await_err(f"{config}:2: ")
-    until(lambda: notify.lines().count("READY=1") == 3, notify.lines)
-    assert notify.lines().count("RELOADING=1") == 2
     tree.set("mlx5_0", {"rate": "300 Gb/sec (12X EDR)"})
     assert notify.await_status("300").startswith("slow-link: ")
     assert process.err.count("mlx5_0 seen") == 1
+
+
+@pytest.mark.parametrize("text, status", [("MinRate=400", "slow-link: "), ("MinRat=400", "ready: ")])
+def test_a_reload_ends_whatever_the_settings_are(config, monitor, notify, text, status):
+    process = monitor("--interval=1h")
+    config.write_text(f"[Require]\n{text}\n")
+    process.signal(signal.SIGHUP)
+    until(lambda: notify.lines().count("READY=1") == 2, notify.lines)
+    assert notify.lines().count("RELOADING=1") == 1 and notify.statuses()[-1].startswith(status)
 
 
 def test_watchdog_is_fed_between_rare_looks_and_past_stuck_firmware(tree, monitor, notify):

@@ -4,6 +4,8 @@ tests/fabric and tests/package have a file of the same name for their parts.
 """
 import codecs
 
+import time
+
 import pytest
 
 from support.metrics import samples
@@ -235,3 +237,15 @@ def test_records_of_version_1(sandbox, tree):
     assert samples(ib.run("--check", "--format=prometheus").out)["ib_ready_boot_wait_seconds"] == 12.5
     sandbox.path("/run/ib-ready/vpd").unlink()
     assert ib.outcome() == "no-access"
+
+
+def test_link_history_of_version_2(sandbox, tree):
+    tree.add("ibrail0", ACTIVE, address="0000:3b:00.0", serial=1)
+    tree.count("ibrail0", link_downed=43, symbol_error=520)
+    now = int(time.monotonic() * 1e6)
+    sandbox.write("/run/ib-ready/links", f"0000:3b:00.0:1/200000000000100 {now} link_downed=42 symbol_error=515 "
+                                         f"losses={now},{now},2 errors={now},{now},15\n")
+    ib = sandbox.cli()
+    # The first call rewrites the line, so the later ones show that nothing was lost.
+    assert [ib.outcome(f"--max-flaps={most}/1h") for most in (2, 3, 2)] == ["flapping", "ready", "flapping"]
+    assert [ib.outcome(f"--max-link-errors={most}/1h") for most in (19, 20)] == ["link-errors", "ready"]

@@ -53,9 +53,9 @@ def test_pending_adapter_matters_only_if_it_could_help(ib, tree, flags, without_
 
 
 @pytest.mark.parametrize("flag, start", [
-    ("--min-ports=all", "no-driver: adapter 0000:03:00.0"),
+    ("--min-ports=all", "no-driver: 0000:03:00.0"),
     ("--ports=mlx5_0,mlx5_1", "no-driver: mlx5_1 is missing"),
-    ("--ports=pci:0000:10:00.0,pci:0000:04:00.0", "no-adapter: no InfiniBand port matches pci:0000:04:00.0"),
+    ("--ports=pci:0000:10:00.0,pci:0000:04:00.0", "no-adapter: pci:0000:04:00.0 matches no InfiniBand port"),
 ])
 def test_line_names_what_is_awaited(ib, tree, flag, start):
     tree.rails(ACTIVE)
@@ -106,7 +106,7 @@ def test_line_names_the_group_that_falls_short_when_the_total_does_not(ib, tree,
     tree.rails(ACTIVE, POLLING, ACTIVE, ACTIVE, ACTIVE)
     config.write_text(RAILS_AND_STORAGE)
     report = ib.check()
-    assert report["message"] == "no-link: mlx5_1:1 has no link to a switch; group rails has 2/3 (4/4 ports ready)"
+    assert report["message"] == "no-link: mlx5_1:1 has no link to a switch; group rails (2/3 ports ready)"
     assert report["groups"][0]["ready_ports"] == 2
 
 
@@ -193,3 +193,13 @@ def test_rule_that_cannot_be_judged_is_never_a_pass(ib, tree, notify, rule):
     tree.add("opa_test0", ACTIVE, driver="hfi1", pci_class=OMNI_PATH_CLASS)
     assert ib.outcome(rule) == "unsupported"
     assert ib.run(rule, "--timeout=0", env=notify.env).code == 3 and not notify.ready()
+
+
+@pytest.mark.parametrize("files, flag, start", [
+    ({"state": None}, "--min-ports=1", "unreadable: mlx5_0:1 "), ({"rate": None}, "--min-rate=1", "unreadable: mlx5_0:1 "),
+    ({}, "--min-mtu=256", "unsupported: mlx5_0:1 "), ({}, "--max-flaps=1/1h", "unsupported: mlx5_0:1 "),
+    ({}, "--full-pcie", "unsupported: mlx5_0:1 "), ({}, "--interface=ib7", "no-interface: ib7 "),
+    ({}, "--ports=mlx5_9", "no-adapter: mlx5_9 ")])
+def test_the_device_comes_straight_after_the_reason(ib, tree, files, flag, start):
+    tree.rails({**ACTIVE, **files})
+    assert ib.run("--check", flag).out.startswith(start)

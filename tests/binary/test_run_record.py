@@ -2,7 +2,7 @@
 import pytest
 
 from support.metrics import samples
-from support.sysfs import ACTIVE, ETHERNET, OTHER_NETWORK_CLASS
+from support.sysfs import ACTIVE, ETHERNET, OTHER_NETWORK_CLASS, POLLING
 
 ALL = "--min-ports=all"
 
@@ -153,3 +153,16 @@ def test_monitor_reports_a_full_run_once_and_still_misses_a_port(full_run, tree,
     tree.unplug("ibrail1")
     notify.await_status("too-few-ports: ")
     assert monitor.err.count("No space left") == 1
+
+
+@pytest.mark.parametrize("closed", ["", "seen"], ids=["folder", "file"])
+def test_record_that_cannot_be_read_is_no_pass_and_hides_no_fault(seen, sandbox, tree, closed):
+    user = sandbox.cli(privileged=False)
+    sandbox.path(f"/run/ib-ready/{closed}").chmod(0)
+    assert user.outcome(ALL) == "no-access" and "/run/ib-ready/seen" in user.run("--check").out
+    assert user.outcome("--infiniband=off") == "no-infiniband"
+    tree.set("ibrail0", POLLING)
+    assert user.outcome(ALL) == "no-link"
+    tree.unplug("ibrail0")
+    tree.unplug("ibrail1")
+    assert user.run("--check", "--format=nagios").out.startswith("IB UNKNOWN - no-access: ")

@@ -65,10 +65,9 @@ def test_mistake_is_never_skipped(ib, config, text, line, words):
     assert [word for word in words if word not in result.err] == [], result.err
 
 
-@pytest.mark.parametrize("mode", [[], ["--monitor"]])
-def test_service_tells_systemd_of_the_mistake(ib, config, notify, mode):
+def test_the_gate_tells_systemd_of_the_mistake(ib, config, notify):
     config.write_text("[Gate]\nTimout=5")
-    assert ib.run(*mode, env=notify.env).code == 2
+    assert ib.run(env=notify.env).code == 2
     assert not notify.ready() and notify.statuses()[-1].startswith(f"{config}:2: ")
 
 

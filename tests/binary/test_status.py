@@ -27,7 +27,7 @@ def test_says_why_and_what_to_try(ib, tree):
     result = ib.run("--status", "--ignore=mlx5_3")
     assert result.code == 1
     for text in ["no-sm: mlx5_0:1", "sminfo", "no-link: mlx5_1:1", "cable", "ethernet: mlx5_2:1", "ignored: mlx5_3:1",
-                 "no-driver: adapter 0000:03:00.0", "dmesg"]:
+                 "no-driver: 0000:03:00.0", "dmesg"]:
         assert text in result.out
     assert "sminfo" in ib.run("--status", "--json").json()["ports"][0]["advice"]
 

@@ -60,6 +60,21 @@ tests:
               description: Run journalctl -b -u ib-ready on the node to see which step was slow.
       - {alertname: InfiniBandSlowBringUp, eval_time: 61m}
 
+  - name: settings stay bad on one node, and are soon mended on another
+    interval: 1m
+    input_series:
+      - {series: 'ib_ready_settings_ok{instance="typo"}', values: 1 0x9}
+      - {series: 'ib_ready_settings_ok{instance="mended"}', values: 1 0 0 1x7}
+    alert_rule_test:
+      - {alertname: InfiniBandBadSettings, eval_time: 5m}
+      - alertname: InfiniBandBadSettings
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {instance: typo, severity: warning}
+            exp_annotations:
+              summary: The ib-ready settings of typo are bad
+              description: Older rules are in force, and a drained node is not resumed. Run ib-ready --check on the node.
+
   - name: only our own stale file counts
     interval: 1m
     input_series:

@@ -60,3 +60,11 @@ def test_a_crash_neither_drains_nor_resumes(nhc):
 
 def test_a_quote_in_the_line_cannot_break_the_drain(nhc):
     assert nhc(stand_in="echo \"no-link: it's \\$HOME\"; exit 1").out == "drain no-link: its $HOME\n"
+
+
+def test_bad_settings_drain_but_do_not_resume(nhc, tree, script):
+    bad = f"--config={script('bad.conf', 'typo')}"
+    tree.rails(INIT)
+    assert nhc(bad).out.startswith("drain no-sm: ")
+    tree.set("mlx5_0", ACTIVE)
+    assert nhc(bad).out == ""

@@ -194,3 +194,37 @@ def test_a_failure_of_scontrol_is_logged(slurm, tree, tmp_path, request_name):
     (tmp_path / f"refuse-{request_name}").touch()
     assert (slurm.check("IDLE"), slurm.status) == ([], 3)
     assert "Unable to contact" in slurm.syslog and "drained n7" not in slurm.syslog
+
+
+@pytest.mark.parametrize("flag", ["DYNAMIC_NORM", "CLOUD", "MAINTENANCE+RESERVED", "NOT_RESPONDING", "PLANNED"])
+def test_other_flags_of_the_state_change_nothing(slurm, tree, flag):
+    tree.rails(ACTIVE)
+    was = NO_SM.replace(" [ib-ready]", "; was: Not responding [ib-ready]")
+    for state in f"DOWN+DRAIN+{flag}", f"DOWN+{flag}+DRAIN", "DOWN*+DRAIN":
+        assert slurm.check(state, was) == [*UNDRAIN, "Reason=Not responding"]
+    assert slurm.check(f"IDLE+{flag}+DRAIN", NO_SM) == UNDRAIN
+    assert slurm.check(f"DOWN+DRAIN+{flag}+REBOOT_ISSUED", was) == []
+
+
+def test_turning_the_gate_off_lifts_its_own_drain_and_no_other(slurm, tree):
+    tree.rails(INIT)
+    assert slurm.check("IDLE+DRAIN", NO_SM, "--infiniband=off") == UNDRAIN
+    assert slurm.check("IDLE+DRAIN", "bad DIMM", "--infiniband=off") == []
+
+
+def test_bad_settings_drain_but_do_not_resume(slurm, tree, script):
+    bad = f"--config={script('bad.conf', 'typo')}"
+    tree.rails(INIT)
+    assert slurm.check("IDLE", None, bad) == DRAIN and "bad.conf:1: " in slurm.syslog
+    tree.set("mlx5_0", ACTIVE)
+    assert (slurm.check("IDLE+DRAIN", NO_SM, bad), slurm.status) == ([], 2)
+
+
+@pytest.mark.parametrize("tag", ["ib-ready", "ib-ready-slurm"])
+def test_each_drain_and_resume_is_logged_under_both_names(slurm, tree, tag):
+    tree.rails(INIT)
+    slurm.check("IDLE")
+    assert re.search(f"-t {tag} .* drained n7: no-sm: .* Try: check that a subnet manager runs", slurm.syslog)
+    tree.set("mlx5_0", ACTIVE)
+    slurm.check("IDLE+DRAIN", NO_SM)
+    assert re.search(f"-t {tag} .* resumed n7: ready", slurm.syslog)

@@ -89,7 +89,7 @@ def give_paths(tap, mtu_code, rate_code):
 @pytest.mark.parametrize("kind", ["lid", "port_guid"])
 def test_the_path_is_held_to_the_suffixes(host, simulator, tap, kind):
     peer = getattr(simulator, kind)("node3")
-    path = f"the path from ibsim0:1 to {'LID ' * (kind == 'lid')}{peer}"
+    path = f"ibsim0:1 has a path to {'LID ' * (kind == 'lid')}{peer} that"
     give_paths(tap, 4, 16)
     assert host.check(f"--reach={peer}:mtu=2048:rate=100,{peer}:RATE=edr:MTU=2k,{peer}") == READY
     assert host.check(f"--reach={peer}:mtu=4096") == (

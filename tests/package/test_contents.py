@@ -26,14 +26,15 @@ def test_the_files_are_in_place(unpacked):
 def test_nothing_is_switched_on_for_another_program(unpacked):
     assert sorted(path.name for path in unpacked.glob("etc/**/*")) == ["ib-ready.conf", "ib-ready.conf.d"]
     assert sorted(path.name for path in unpacked.glob("**/lib/systemd/system/*")) == [
-        "ib-ready-monitor.service", "ib-ready-retry.service", "ib-ready-strict@.service", "ib-ready-wait@.service",
-        "ib-ready.service"]
+        "ib-ready-monitor.service", "ib-ready-retry.service", "ib-ready-slurm.service", "ib-ready-strict@.service",
+        "ib-ready-wait@.service", "ib-ready.service"]
 
 
 def test_units_and_scripts_call_the_packaged_program(unpacked):
     scripts = [unpacked / "usr/share/ib-ready" / name for name in ("slurm-health-check", "ib_ready.nhc")]
-    for path in [*scripts, *unpacked.glob("usr/libexec/ib-ready/*")]:
+    for path in [*scripts, unpacked / "usr/libexec/ib-ready/hold"]:
         assert "/usr/bin/ib-ready" in path.read_text(), path
+    assert "/usr/share/ib-ready/slurm-health-check" in (unpacked / "usr/libexec/ib-ready/follow-monitor").read_text()
     for path in unpacked.glob("**/*.service"):
         program = re.search(r"(?m)^ExecStart=/(\S+)", path.read_text())[1]
         assert os.access(unpacked / program, os.X_OK), path

@@ -33,13 +33,13 @@ def test_an_install_enables_the_gate_alone_and_starts_nothing(deb, calls):
     assert actions(calls, deb, ["preinst", "install"], ["postinst", "configure", ""]) == []
 
 
-def test_an_upgrade_restarts_only_a_running_monitor(deb, calls):
+def test_an_upgrade_restarts_only_what_watches(deb, calls):
     assert actions(calls, deb, ["prerm", "upgrade", "2"], ["preinst", "upgrade", "1"], ["postrm", "upgrade", "2"],
-                   ["postinst", "configure", "1"]) == ["deb-systemd-invoke try-restart ib-ready-monitor.service",
-                                                       "hold adopt"]
+                   ["postinst", "configure", "1"]) == [
+        "deb-systemd-invoke try-restart ib-ready-monitor.service ib-ready-slurm.service", "hold adopt"]
 
 
 def test_a_removal_stops_only_what_waits_or_watches(deb, calls):
     assert actions(calls, deb, ["prerm", "remove"], ["postrm", "remove"]) == [
-        "deb-systemd-invoke stop ib-ready-monitor.service ib-ready-retry.service ib-ready-strict@*",
+        "deb-systemd-invoke stop ib-ready-slurm.service ib-ready-monitor.service ib-ready-retry.service ib-ready-strict@*",
         "deb-systemd-invoke reset-failed ib-ready.service"]

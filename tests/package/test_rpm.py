@@ -5,7 +5,7 @@ import pytest
 
 from support.process import run
 
-GATE, MONITOR = "ib-ready.service", "ib-ready-monitor.service"
+GATE, MONITOR, SLURM = "ib-ready.service", "ib-ready-monitor.service", "ib-ready-slurm.service"
 
 
 @pytest.fixture
@@ -27,24 +27,24 @@ def test_the_libraries_are_required(query):
 
 
 def test_an_install_applies_the_presets_and_starts_nothing(query, calls):
-    assert calls(query("%{POSTIN}"), "1") == [f"systemctl --no-reload preset {GATE} {MONITOR}"]
+    assert calls(query("%{POSTIN}"), "1") == [f"systemctl --no-reload preset {GATE} {MONITOR} {SLURM}"]
 
 
 @pytest.mark.parametrize("unpacked", ["rpm"], indirect=True)
 def test_the_presets_enable_the_gate_alone(unpacked, tmp_path):
     root = shutil.copytree(unpacked, tmp_path / "root", symlinks=True)
-    result = run(["systemctl", f"--root={root}", "preset", GATE, MONITOR])
+    result = run(["systemctl", f"--root={root}", "preset", GATE, MONITOR, SLURM])
     assert result.code == 0, result.err
     assert [str(path.relative_to(root)) for path in root.glob("etc/systemd/system/*/*")] == [
         f"etc/systemd/system/network-online.target.wants/{GATE}"]
 
 
-def test_an_upgrade_restarts_only_a_running_monitor(query, calls):
+def test_an_upgrade_restarts_only_what_watches(query, calls):
     made = calls(query("%{POSTIN}"), "2") + calls(query("%{PREUN}"), "1") + calls(query("%{POSTUN}"), "1")
-    assert made == ["hold adopt", "systemctl daemon-reload", f"systemctl try-restart {MONITOR}"]
+    assert made == ["hold adopt", "systemctl daemon-reload", f"systemctl try-restart {MONITOR} {SLURM}"]
 
 
 def test_a_removal_stops_only_what_waits_or_watches(query, calls):
     assert calls(query("%{PREUN}"), "0") + calls(query("%{POSTUN}"), "0") == [
-        f"systemctl --no-reload disable {GATE} {MONITOR}",
-        f"systemctl stop {MONITOR} ib-ready-retry.service ib-ready-strict@*", f"systemctl reset-failed {GATE}"]
+        f"systemctl --no-reload disable {GATE} {MONITOR} {SLURM}",
+        f"systemctl stop {SLURM} {MONITOR} ib-ready-retry.service ib-ready-strict@*", f"systemctl reset-failed {GATE}"]

@@ -35,25 +35,33 @@ TEST_CASE("congestion is no link error") {
           Counters{{"link_downed", 1}});
 }
 
-TEST_CASE("a link's history stays small, loses no fault, and keeps none for much longer than its span") {
+TEST_CASE("a rise counts whole for a span, unless its readings are further apart than that") {
+    CHECK(Rise{0s, 60min, 6}.share(1h, 119min) == 6);
+    CHECK(Rise{0s, 60min, 6}.share(1h, 120min) == 0);
+    CHECK(Rise{0s, 3h, 6}.share(1h, 3h) == 2);
+    CHECK(Rise{0s, 3h, 6}.share(1h, 210min) == 1);
+}
+
+TEST_CASE("a counter's history stays small, loses no fault, and keeps none for much longer than its span") {
     std::mt19937 random(1); // NOLINT(cert-msc*): the same run each time
     for (const Duration pace : {Duration(75ms), Duration(10s), Duration(1h)}) {
-        LinkHistory history;
+        CounterHistory history;
         std::vector<Duration> times;
         Duration now{};
-        history.add({{"symbol_error", 0}}, now, now);
         while (times.size() < 20000) {
-            times.push_back(now += pace * (random() % 100 == 0 ? 50 : 1));
-            history.add({{"symbol_error", times.size()}}, now, now);
+            for (auto quiet_looks = random() % 100 == 0 ? 50 : 0; quiet_looks > 0; --quiet_looks)
+                history.add(times.size(), now += pace);
+            times.push_back(now += pace);
+            history.add(times.size(), now);
         }
-        CHECK(history.errors.size() == LinkHistory::most_rises);
+        CHECK(history.rises.size() == CounterHistory::most_rises);
         for (Duration span = 2 * pace; span < 2 * now; span = span * 11 / 10) {
             const auto truly = [&](Duration within) {
-                return static_cast<uint64_t>(times.end() - std::ranges::upper_bound(times, now - within));
+                return static_cast<double>(times.end() - std::ranges::upper_bound(times, now - within));
             };
-            uint64_t counted = 0;
-            for (const Rise& rise : history.errors)
-                counted += now - rise.earliest < span ? rise.count : 0;
+            double counted = 0;
+            for (const Rise& rise : history.rises)
+                counted += rise.share(span, now);
             REQUIRE(counted >= truly(span));
             REQUIRE(counted <= truly(span * 13 / 10));
         }

@@ -166,7 +166,7 @@ TEST_CASE("beside a stuck adapter, a look that begins at the deadline has a mome
         const std::string groups =
             GENERATE("[Require]\nMinPorts=all", "[Require]\nPorts=mlx5_0\n[Require b]\nPorts=mlx5_1");
         CHECK(assess(look.snapshot.value(), settings_from(groups)).cause.fault.detail ==
-              "reading mlx5_1:1 does not return");
+              "mlx5_1:1 has a read that does not return");
     }
 }
 

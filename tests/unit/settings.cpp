@@ -126,6 +126,23 @@ TEST_CASE("defaults that follow other settings") {
     CHECK(settings_from("[Require]\nPorts=a\n[Gate]\nInfiniBand=auto").infiniband == Expectation::automatic);
 }
 
+TEST_CASE("a Host= that may miss its hosts is warned of, and a sound one is not") {
+    const auto warnings = [](const std::string& value, const std::string& name) {
+        return join(host_warnings(parse_settings_file("[Require]\nHost=" + value, "f"), {name, ""}), "\n");
+    };
+    for (const auto& [value, name] : std::map<std::string, std::string>{
+             {"node[01]", "node01"}, {"r[10]n[1-4]", "R10N2"}, {"cn[033]", "cn033"}, {"n[01-4]", "n03"}})
+        CHECK_THAT(warnings(value, name), Has(value + " is a glob"));
+    for (const std::string& value :
+         split("g[001-O64] g[O1-16] g[1-l6] g[10-2] g[9-1] g[1-] g[] g[033] g[01-16-20]", " "))
+        CHECK_THAT(warnings(value, "other"), Has(value + " looks like a mistyped host list"));
+    for (const std::string& value : split("@gpu gpu+ g!1 g]1[", " "))
+        CHECK_THAT(warnings(value, "other"), Has(value + " can match no host"));
+    for (const std::string& value : split("node[01] n[1-4] *[a-z0-9-]* j[!0-4] k[1-35-7] n[a-f]? n[01-16] login*", " "))
+        CHECK(warnings(value, "n1").empty());
+    CHECK(warnings("node[01] node0?", "node01").empty());
+}
+
 TEST_CASE("When= chooses the groups of a mode") {
     const std::string text = "[Require sm]\nWhen=boot\nLiveSM=yes\n";
     CHECK(has_fabric_rules(settings_from(text, When::boot)));

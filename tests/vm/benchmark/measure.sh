@@ -81,3 +81,35 @@ test_throughput() {
     echo "; across the switch, $gbps and $(jq '.ports[0].paths[0].gbps' /tmp/probe.json)" >&3
   done
 }
+
+# Prints the microseconds until the script has logged its drain. Nothing polls meanwhile, on the one processor.
+time_a_drain() {
+  local now logged
+  read_clock
+  link_down mlx5_0
+  pause "$1"
+  logged=$(journal --identifier=ib-ready-slurm --output=json --lines=1 |
+    jq -r 'select(.MESSAGE | startswith("drained")).__MONOTONIC_TIMESTAMP')
+  between $((now * 1000)) "$logged" $((now * 1000 + $1 * 1000000))
+  echo $((logged - now * 1000))
+}
+
+test_drain() {
+  local setting round least median most
+  add_port active mlx5_0
+  systemctl start munge slurmctld slurmd
+  echo "From a lost link to a drained node under ib-ready-slurm.service, $samples samples each:" >&3
+  for setting in Events=yes Interval=2s; do
+    configure '[Monitor]' "$setting"
+    systemctl restart ib-ready-monitor ib-ready-slurm
+    for ((round = 0; round < samples; round++)); do
+      within 120 node_is idle
+      # Spread over the interval.
+      pause "$((1 + round / 10)).$((round % 10))"
+      time_a_drain 5 >>"/tmp/$setting.samples"
+      link_active mlx5_0
+    done
+    summarise "$setting"
+    printf '  %-12s median %5.2f s  (%.2f to %.2f)\n' "$setting" "${median}e-6" "${least}e-6" "${most}e-6" >&3
+  done
+}

@@ -55,14 +55,37 @@ test_the_gate_heals_only_by_its_own_rules() {
   host_heals
 }
 
-test_flags_that_a_site_gave_the_gate_count_too() {
-  mkdir /etc/systemd/system/ib-ready.service.d
-  printf '%s\n' '[Service]' ExecStart= 'ExecStart=/usr/bin/ib-ready --timeout=0 --min-ports=2' \
-    >/etc/systemd/system/ib-ready.service.d/flags.conf
+# gate_runs LINE...: with those lines of [Service], and it fails.
+gate_runs() {
+  mkdir -p /etc/systemd/system/ib-ready.service.d
+  printf '%s\n' '[Service]' ExecStart= "$@" >/etc/systemd/system/ib-ready.service.d/flags.conf
   systemctl daemon-reload
-  not systemctl restart ib-ready
-  eventually prints '*(1/2 ports ready)' property ib-ready-retry StatusText
+  systemctl stop ib-ready
+  not systemctl start ib-ready
+}
+
+# retry_waits_for N: that many ports, and the gate heals when the last of them comes.
+retry_waits_for() {
+  eventually prints "*($(($1 - 1))/$1 ports ready)" property ib-ready-retry StatusText
   unit_is ib-ready failed
-  add_port active mlx5_1
+  add_port active "mlx5_$(($1 - 1))"
   host_heals
+}
+
+test_the_retry_has_the_gates_flags_from_a_variable() {
+  # shellcheck disable=SC2016 # for systemd to expand
+  gate_runs 'Environment="OPTIONS=--timeout=0 --min-ports=2"' 'ExecStart=/usr/bin/ib-ready $OPTIONS'
+  retry_waits_for 2
+}
+
+test_the_retry_has_quoted_flags_and_those_for_another_path() {
+  ln -s /usr/bin/ib-ready /usr/local/bin/
+  gate_runs 'ExecStart=/usr/local/bin/ib-ready --timeout=0 --ports "mlx5_0 mlx5_1 mlx5_2"'
+  retry_waits_for 3
+}
+
+test_bad_flags_end_the_retry_and_do_not_start_the_gate_again() {
+  gate_runs 'ExecStart=/usr/bin/ib-ready --timeuot=0'
+  eventually unit_is ib-ready-retry failed
+  prints 2 property ib-ready-retry ExecMainStatus
 }

@@ -58,19 +58,33 @@ test_the_whole_RDMA_stack_unloads_under_it() {
   prints "$pid" property ib-ready-monitor MainPID
 }
 
-test_a_reload_takes_good_settings_and_refuses_bad_ones() {
-  local pid
+test_it_follows_edits_and_tells_of_bad_ones() {
+  local pid metrics=('[Gate]' Textfile=/run/ib-ready/ib.prom)
   start_monitor Interval=200ms
   pid=$(property ib-ready-monitor MainPID)
-  configure '[Monitor]' Interval=200ms '[Require]' MinPorts=2
-  systemctl reload ib-ready-monitor
+  configure '[Monitor]' Interval=200ms '[Require]' MinPorts=2 "${metrics[@]}"
   monitor_says '(1/2 ports ready)'
-  configure '[Require]' MinPorts=many
+  eventually grep -x 'ib_ready_settings_ok 1' /run/ib-ready/ib.prom
+  echo typo >/etc/ib-ready.conf.d/typo.conf
+  logged '*typo.conf:1:*' --unit=ib-ready-monitor
+  eventually grep -x 'ib_ready_settings_ok 0' /run/ib-ready/ib.prom
   systemctl reload ib-ready-monitor
-  logged '*test.conf:2:*' --unit=ib-ready-monitor
   add_port active mlx5_1
   monitor_says 'ready: 2/2 ports'
   prints "$pid" property ib-ready-monitor MainPID
+}
+
+test_its_JSON_has_every_verdict_of_a_flapping_link() {
+  local lines state=active
+  add_port active mlx5_0
+  ib-ready --monitor --json --interval=50ms >/tmp/verdicts &
+  trap 'kill $!' EXIT
+  for lines in {1..19}; do
+    within 20 prints "$lines" grep -c '' /tmp/verdicts
+    if [[ $state == active ]]; then state=init; else state=active; fi
+    "link_$state" mlx5_0
+  done
+  within 20 json_holds '.verdict == "not-ready"' sed -n 20p /tmp/verdicts
 }
 
 fed_since() { (($(property ib-ready-monitor WatchdogTimestampMonotonic) > $1)); }

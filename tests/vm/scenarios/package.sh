@@ -15,8 +15,8 @@ drain_reason() { sinfo --noheader --format=%E; }
 # The second check to query the port began after the first had done all it meant to.
 await_health_checks() { await_queries 3; }
 
-test_the_package_enables_the_gate_and_not_the_monitor() {
-  prints $'enabled\ndisabled' systemctl is-enabled ib-ready ib-ready-monitor
+test_the_package_enables_the_gate_alone() {
+  prints $'enabled\ndisabled\ndisabled' systemctl is-enabled ib-ready ib-ready-monitor ib-ready-slurm
   job_runs
   started_after slurmd ib-ready
 }
@@ -29,7 +29,7 @@ test_Slurm_drains_the_node_with_the_cause_and_resumes_it() {
   job_runs
 }
 
-test_broken_settings_drain_nothing() {
+test_broken_settings_drain_no_healthy_node() {
   configure '[Require]' MinPorts=many
   trap 'rm -r /etc/ib-ready.conf.d' EXIT
   eventually prints '*test.conf:2:*test.conf:2:*' journal --output=cat

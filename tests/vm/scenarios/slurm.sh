@@ -12,8 +12,6 @@ before_boot() {
   add_port active mlx5_0
 }
 
-reason_is() { prints "$1" sinfo --noheader --format=%E; }
-
 start_slurmd_without_link() {
   link_down mlx5_0
   systemctl start slurmd
@@ -62,5 +60,18 @@ test_a_drain_is_lifted_whatever_Slurm_has_appended() {
   scontrol update NodeName=node1 State=DRAIN "Reason=$(sinfo --noheader --format=%E) : ResumeTimeout reached"
   link_active mlx5_0
   health_check
+  job_runs
+}
+
+test_a_mended_node_returns_whatever_other_flags_its_state_has() {
+  scontrol create reservation ReservationName=work Nodes=node1 Users=root StartTime=now Duration=60 Flags=MAINT
+  scontrol update NodeName=node1 State=DOWN 'Reason=Not responding'
+  link_down mlx5_0
+  health_check
+  eventually prints '*State=DOWN*DRAIN*' scontrol show node node1
+  link_active mlx5_0
+  health_check
+  systemctl restart slurmd
+  scontrol delete ReservationName=work
   job_runs
 }

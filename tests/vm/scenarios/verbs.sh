@@ -87,12 +87,36 @@ test_each_object_that_cannot_be_made_is_named() {
     exits 1 "no-verbs: mlx5_0:1 cannot ${step#*:} *Input/output error*" ib-ready --check --verbs
     vhca refuse mlx5_0 "${step%:*}" 0
   done
-  # What the RDMA core gives beyond a cgroup's rdma.max.
+  # EAGAIN, as from firmware that is out of resources.
   vhca refuse mlx5_0 mr 11
-  exits 3 'no-resources: *rdma.max*' ib-ready --check --verbs
+  fails_as no-verbs 'cannot register memory: Resource temporarily unavailable'
   vhca refuse mlx5_0 mr 12
   fails_as no-verbs 'cannot register memory: Cannot allocate'
   eventually holds_no_object
+}
+
+in_cgroup() (echo $BASHPID >"$1/cgroup.procs" && exec "${@:2}")
+
+test_the_callers_own_cgroup_limit_drains_no_node() {
+  local limit cgroup=/sys/fs/cgroup/limited
+  add_usable_port
+  echo +rdma >/sys/fs/cgroup/cgroup.subtree_control
+  mkdir -p $cgroup/job
+  for limit in 'hca_handle=0 hca_object=max' 'hca_handle=max hca_object=2'; do
+    echo "mlx5_0 $limit" >$cgroup/rdma.max
+    exits 3 'no-resources: mlx5_0:1 *rdma.max*' in_cgroup $cgroup/job ib-ready --check --verbs
+  done
+  echo 'mlx5_0 hca_object=100' >$cgroup/rdma.max
+  vhca refuse mlx5_0 mr 11
+  exits 1 'no-verbs: *' in_cgroup $cgroup/job ib-ready --check --verbs
+}
+
+# EACCES, as from SELinux.
+test_a_node_that_is_open_to_all_but_denied_to_the_caller_drains_no_node() {
+  add_usable_port
+  vhca refuse mlx5_0 open 13
+  exits 3 'no-access: mlx5_0:1 *SELinux*' ib-ready --check --verbs
+  exits 1 '*no-verbs: mlx5_0:1 *SELinux*' ib-ready --probe
 }
 
 test_the_callers_own_memory_limit_drains_no_node_but_shows_in_the_probe() {

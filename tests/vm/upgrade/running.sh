@@ -42,7 +42,7 @@ test_the_upgrade_keeps_settings_drop_ins_and_records_and_leaves_slurmd_alone() {
   not prints 'ib-ready 1.0.0' ib-ready --version
   diff <(echo "$before") <(kept || true)
   matches "$before" '*MinPorts=2*wait_usec*0001:00:03.0:1*ordinary*slurmd-strict.conf*ib_ready_boot_wait_seconds*'
-  exits 1 'no-driver: adapter 0001:00:03.0 *ibP1p0s2f0:1 (1/2 ports ready)' ib-ready --check
+  exits 1 'no-driver: 0001:00:03.0 *ibP1p0s2f0:1 (1/2 ports ready)' ib-ready --check
   unit_is ib-ready-monitor active
   test -e /run/ib-ready/allowed/slurmd.service
 }

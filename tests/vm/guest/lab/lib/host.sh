@@ -28,3 +28,32 @@ describe_host() {
 }
 
 as_nobody() { setpriv --reuid=nobody --regid=nogroup --clear-groups "$@"; }
+
+has_rebooted() { [[ -e /lab/reboot-began ]]; }
+
+# Reboots through systemd. before_boot and the calling test then run again, and this time it returns, unless the
+# shutdown took as long as one of systemd's timeouts of 90 s.
+reboot_once() {
+  if has_rebooted; then
+    between 0 $(($(</lab/reboot-ended) - $(</lab/reboot-began))) 80
+    return
+  fi
+  date +%s >/lab/reboot-began
+  systemctl start --no-block --job-mode=replace-irreversibly reboot.target
+  sleep infinity
+}
+
+# block FILE HEADING N: the Nth block of code below that heading of README.md or integrations.md.
+block() {
+  awk -v heading="$2" -v wanted="$3" '
+    /^ *```/ { inside = !inside; count += inside && below; next }
+    !inside && /^#+ / { sub(/^#+ /, ""); below = $0 == heading }
+    inside && below && count == wanted' "/lab/$1" | grep .
+}
+
+# follow FILE HEADING N: runs that block.
+follow() {
+  local commands
+  commands=$(block "$@")
+  bash -ec "$commands"
+}

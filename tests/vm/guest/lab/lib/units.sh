@@ -78,6 +78,7 @@ enable_slurm() {
 }
 
 node_is() { prints "$1" sinfo --noheader --format=%T; }
+reason_is() { prints "$1" sinfo --noheader --format=%E; }
 health_check() { SLURMD_NODENAME=node1 /usr/share/ib-ready/slurm-health-check; }
 
 job_runs() {

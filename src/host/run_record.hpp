@@ -1,0 +1,63 @@
+// What root's runs leave in /run/ib-ready for the rest of this boot.
+#pragma once
+
+#include "model/snapshot.hpp"
+#include "os/tree.hpp"
+
+inline constexpr const char* record_folder = "/run/ib-ready/";
+
+// Makes the folder too. Returns an errno.
+int write_record_file(const std::string& file, std::string_view text, mode_t mode = 0644);
+
+// For other users, under --sysfs-root, or where the folder cannot be written, what is added lasts as long as the
+// process. The live host's link history is the exception: it is on disk, or there is none.
+class RunRecord {
+public:
+    explicit RunRecord(const Tree& tree) : tree_(tree) {}
+
+    // Set if a file that verdicts rest on is there, but cannot be read. The other calls take that file as empty.
+    [[nodiscard]] Fault fault() const;
+
+    // Fills in what is known of the functions' VPD.
+    void recall_vpd(Snapshot& inventory) const;
+    // The ports that were counted in this boot.
+    [[nodiscard]] std::vector<Port> seen() const;
+    // Brings both up to date.
+    void remember(const Snapshot& snapshot);
+
+    // Adds the counters that rules have read to each port's history, and gives the port that history.
+    void follow_links(Snapshot& snapshot);
+
+    // Only the first time that is added under a key counts.
+    enum class BootTime { wait, failed_start };
+    [[nodiscard]] std::optional<Duration> boot_time(BootTime key) const;
+    void add_boot_time(BootTime key, Duration time);
+
+    // Files of free text, which only root may read. keep_text() says whether the text is new.
+    [[nodiscard]] std::string recall_text(const std::string& file) const;
+    bool keep_text(const std::string& file, const std::string& text);
+
+    // As its file has it, with what could not be saved.
+    [[nodiscard]] std::string text_of(const std::string& file) const { return text_of_lines(load(file)); }
+
+    [[nodiscard]] bool is_saved() const { return tree_.is_live() && geteuid() == 0; }
+    // Why the last save failed, unless it was for lack of privilege.
+    [[nodiscard]] const std::string& trouble() const { return trouble_; }
+
+private:
+    // The other files have lines of "KEY VALUE".
+    using Lines = std::map<std::string, std::string>;
+
+    static std::string text_of_lines(const Lines& lines);
+    [[nodiscard]] FileText read(const std::string& file) const;
+    bool write(const std::string& file, const std::string& text, mode_t mode = 0644);
+    [[nodiscard]] Lines load(const std::string& file) const;
+    void save(const std::string& file, const Lines& before, const Lines& lines);
+
+    const Tree& tree_;
+    std::map<std::string, Lines> unsaved_;
+    std::map<std::string, std::string> unsaved_texts_;
+    // Findings that the next run should try for again, by address and identity.
+    std::map<std::pair<std::string, std::string>, Vpd> failed_vpd_;
+    std::string trouble_;
+};

@@ -1,0 +1,69 @@
+// The settings of a session. A typo must not end all draining, so the last good ones are kept for the boot.
+#include "rules/rule.hpp"
+#include "run/session.hpp"
+
+// The file of the run record that keeps them. Each --config has its own.
+static std::string kept_file(const Options& options) {
+    return options.config.empty() ? "settings" : fmt::format("settings-{:x}", std::hash<std::string>()(options.config));
+}
+
+// The blank line ends a last line that is continued.
+static std::string as_one_file(const std::vector<SettingsFile>& files) {
+    std::string text;
+    for (const SettingsFile& file : files)
+        text += fmt::format("# {}\n{}\n\n", printable(file.path), file.text);
+    return text;
+}
+
+static bool gives_verdicts(Mode mode) { return mode == Mode::wait || mode == Mode::check || mode == Mode::monitor; }
+
+Settings Session::settings_from(const std::vector<Section>& sections) {
+    Settings settings = settings_for_mode(sections, options, host);
+    logger.log_trouble("hosts", describe_warnings(settings));
+    if (tree.is_dump()) {
+        replay_judgements(tree, settings);
+        // Somebody else's settings must not have a file of this host replaced.
+        settings.textfile = options.value_of("Textfile");
+    }
+    return settings;
+}
+
+// A bad MKeyFile= makes bad settings too.
+Settings Session::usable_settings(const std::vector<SettingsFile>& files, const Options& sources) {
+    Settings settings = settings_from(load_sections(files, sources));
+    if (gives_verdicts(options.mode) && has_fabric_rules(settings))
+        load_mkey(settings);
+    return settings;
+}
+
+Settings Session::load_settings() {
+    const bool falls_back = options.health || options.mode == Mode::monitor;
+    const std::string kept = kept_file(options);
+    std::string error;
+    try {
+        const std::vector<SettingsFile> files = read_settings_files(options);
+        Settings settings = usable_settings(files, options);
+        // A file that somebody only tries out is not kept.
+        if (gives_verdicts(options.mode) && (options.config.empty() || falls_back))
+            record.keep_text(kept, as_one_file(files));
+        return settings;
+    } catch (const UsageError& bad) {
+        if (!falls_back)
+            throw;
+        error = bad.what();
+    }
+
+    std::string text = record.recall_text(kept);
+    Settings settings;
+    try {
+        settings = usable_settings({{record_folder + kept, text}}, options);
+    } catch (const UsageError&) {
+        // As --config does, this leaves out the kernel command line, where the fault may be.
+        Options flags_alone = options;
+        flags_alone.config = "/dev/null";
+        settings = usable_settings({}, flags_alone);
+        text.clear();
+    }
+    settings.error = error + (text.empty() ? "; going on by the defaults" : "; going on by the last good settings");
+    return settings;
+}
