@@ -180,7 +180,7 @@ Two kinds of host pass as *no-infiniband* unless *InfiniBand=required* is set. O
 left the bus without ever bringing a port. The other has a ConnectX-3 in mode _auto (eth)_, which
 chooses its link layer by the cable: it may yet turn InfiniBand, and is not missed if it was before.
 
-The line starts with the reason and the device, or with the verdict if there is no reason. It is at most
+The line starts with the verdict, or with the reason and then the device at fault, if one is. It is at most
 200 bytes of printable ASCII without quotes, times or the host's LIDs; other bytes show as \\xNN. A failing
 line ends with the ready and wanted ports of the group that fails. A passing one has all ready ports and the
 sum of the groups' *MinPorts=*: eight rails under the default rule give 8/1, and one port in two groups 1/2.

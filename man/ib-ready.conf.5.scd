@@ -125,8 +125,9 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 	on the bus: under *Ports=mlx5_[0-7]*, a host with only two such ports passes.
 
 *When=*, *--when* (default: always)
-	*boot*: only waits apply this group. *check*: only the other modes do, and it holds no unit. Use it in
-	named groups. Flags belong to the unnamed group, so they are refused where that group is left out.
+	*boot*: only waits apply this group, and the holds of its *Units=*. *check*: only the other modes do, and
+	it holds no unit. Use it in named groups.
+	Flags belong to the unnamed group, so they are refused where that group is left out.
 
 *Units=*, *--units*
 	Units under a strict drop-in that wait for this group, and for no group that does not name them:
@@ -194,6 +195,7 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 *MaxLinkErrors=*, *--max-link-errors*
 	The same for the sum of symbol\_error, port\_rcv\_errors, link\_error\_recovery,
 	local\_link\_integrity\_errors and excessive\_buffer\_overrun\_errors, as far as the port has them.
+	On Omni-Path the third and fourth count the replays of a healthy link, and are left out, also by *Settle=*.
 
 The next three rules send Get requests to the fabric. They need root, ib\_umad and the fabric's
 M\_Key if it has one, and are *unsupported* on Omni-Path. They are also *unsupported* on a port that

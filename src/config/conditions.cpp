@@ -103,17 +103,18 @@ template <typename Match> bool admits(const std::vector<std::string>& patterns, 
            std::ranges::any_of(patterns, [&](const std::string& one) { return match(lower(one), lower(name)); });
 }
 
-// In a glob that is meant as one, a bracket names each character once, and a range rises from digit to digit or from
-// letter to letter. A slip in a host list, as in [001-O64], breaks one of those rules.
+// In a glob that is meant as one, a bracket names each character once, a range rises from digit to digit or from
+// letter to letter, and no lone letter stands among digits. A slip in a host list, as in [001-O64], breaks one of
+// those.
 bool is_sound_bracket(std::string_view inside) {
-    const auto is_digit = [&](size_t at) { return at < inside.size() && std::isdigit(inside[at]) != 0; };
-    const auto starts_range = [&](size_t at) { return at + 1 < inside.size() && inside[at + 1] == '-'; };
+    const auto is_digit = [&](size_t at) { return std::isdigit(inside[at]) != 0; };
+    const bool has_digits = inside.find_first_of("0123456789") != std::string_view::npos;
     std::set<char> named;
     for (size_t first = 0, last = 0; first < inside.size(); first = last + 1) {
-        last = starts_range(first) && std::isalnum(inside[first]) != 0 ? first + 2 : first;
+        last = std::isalnum(inside[first]) != 0 && inside.substr(first + 1).starts_with('-') ? first + 2 : first;
         if (last >= inside.size() || inside[last] < inside[first] || is_digit(first) != is_digit(last))
             return false;
-        if (last > first && is_digit(last) && is_digit(last + 1) && !starts_range(last + 1))
+        if (last == first && has_digits && std::isalpha(inside[first]) != 0)
             return false;
         for (char letter = inside[first]; letter <= inside[last]; ++letter)
             if (!named.insert(letter).second)

@@ -62,7 +62,7 @@ static void pass_without_infiniband(Assessment& result, const std::string& why) 
 Assessment assess(const Snapshot& snapshot, const Settings& settings) {
     Assessment result;
     result.host = settings.host.short_name;
-    result.settings_ok = settings.error.empty();
+    result.settings_error = settings.error;
     judge_ports(result, snapshot, settings);
     for (const GroupResult& group : result.groups) {
         result.wanted_ports += group.wanted_ports;

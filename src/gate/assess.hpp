@@ -33,7 +33,8 @@ struct Assessment {
     // By id, for the counted ports that are not ready.
     std::map<std::string, Fault> port_faults;
     std::string host;
-    bool settings_ok = true;
+    // What is wrong with the settings on disk, if older ones were judged by.
+    std::string settings_error;
     // For --status: what it has to say on the settings.
     std::vector<std::string> notes;
 

@@ -16,7 +16,8 @@ static void add_port(std::vector<Job>& jobs, Job::Kind kind, const Port& port, c
                      std::vector<uint16_t> groups = {}) {
     if (jobs.empty() || jobs.back().key.second != port.adapter)
         jobs.push_back({{kind, port.adapter}, port.device, physical_function_folder(inventory, port.pci_function())});
-    jobs.back().ports.push_back({port.number, port.counted(), port.counted() && !port.role_doubt, std::move(groups)});
+    jobs.back().ports.push_back(
+        {port.number, port.counted(), port.counted() && !port.role_doubt, port.omni_path, std::move(groups)});
 }
 
 std::vector<Job> vpd_jobs(const Snapshot& inventory) {

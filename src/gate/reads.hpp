@@ -14,12 +14,13 @@ struct PortJob {
     bool counted = true;
     // Reading a management function's counters floods the kernel log.
     bool may_read_counters = false;
+    bool omni_path = false;
     // Those of the settings whose rules hold for it.
     std::vector<uint16_t> groups{};
 
     bool operator==(const PortJob&) const = default;
 };
-IB_WIRE_FIELDS(PortJob, number, counted, may_read_counters, groups)
+IB_WIRE_FIELDS(PortJob, number, counted, may_read_counters, omni_path, groups)
 
 // What a worker is to read.
 struct Job {

@@ -100,6 +100,10 @@ private:
         }
         if (port.may_read_counters)
             source.read_counters("counters/", counters, reading);
+        // On Omni-Path these count the replays of a healthy link, and cannot be reset.
+        for (const char* name : {"local_link_integrity_errors", "link_error_recovery"})
+            if (port.omni_path && reading.counters.erase(name) > 0)
+                reading.counter_faults[name] = {Reason::unsupported, "it counts link replays"};
     }
 
     Tree tree_;

@@ -106,6 +106,7 @@ std::string verdict_json(const Snapshot& snapshot, const Assessment& assessment)
          {"counted_ports", std::ranges::count_if(snapshot.ports, &Port::counted)},
          {"groups", array_of(assessment.groups, group_json)},
          {"pending", array_of(snapshot.pending, [](const PendingAdapter& adapter) { return adapter.name; })},
+         {"settings_error", unless_empty(assessment.settings_error)},
          {"notes", assessment.notes},
          {"ports", std::move(ports)}});
 }

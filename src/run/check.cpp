@@ -38,10 +38,13 @@ bool keeps_metrics(const Options& options) {
 }
 
 // Puts the verdict into the journal once for each change, so that a node's story is whole without the monitor.
-void log_if_new(Session& session, const Assessment& assessment, const std::string& settings_error) {
-    Entry entry = verdict_entry(assessment);
-    entry.message = "health check: " + entry.message + (settings_error.empty() ? "" : "; " + settings_error);
-    entry.severity = assessment.passes() && settings_error.empty() ? Severity::info : Severity::warning;
+void log_if_new(Session& session, const Assessment& assessment) {
+    const std::string& error = assessment.settings_error;
+    // A pass by older settings resumes no node, so the catalog must not explain it as "ready".
+    Entry entry = assessment.passes() && !error.empty() ? Entry{.message = "no resume until the settings are mended"}
+                                                        : verdict_entry(assessment);
+    entry.message = "health check: " + entry.message + (error.empty() ? "" : "; " + error);
+    entry.severity = assessment.passes() && error.empty() ? Severity::info : Severity::warning;
     if (session.record.is_saved() && session.record.keep_text("health", entry.message + "\n"))
         Logger({.quiet = true, .to_journal = true}).log(entry);
 }
@@ -51,7 +54,7 @@ int run_health_check(Session& session) {
     const Settings settings = session.load_settings();
     session.logger.log_trouble("settings", settings.error);
     const Assessment assessment = check(session, settings, {}).assessment;
-    log_if_new(session, assessment, settings.error);
+    log_if_new(session, assessment);
     session.print(assessment.line() + "\n" +
                   (assessment.passes() ? "" : fmt::format("Try: {}\n", assessment.cause.fault.advice())));
     const bool is_settled = settings.error.empty() || assessment.status() == exit_status::not_ready;

@@ -43,8 +43,9 @@ Settings Session::load_settings() {
     try {
         const std::vector<SettingsFile> files = read_settings_files(options);
         Settings settings = usable_settings(files, options);
-        // A file that somebody only tries out is not kept.
-        if (gives_verdicts(options.mode) && (options.config.empty() || falls_back))
+        // Not a file that somebody only tries out, nor one whose MKeyFile= only other modes would read.
+        const bool is_proven = options.config.empty() && (settings.mkey_file.empty() || has_fabric_rules(settings));
+        if (falls_back || (gives_verdicts(options.mode) && is_proven))
             record.keep_text(kept, as_one_file(files));
         return settings;
     } catch (const UsageError& bad) {

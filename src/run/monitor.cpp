@@ -23,8 +23,6 @@ public:
             session_.logger.log(Severity::info, "settings reloaded");
         session_.logger.log_trouble("settings", settings.error, Severity::error);
         session_.logger.log_trouble("skipped", describe_skipped(settings), Severity::notice);
-        // Mended settings allow a resume, even where the verdict stays the same.
-        wake_slurm_unit();
         announced_ = false;
         return setup;
     }
@@ -43,7 +41,8 @@ private:
             entry->severity = assessment.passes() ? Severity::info : Severity::warning;
             session_.logger.log(*entry);
         }
-        const std::string line = assessment.line();
+        const std::string line =
+            assessment.line() + (assessment.settings_error.empty() ? "" : "; the settings are bad");
         if (!assessment.cause.fault.awaited) {
             // Unlike the journal, these get every verdict: a program acts on them.
             if (std::exchange(last_verdict_, line) != line) {

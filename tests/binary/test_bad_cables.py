@@ -146,6 +146,14 @@ def test_smaller_saturated_counter_is_left_out_while_the_others_count(root, tree
     assert root.outcome(flag) == "link-errors"
 
 
+def test_link_replays_on_omni_path_are_no_errors(root, tree):
+    tree.add("ibopa0", ACTIVE, driver="hfi1")
+    tree.count("ibopa0", symbol_error=0, link_error_recovery=0, local_link_integrity_errors=0)
+    root.outcome(ERRORS, "--min-ports=2")
+    tree.count("ibopa0", link_error_recovery=99, local_link_integrity_errors=15)
+    assert root.outcome(ERRORS, "--min-ports=2") == "ready"
+
+
 def test_rule_whose_only_counter_is_left_out_is_no_pass(root, tree):
     tree.count(PORT, link_downed=255)
     assert root.outcome("--max-flaps=255/1h") == "unsupported"

@@ -1,4 +1,6 @@
 """--health and the monitor go on by the settings that were last good."""
+import json
+
 import pytest
 
 from support.metrics import samples
@@ -38,6 +40,15 @@ def test_the_last_good_rules_fail_a_node_but_pass_none(root, sandbox, tree, firs
     assert health(root) == (0, "ready")
 
 
+def test_a_mode_that_needs_no_key_does_not_keep_a_bad_key_file(root, sandbox, tree):
+    sandbox.write(MAIN, BOTH)
+    root.run("--check")
+    sandbox.write(TYPO, "[Gate]\nMKeyFile=/none\n[Require sm]\nWhen=check\nLiveSM=yes\n")
+    assert root.run("--timeout=0").code == 0
+    tree.set("ibrail1", POLLING)
+    assert health(root) == (1, "no-link")
+
+
 @pytest.mark.parametrize("text, words", [("typo", ""), ("", "ib_ready.typo=1")], ids=["file", "kernel"])
 def test_without_good_ones_the_defaults_hold(root, sandbox, tree, text, words):
     sandbox.write(MAIN, BOTH + text)
@@ -70,8 +81,9 @@ def test_the_monitor_starts_on_them_and_follows_edits(root, sandbox, tree, notif
     assert settings_ok() == 1
     sandbox.write(TYPO, "typo")
     tree.set("ibrail1", POLLING)
-    monitor = root.start("--monitor", "--interval=20ms", env=notify.env)
-    notify.await_status("no-link: ")
+    monitor = root.start("--monitor", "--interval=20ms", "--json", env=notify.env)
+    assert notify.await_status("no-link: ").endswith("; the settings are bad")
+    assert "typo.conf:1: " in json.loads(monitor.out)["settings_error"]
     until(lambda: settings_ok() == 0)
     sandbox.write(TYPO, "[Require]\nMinPorts=1\n")
     notify.await_status("ready: 1/1")

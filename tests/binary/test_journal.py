@@ -68,3 +68,6 @@ def test_health_checks_log_each_change_of_their_verdict_once(sandbox, tree, jour
         ib.run("--check", "--health")
     assert [(entry["SYSLOG_IDENTIFIER"], entry.get("IB_REASON")) for entry in journal()] == [
         ("ib-ready", None), ("ib-ready", "no-sm"), ("ib-ready", None)]
+    sandbox.write("/etc/ib-ready.conf", "typo")
+    ib.run("--check", "--health")
+    assert "no resume" in journal()[-1]["MESSAGE"] and "IB_VERDICT" not in journal()[-1]

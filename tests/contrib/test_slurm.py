@@ -21,7 +21,8 @@ class Slurm:
             if [ -e {folder}/refuse-$1 ]; then echo 'Unable to contact slurm controller' >&2; exit 1; fi
             if [ "$*" = 'show node n7' ]; then exec cat {folder}/node; fi
             printf '%s\\n' "$@" >>{folder}/updates
-            if [ -e {folder}/keeps-reasons ]; then sed -i s/+DRAIN// {folder}/node; fi""")
+            if [ -e {folder}/keeps-reasons ]; then sed -i s/+DRAIN// {folder}/node; fi
+            if grep -q UNKNOWN+DRAIN {folder}/node; then sed -i s/+DRAIN// {folder}/node; exit 1; fi""")
         script("slurm/bin/logger", f'#!/bin/sh\necho "$*" >>{folder}/syslog\n')
         self.slurmd = folder / "slurm/sbin/slurmd"
         self.slurmd.parent.mkdir()
@@ -228,3 +229,17 @@ def test_each_drain_and_resume_is_logged_under_both_names(slurm, tree, tag):
     tree.set("mlx5_0", ACTIVE)
     slurm.check("IDLE+DRAIN", NO_SM)
     assert re.search(f"-t {tag} .* resumed n7: ready", slurm.syslog)
+
+
+def test_a_mended_node_that_went_down_while_it_was_drained_keeps_slurms_reason_alone(slurm, tree):
+    tree.rails(ACTIVE)
+    assert slurm.check("DOWN+DRAIN+NOT_RESPONDING", NO_SM + " : Not responding") == [*UNDRAIN, "Reason=Not responding"]
+
+
+def test_a_resume_is_judged_by_the_state_that_it_leaves(slurm, tree, tmp_path):
+    tree.rails(ACTIVE)
+    slurm.check("UNKNOWN+DRAIN", NO_SM)
+    assert slurm.status == 0 and "resumed n7" in slurm.syslog
+    (tmp_path / "refuse-update").touch()
+    slurm.check("IDLE+DRAIN", NO_SM)
+    assert slurm.status == 3 and "resumed n7" not in slurm.syslog

@@ -134,7 +134,7 @@ TEST_CASE("a Host= that may miss its hosts is warned of, and a sound one is not"
              {"node[01]", "node01"}, {"r[10]n[1-4]", "R10N2"}, {"cn[033]", "cn033"}, {"n[01-4]", "n03"}})
         CHECK_THAT(warnings(value, name), Has(value + " is a glob"));
     for (const std::string& value :
-         split("g[001-O64] g[O1-16] g[1-l6] g[10-2] g[9-1] g[1-] g[] g[033] g[01-16-20]", " "))
+         split("g[001-O64] g[O1-16] g[1-l6] g[10-2] g[9-1] g[1-6O] g[O1] g[1-] g[] g[033] g[01-16-20]", " "))
         CHECK_THAT(warnings(value, "other"), Has(value + " looks like a mistyped host list"));
     for (const std::string& value : split("@gpu gpu+ g!1 g]1[", " "))
         CHECK_THAT(warnings(value, "other"), Has(value + " can match no host"));

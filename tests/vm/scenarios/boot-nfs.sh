@@ -14,10 +14,12 @@ start_network() {
   ip link set ib0 up
   nsenter --net=/run/netns/server unshare --mount sh -ec '
     mount -t nfsd nfsd /proc/fs/nfsd
-    exportfs -o rw,fsid=0,no_root_squash,no_subtree_check 192.0.2.2:/srv
+    exportfs -ua
     rpc.mountd -N 3
     rpc.nfsd -N 3 -G 10 -L 10 2'
 }
+
+export_home() { nsenter --net=/run/netns/server exportfs -o rw,fsid=0,no_root_squash,no_subtree_check 192.0.2.2:/srv; }
 
 before_boot() {
   add_port init mlx5_0 switched
@@ -47,6 +49,7 @@ test_the_boot_ends_with_neither_the_mount_nor_slurmd() {
 }
 
 test_a_dead_rail_holds_slurmd_but_not_the_mount() {
+  export_home
   start_opensm mlx5_0
   within 120 mountpoint --quiet /home
   eventually prints 'no-link: mlx5_2:1 *' property ib-ready-strict@slurmd.service.service StatusText
@@ -65,13 +68,15 @@ test_the_first_job_sees_its_files() {
   prints data cat /tmp/first-job
 }
 
-# This time the mount and slurmd are released together.
+# This time the mount and slurmd are released together, and the server is later still.
 test_a_reboot_ends_in_time_and_the_first_job_sees_its_files_again() {
   has_rebooted || echo more >>/home/file
   reboot_once
   within 120 prints degraded systemctl is-system-running
   sbatch --quiet --chdir=/tmp --output=/tmp/second-job --wrap='cat /home/file'
   start_opensm mlx5_0
+  within 120 unit_is home.mount failed
+  export_home
   within 180 test -s /tmp/second-job
   prints $'data\nmore' cat /tmp/second-job
   started_after slurmd home.mount

@@ -68,9 +68,10 @@ test_a_mended_node_returns_whatever_other_flags_its_state_has() {
   scontrol update NodeName=node1 State=DOWN 'Reason=Not responding'
   link_down mlx5_0
   health_check
-  eventually prints '*State=DOWN*DRAIN*' scontrol show node node1
+  eventually prints '*State=DOWN+DRAIN+MAINT*' scontrol show node node1
   link_active mlx5_0
   health_check
+  not prints '*DRAIN*' scontrol show node node1
   systemctl restart slurmd
   scontrol delete ReservationName=work
   job_runs
