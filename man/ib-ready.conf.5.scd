@@ -195,7 +195,8 @@ Flags set the unnamed group, which is in force if it has a setting or no other g
 *MaxLinkErrors=*, *--max-link-errors*
 	The same for the sum of symbol\_error, port\_rcv\_errors, link\_error\_recovery,
 	local\_link\_integrity\_errors and excessive\_buffer\_overrun\_errors, as far as the port has them.
-	On Omni-Path the third and fourth count the replays of a healthy link, and are left out, also by *Settle=*.
+	On Omni-Path, link\_error\_recovery and local\_link\_integrity\_errors count the replays of a healthy
+	link, so this rule and *Settle=* leave them out.
 
 The next three rules send Get requests to the fabric. They need root, ib\_umad and the fabric's
 M\_Key if it has one, and are *unsupported* on Omni-Path. They are also *unsupported* on a port that

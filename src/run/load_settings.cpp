@@ -43,7 +43,7 @@ Settings Session::load_settings() {
     try {
         const std::vector<SettingsFile> files = read_settings_files(options);
         Settings settings = usable_settings(files, options);
-        // Not a file that somebody only tries out, nor one whose MKeyFile= only other modes would read.
+        // Keep neither a trial --config, nor settings whose MKeyFile= this mode has not read.
         const bool is_proven = options.config.empty() && (settings.mkey_file.empty() || has_fabric_rules(settings));
         if (falls_back || (gives_verdicts(options.mode) && is_proven))
             record.keep_text(kept, as_one_file(files));

@@ -89,7 +89,7 @@ void Session::set_up() try {
     if (!reload_reason_.empty())
         logger.log(Severity::info, std::exchange(reload_reason_, "") + "; reading the settings again");
     host.short_name = host_name();
-    settings_stamp_ = settings_stamp(options);
+    settings_stamp_ = options.retry || options.mode == Mode::monitor ? settings_stamp(options) : "";
     Policy::Setup setup = policy_->set_up();
     setup.fabric.sysfs_root = options.sysfs_root;
     watch_.emplace(*this, std::move(setup));

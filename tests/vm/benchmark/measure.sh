@@ -13,7 +13,7 @@ sample() {
 summarise() {
   local sorted
   mapfile -t sorted < <(sort -n "/tmp/$1.samples")
-  least=${sorted[0]} median=${sorted[samples / 2]} most=${sorted[-1]}
+  least=${sorted[0]} median=${sorted[${#sorted[@]} / 2]} most=${sorted[-1]}
 }
 
 test_latency() {
@@ -98,14 +98,14 @@ test_drain() {
   local setting round least median most
   add_port active mlx5_0
   systemctl start munge slurmctld slurmd
-  echo "From a lost link to a drained node under ib-ready-slurm.service, $samples samples each:" >&3
+  echo "From a lost link to a drained node under ib-ready-slurm.service, 11 samples each:" >&3
   for setting in Events=yes Interval=2s; do
     configure '[Monitor]' "$setting"
     systemctl restart ib-ready-monitor ib-ready-slurm
-    for ((round = 0; round < samples; round++)); do
-      within 120 node_is idle
+    for round in {0..10}; do
+      within 120 node_is 'idle*'
       # Spread over the interval.
-      pause "$((1 + round / 10)).$((round % 10))"
+      pause "$((1 + round / 5)).$((2 * round % 10))"
       time_a_drain 5 >>"/tmp/$setting.samples"
       link_active mlx5_0
     done
