@@ -93,7 +93,7 @@ void PortHistory::log_counters(const Port& port, std::vector<Entry>& entries) co
     if (const auto flaps = risen.extract("link_downed"))
         entries.push_back(port_entry(port, EntryKind::link_flapped, Severity::warning,
                                      fmt::format("flapped between two looks: link_downed rose by {}", flaps.mapped())));
-    else if (port.drops != drops_)
+    else if (port.drops > drops_)
         entries.push_back(port_entry(port, EntryKind::link_flapped, Severity::warning,
                                      "flapped: the link was lost and came back between two looks"));
     std::string list;

@@ -90,3 +90,12 @@ TEST_CASE("a flapping port cannot flood the journal, and its last state is logge
     logged.port().reading.link = link_active;
     CHECK_THAT(logged.at(2000s), Has("is back after"));
 }
+
+TEST_CASE("a loss that only an event told is a flap, and the count starting anew after a reload is none") {
+    Logging logged;
+    logged.at(0s);
+    logged.port().drops = 1;
+    CHECK_THAT(logged.at(1s), Has("flapped"));
+    logged.port().drops = 0;
+    CHECK(logged.at(2s).empty());
+}
