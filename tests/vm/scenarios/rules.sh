@@ -10,7 +10,7 @@ test_eight_rails_come_up_one_by_one_and_storage_does_not_stand_in() {
   add_port active spare0
   start_gate
   for rail in {0..7}; do
-    gate_awaits "no-sm: *rail7:1*($((rail + 2))/9 ports ready)"
+    gate_awaits "no-sm: *rail7:1*; group rails ($rail/8 ports ready)"
     link_active "rail$rail"
   done
   gate_opens
