@@ -196,7 +196,8 @@ def test_rule_that_cannot_be_judged_is_never_a_pass(ib, tree, notify, rule):
 
 
 @pytest.mark.parametrize("files, flag, start", [
-    ({"state": None}, "--min-ports=1", "unreadable: mlx5_0:1 "), ({"rate": None}, "--min-rate=1", "unreadable: mlx5_0:1 "),
+    ({"state": None}, "--min-ports=1", "unreadable: mlx5_0:1 "),
+    ({"rate": None}, "--min-rate=1", "unreadable: mlx5_0:1 "),
     ({}, "--min-mtu=256", "unsupported: mlx5_0:1 "), ({}, "--max-flaps=1/1h", "unsupported: mlx5_0:1 "),
     ({}, "--full-pcie", "unsupported: mlx5_0:1 "), ({}, "--interface=ib7", "no-interface: ib7 "),
     ({}, "--ports=mlx5_9", "no-adapter: mlx5_9 ")])

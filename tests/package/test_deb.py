@@ -41,5 +41,6 @@ def test_an_upgrade_restarts_only_what_watches(deb, calls):
 
 def test_a_removal_stops_only_what_waits_or_watches(deb, calls):
     assert actions(calls, deb, ["prerm", "remove"], ["postrm", "remove"]) == [
-        "deb-systemd-invoke stop ib-ready-slurm.service ib-ready-monitor.service ib-ready-retry.service ib-ready-strict@*",
+        "deb-systemd-invoke stop ib-ready-slurm.service ib-ready-monitor.service ib-ready-retry.service "
+        "ib-ready-strict@*",
         "deb-systemd-invoke reset-failed ib-ready.service"]
