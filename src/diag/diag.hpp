@@ -1,6 +1,7 @@
 // The modes for people who look into a host. Only main() uses them, and each returns the exit status.
 #pragma once
 
+#include "gate/timing.hpp"
 #include "run/session.hpp"
 
 int run_status(Session& session);

@@ -121,7 +121,7 @@ std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host, con
 static void add_verbs_outcomes(Session& session, const Settings& given, Snapshot& snapshot) {
     Settings settings = without_rules(given);
     apply_value(*setting_with_key("Verbs"), "yes", settings, settings.groups.emplace_back());
-    const Look look = look_at_every_port(session, settings, {}, now() + look_limit);
+    const Look look = look_at_every_port(session, settings, {}, now() + check_limit);
     for (Port& port : snapshot.ports)
         for (const Port& tested : look.snapshot.ports)
             if (can_pin(port) && tested.counted() && tested.id() == port.id())
@@ -132,7 +132,7 @@ int run_from_host(Session& session) {
     Settings settings = without_rules(session.load_settings());
     if (session.options.cabling)
         apply_value(*setting_with_key("Neighbor"), "*", settings, settings.groups.emplace_back());
-    Look look = look_at_every_port(session, settings, {.rate = true}, look_limit);
+    Look look = look_at_every_port(session, settings, {.rate = true}, check_limit);
 
     // Those that --ports leaves out are treated as ignored.
     std::vector<Port>& ports = look.snapshot.ports;

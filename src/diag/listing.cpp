@@ -25,10 +25,9 @@ std::vector<Port> ports_of(const Group& group, const Snapshot& snapshot) {
 }
 
 Look look_at_every_port(Session& session, const Settings& settings, const Details& details, Time usual_deadline) {
-    const bool has_timeout = session.options.sets("Timeout");
     return look_once(session, settings, details,
-                     {deadline_of(session.options, settings, usual_deadline), true,
-                      has_timeout ? Terms::Stalls::always : Terms::Stalls::end_it});
+                     {.deadline = deadline_of(session.options, settings, usual_deadline),
+                      .ends_on_stall = !session.options.sets("Timeout")});
 }
 
 Fault run_in_child(Loop& loop, Time deadline, const Child::Body& work,
@@ -41,13 +40,13 @@ Fault run_in_child(Loop& loop, Time deadline, const Child::Body& work,
             outcome = {Reason::stalled, now() >= deadline ? "the time ran out" : "there was no progress for 5 s"};
         loop.stop();
     });
-    timer.set(std::min(deadline, now() + look_limit));
+    timer.set(std::min(deadline, now() + stalled_after));
     const auto body = [&](const Channel& channel) {
         work(channel);
         channel.send(done);
     };
     const Child child(loop, body, [&](const std::optional<std::string>& message) {
-        timer.set(std::min(deadline, now() + look_limit));
+        timer.set(std::min(deadline, now() + stalled_after));
         if (!message)
             loop.stop();
         else if (*message == done)

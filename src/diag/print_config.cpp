@@ -75,7 +75,7 @@ static Snapshot glance(Session& session, const Settings& settings) try {
     if (!settings.has_rules || settings.infiniband == Expectation::off)
         return {};
     const Time deadline = std::min(deadline_of(session.options, settings, forever), now() + 1s);
-    return look_once(session, without_rules(settings), {.rate = true}, {deadline}).snapshot;
+    return look_once(session, without_rules(settings), {.rate = true}, {.deadline = deadline}).snapshot;
 } catch (const NoResources& error) {
     return {.scan_fault = {Reason::no_resources, error.what()}};
 }

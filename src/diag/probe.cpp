@@ -25,7 +25,7 @@ bool has_passed(const Probe& probe, const std::string& step) { return !probe.fau
 // A fault of verbs names its own cure.
 std::string_view probe_advice(const Probe& probe) {
     if (probe.fault.reason != Reason::no_traffic)
-        return probe.fault.reason == Reason::no_verbs ? "" : advice(probe.fault.reason);
+        return probe.fault.reason == Reason::no_verbs ? "" : probe.fault.advice();
     return probe.paths.empty() ? "look for firmware or IOMMU errors in dmesg"
                                : "check both cables and the switch ports on the way (ibtracert, ib-ready --counters)";
 }
@@ -99,7 +99,34 @@ std::set<Peer> peers_of(const Settings& settings, const Port& port) {
     return peers;
 }
 
-// Runs one part in a child, after the steps that `probe` has already, and shows how it goes.
+Probe run_in_time(Session& session, decltype(probe_alone) part, const ProbeOrder& order) {
+    Probe found;
+    Time heard_at = now();
+    const auto work = [&](const Channel& channel) {
+        part(order, [&](const Probe& so_far) { channel.send(wire::pack(so_far)); });
+    };
+    const auto show = [&](const std::string& message) {
+        found = wire::unpack<Probe>(message);
+        heard_at = now();
+        session.logger.show_live(printable(order.port.name()) + ": " + (found.steps.empty() ? "" : found.steps.back()));
+    };
+    const Fault out_of_time{
+        .reason = Reason::no_resources, .detail = "the time ran out", .cure = "give a longer --timeout"};
+    Fault end =
+        now() < order.fabric.deadline ? run_in_child(session.loop, order.fabric.deadline, work, show) : out_of_time;
+    session.logger.show_live("");
+    // A port that was still making progress at the deadline has not stalled.
+    constexpr Duration longest_step = 1s;
+    if (end.reason == Reason::stalled && now() < heard_at + longest_step)
+        end = out_of_time;
+    if (end && found.steps.empty())
+        found.steps.emplace_back("start");
+    if (end && !found.fault)
+        found.fault = end.prefixed("the probe of " + order.port.name() + " did not end:");
+    return found;
+}
+
+// Runs one part after the steps that `probe` has already, and shows how it goes.
 Probe run_part(Session& session, decltype(probe_alone) part, const ProbeOrder& order, const std::string& title,
                Probe probe) {
     const bool is_text = session.options.format == Format::text;
@@ -108,22 +135,8 @@ Probe run_part(Session& session, decltype(probe_alone) part, const ProbeOrder& o
         session.print(name + title + "\n");
     else if (!session.logger.has_live_line())
         session.logger.print("probing " + name + title);
-    if (!probe.fault) {
-        Probe found;
-        const auto work = [&](const Channel& channel) {
-            part(order, [&](const Probe& so_far) { channel.send(wire::pack(so_far)); });
-        };
-        const Fault end = run_in_child(session.loop, order.fabric.deadline, work, [&](const std::string& message) {
-            found = wire::unpack<Probe>(message);
-            session.logger.show_live(name + ": " + (found.steps.empty() ? "" : found.steps.back()));
-        });
-        session.logger.show_live("");
-        if (end && found.steps.empty())
-            found.steps.emplace_back("start");
-        if (end && !found.fault)
-            found.fault = {end.reason, "the probe of " + order.port.name() + " did not end: " + end.detail};
-        probe.add(found);
-    }
+    if (!probe.fault)
+        probe.add(run_in_time(session, part, order));
     if (is_text)
         session.print(probe_text(order.port, probe));
     return probe;
@@ -164,7 +177,7 @@ int run_probe(Session& session) {
     Settings settings = without_rules(given);
     for (size_t i = 0; i < given.groups.size(); ++i)
         settings.groups[i].min_ports = given.groups[i].min_ports;
-    const Look look = look_at_every_port(session, settings, {}, look_limit);
+    const Look look = look_at_every_port(session, settings, {}, check_limit);
     const std::vector<Port> ports = ports_of(listed_group(session.options, settings), look.snapshot);
     const std::vector<Probe> probes = probe_ports(session, given, ports);
 

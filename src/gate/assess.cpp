@@ -27,8 +27,6 @@ static void judge_ports(Assessment& result, const Snapshot& snapshot, const Sett
             const Fault fault = port_fault(port, settings.groups[i], snapshot);
             if (!fault)
                 result.groups[i].ready.push_back(index);
-            else if (fault.awaited && (fault.reason == Reason::stalled || fault.reason == Reason::no_resources))
-                result.groups[i].unread.push_back(index);
             members[i].push_back({port.name(), fault});
             keep_worst(overall, fault);
         }
@@ -67,7 +65,7 @@ Assessment assess(const Snapshot& snapshot, const Settings& settings) {
     for (const GroupResult& group : result.groups) {
         result.wanted_ports += group.wanted_ports;
         if (group.fault.reason < result.reason() ||
-            (group.fault.reason == result.reason() && group.fault.to_blame && !result.cause.fault.to_blame))
+            (group.fault.reason == result.reason() && result.cause.fault.awaited && !group.fault.awaited))
             result.cause = group;
     }
     if (settings.unmatched_fails && !settings.has_rules && surely_has_infiniband(snapshot))

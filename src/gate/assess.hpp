@@ -11,9 +11,8 @@ struct Member {
 
 struct GroupResult {
     std::string name;
-    // Indexes into the snapshot's ports: those that meet its rules, and those that a late read leaves open.
+    // Indexes into the snapshot's ports: those that meet its rules.
     std::vector<size_t> ready;
-    std::vector<size_t> unread;
     size_t wanted_ports = 0;
     Fault fault;
     // The other members that are not ready.

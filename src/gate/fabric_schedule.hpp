@@ -10,12 +10,17 @@
 
 class FabricSchedule {
 public:
+    // During Settle=, and in the monitor at most, passes are asked about again this often.
+    static constexpr Duration confirmation_period = 2s;
+
     struct Pace {
         // A port's first round starts at a random moment within this.
         Duration spread{};
         // A round from then on could send nothing, and would put silence in the place of a real answer.
         Time deadline = forever;
         uint32_t seed = 0;
+        // How often a query is sent before its silence counts. One lost packet must not drain a node.
+        unsigned tries = 2;
         // The least time between two tests of Verbs=, and a tenth of it after one that failed.
         Duration verbs_period{};
     };

@@ -1,24 +1,24 @@
-// When a wait or a single look is over, and with what verdict. Pure: snapshots and the time go in.
+// Whether a snapshot ends a wait or a single look, and with what verdict.
 #pragma once
 
 #include "gate/assess.hpp"
-#include "gate/look_cycle.hpp"
+#include "gate/watch.hpp"
 
 struct Terms {
-    // A single look may wait for a stalled read, up to its deadline: never, if that could change the verdict, or
-    // always.
-    enum class Stalls { end_it, if_needed, always };
-
     Time deadline = forever;
-    // It ends with the first look that has all its answers, whatever they are.
+    // An older pass from the fabric is asked about again before the gate opens.
+    Duration fabric_pass_life = 1s;
+
+    // A single look reads each port once, and ends when all have answered.
     bool single_look = false;
-    Stalls outwaits_stalls = Stalls::if_needed;
+    // From then on it also ends as soon as the host passes.
+    Time deadline_if_passing = forever;
+    // Otherwise it waits for a stalled read until the deadline.
+    bool ends_on_stall = false;
 };
 
 class Gate {
 public:
-    // A wait moves down this list, and goes back to `not_ready` or `settling` on any break.
-    enum class State { first_look, not_ready, settling, confirming, passed };
     enum class Decision { keep_waiting, open, give_up };
 
     struct Step {
@@ -33,33 +33,44 @@ public:
     Step step(const Snapshot& snapshot, Time now);
 
     [[nodiscard]] const Assessment& assessment() const { return assessment_; }
-    [[nodiscard]] const Terms& terms() const { return terms_; }
 
 private:
-    // A port that has met a group's rules without a break since then.
-    struct Run {
+    // A wait moves down this list, and goes back on any break.
+    enum class State {
+        not_ready,
+        // Ready, but not yet for as long as Settle= asks.
+        settling,
+        // Ready by answers of different ages, which are being asked again.
+        confirming,
+        passed,
+    };
+
+    // A time in which one port has met one group's rules without a break.
+    struct Streak {
         Time since{};
         unsigned drops = 0;
         Counters counters{};
     };
 
-    [[nodiscard]] bool is_last_look(const Snapshot& snapshot, const Assessment& fresh, Time now) const;
-    void follow_runs(const Snapshot& snapshot, const Assessment& fresh, Time now);
-    template <typename Test> [[nodiscard]] bool groups_have(Test test) const;
+    [[nodiscard]] bool ends_single_look(const Snapshot& snapshot, const Assessment& fresh, Time now) const;
+    void follow_streaks(const Snapshot& snapshot, const Assessment& fresh, Time now);
+    template <typename Test> [[nodiscard]] const Port* missing_port(const Snapshot& snapshot, Test test) const;
     State next_state(const Snapshot& snapshot, Time now);
-    State hold_back(State state, Fault fault);
+    Fault settle(const Snapshot& snapshot, Time now);
+    Fault confirm(const Snapshot& snapshot, Time now);
 
     Settings settings_;
     Terms terms_;
-    State state_ = State::first_look;
+    State state_ = State::not_ready;
     Assessment assessment_;
     Time accepted_at_{};
     // By group and port id.
-    std::map<std::pair<size_t, std::string>, Run> runs_;
-    // What broke a run since the last accepted snapshot, and what last started Settle= again, if it was link errors.
+    std::map<std::pair<size_t, std::string>, Streak> streaks_;
+    // The link errors that have broken a streak since the last accepted snapshot, and those that restarted Settle=.
     Fault new_errors_;
     Fault errors_;
     Time settled_at_ = forever;
+    // The moment for which the gate wants proof that all was ready.
     Time confirming_from_{};
-    Time confirm_since_{};
+    Time fabric_passes_since_{};
 };

@@ -140,7 +140,7 @@ Fault too_few_fault(const std::vector<Member>& members, size_t wanted) {
 }
 
 // The group needs its `wanted` best members, so the worst of those decides. With two wanted of ACTIVE, INIT and
-// DOWN, that is INIT. The first member with that reason is named, unless another one is to blame.
+// DOWN, that is INIT. The first member with that reason is named, or the first whose fault is final.
 Fault deciding_fault(const std::vector<Member>& members, size_t wanted) {
     std::vector<Reason> reasons;
     reasons.reserve(members.size());
@@ -150,7 +150,7 @@ Fault deciding_fault(const std::vector<Member>& members, size_t wanted) {
     reasons.resize(std::max(reasons.size(), wanted), Reason::no_driver);
     std::ranges::sort(reasons, std::greater());
     const auto fit = [&](const Member& member) {
-        return std::pair(member.fault.reason == reasons[wanted - 1], member.fault.to_blame);
+        return std::pair(member.fault.reason == reasons[wanted - 1], !member.fault.awaited);
     };
     return std::ranges::max_element(members, {}, fit)->fault;
 }

@@ -1,6 +1,6 @@
-// What a look reads. A rule that is not set costs nothing.
+#include "gate/jobs.hpp"
+
 #include "gate/assess.hpp"
-#include "gate/look_cycle.hpp"
 #include "rules/rule.hpp"
 
 // A VF or sub-function has no PCIe link of its own.
@@ -11,53 +11,45 @@ static std::string physical_function_folder(const Snapshot& inventory, const std
     return function == inventory.functions.end() ? "" : function->second.folder;
 }
 
-// One job an adapter.
+// The ports of one adapter share a job.
 static void add_port(std::vector<Job>& jobs, Job::Kind kind, const Port& port, const Snapshot& inventory,
                      std::vector<uint16_t> groups = {}) {
     if (jobs.empty() || jobs.back().key.second != port.adapter)
         jobs.push_back({{kind, port.adapter}, port.device, physical_function_folder(inventory, port.pci_function())});
-    jobs.back().ports.push_back(
-        {port.number, port.counted(), port.counted() && !port.role_doubt, port.omni_path, std::move(groups)});
+    jobs.back().ports.push_back({.number = port.number,
+                                 .counted = port.counted(),
+                                 .may_read_counters = port.counted() && !port.role_doubt,
+                                 .omni_path = port.omni_path,
+                                 .groups = std::move(groups)});
 }
 
-std::vector<Job> vpd_jobs(const Snapshot& inventory) {
+static std::vector<uint16_t> groups_with_rules(const Port& port, const Settings& settings) {
+    std::vector<uint16_t> groups;
+    for (size_t i = 0; i < settings.groups.size(); ++i)
+        if (!settings.groups[i].rules.empty() && settings.groups[i].holds(port))
+            groups.push_back(static_cast<uint16_t>(i));
+    return groups;
+}
+
+std::vector<Job> jobs_for(const Snapshot& inventory, const Settings& settings, const Details& details) {
     std::vector<Job> jobs;
+    std::vector<Job> detail_jobs;
+    for (const Port& port : inventory.ports) {
+        // VPD comes first, since it decides whether the port counts.
+        if (port.reading.fault || port.role_doubt.reason == Reason::stalled)
+            continue;
+        if (port.counted())
+            add_port(jobs, Job::Kind::ports, port, inventory, groups_with_rules(port, settings));
+        if (details.status || (port.counted() && details.any()))
+            add_port(detail_jobs, Job::Kind::details, port, inventory);
+    }
+    append(jobs, detail_jobs);
     for (const std::string& address : vpd_worth_reading(inventory)) {
         const PciFunction& function = inventory.functions.at(address);
         jobs.push_back({{Job::Kind::vpd, address}, function.identity, function.folder});
     }
-    return jobs;
-}
-
-std::vector<Job> port_jobs(const Snapshot& inventory, const Settings& settings) {
-    std::vector<Job> jobs;
-    for (const Port& port : inventory.ports) {
-        std::vector<uint16_t> groups;
-        for (size_t i = 0; i < settings.groups.size(); ++i)
-            if (!settings.groups[i].rules.empty() && settings.groups[i].holds(port))
-                groups.push_back(static_cast<uint16_t>(i));
-        if (port.counted() && !port.reading.fault)
-            add_port(jobs, Job::Kind::ports, port, inventory, std::move(groups));
-    }
-    return jobs;
-}
-
-std::vector<Job> interface_jobs(const Snapshot& inventory, const Settings& settings) {
-    std::vector<Job> jobs;
     if (std::ranges::any_of(inventory.ports, &Port::counted))
         for (const std::string& name : interfaces_in(settings))
             jobs.push_back({{Job::Kind::interface, name}});
-    return jobs;
-}
-
-std::vector<Job> detail_jobs(const Snapshot& inventory, const Details& details, const Reads& reads, Time now) {
-    std::vector<Job> jobs;
-    for (const Port& port : inventory.ports) {
-        // An adapter that owes an answer is not given more to do.
-        const Job::Key key(Job::Kind::ports, port.adapter);
-        if ((details.status || (port.counted() && details.any())) && !port.reading.fault &&
-            (!reads.state_of(key) || reads.result(key, now)))
-            add_port(jobs, Job::Kind::details, port, inventory);
-    }
     return jobs;
 }

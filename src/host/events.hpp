@@ -1,38 +1,31 @@
-// The kernel's signs that something has changed. Each only says "look again"; where one cannot be had, the timer
-// does its work.
+// The kernel's signs that something has changed. Each only says "read again"; where one cannot be had, the next look
+// finds the change.
 #pragma once
 
+#include "gate/watch.hpp"
 #include "host/netlink.hpp"
-#include "host/workers.hpp"
+#include "os/child.hpp"
 
 // Devices and interfaces, from inotify and rtnetlink.
-class Hints {
+class HostEvents {
 public:
-    Hints(Loop& loop, const Tree& tree, std::set<std::string> interfaces, Loop::Callback on_hint);
+    HostEvents(Loop& loop, bool follow_interfaces, const Loop::Callback& on_change);
 
-    // Before each inventory, since watched folders come and go.
-    void watch_devices();
-    // Before ports are read. The real sysfs raises no events, so this is for --sysfs-root.
-    void watch_ports(const Snapshot& snapshot);
+    // Before each inventory, since devtmpfs removes /dev/infiniband with its last node.
+    void watch_device_nodes() { device_nodes_.watch("/dev/infiniband"); }
 
 private:
-    int watch(const std::string& path);
-    void read_inotify();
-    void read_rtnetlink();
-
-    const Tree& tree_;
-    std::set<std::string> interfaces_;
-    Loop::Callback on_hint_;
-    Fd inotify_;
-    int dev_watch_ = -1;
+    FolderChange dev_;
+    FolderChange device_nodes_;
     NetlinkSocket rtnetlink_;
-    std::optional<Readable> inotify_readable_;
     std::optional<Readable> rtnetlink_readable_;
 };
 
 // Port events from libibverbs. A child holds the handles, since opening and closing one may block.
 class VerbsListener {
 public:
+    using OnEvent = std::function<void(const PortEvent&)>;
+
     VerbsListener(Loop& loop, OnEvent on_event) : loop_(loop), on_event_(std::move(on_event)) {}
 
     // Opens what is new, and closes what is gone: some drivers cannot be removed while a handle is open.
@@ -44,6 +37,7 @@ private:
     Loop& loop_;
     OnEvent on_event_;
     std::optional<Child> child_;
-    std::set<std::string> open_;
+    // The adapters that the child was last told to listen to.
+    std::set<std::string> followed_;
     Time restart_at_{};
 };

@@ -1,7 +1,7 @@
 // One port as a worker reads it in one look.
 #pragma once
 
-#include "gate/look_cycle.hpp"
+#include "gate/jobs.hpp"
 #include "os/verbs.hpp"
 #include "rules/rule.hpp"
 

@@ -1,10 +1,20 @@
 // The reads that may block on an adapter. Most are commands to its firmware. They run in a worker process.
+#include "gate/timing.hpp"
 #include "host/live_port.hpp"
 #include "host/netlink.hpp"
 #include "host/workers.hpp"
 #include "model/sysfs_values.hpp"
 
+#include <sys/utsname.h>
+
 namespace {
+
+// Before Linux 5.4, an RDMA netlink query that is stuck holds a lock that those of all other adapters need.
+bool netlink_queries_are_independent() {
+    utsname system{};
+    uname(&system);
+    return strverscmp(system.release, "5.4") >= 0;
+}
 
 Vpd read_vpd(const Tree& tree, const std::string& function_folder) {
     constexpr size_t largest_vpd = 32768;
@@ -40,9 +50,10 @@ void read_link_files(const Tree& tree, const std::string& folder, Reading& readi
 class Reader {
 public:
     Reader(const std::string& sysfs_root, const Settings& settings, const Details& details)
-        : tree_(sysfs_root, Tree::Reads::may_block), settings_(settings), details_(details) {}
+        : tree_(sysfs_root, Tree::Reads::may_block), settings_(settings), details_(details),
+          uses_netlink_(tree_.is_live() && details.dump.empty() && netlink_queries_are_independent()) {}
 
-    Answer answer(const Job& job, bool avoid_netlink) {
+    Answer answer(const Job& job) {
         tree_.reopen();
         if (!details_.dump.empty())
             tree_.log_to(details_.dump + (job.key.first == Job::Kind::details ? dump::details_log : dump::verdict_log));
@@ -56,29 +67,26 @@ public:
             Reading& reading = answer.readings[port.number];
             // First, so that all else is read from a port that the SM has finished with.
             if (job.key.first == Job::Kind::ports || !port.counted)
-                read_link(job, port.number, avoid_netlink, reading);
+                read_link(job, port.number, reading);
             if (job.key.first == Job::Kind::details)
                 read_details(tree_, job, port, details_, reading);
             else if (reading.link.state)
                 read_for_rules(job, port, reading);
         }
         // The reset that ends a stall takes the link down, so an ACTIVE from before it proves nothing.
-        const bool slow = now() - started > 250ms;
+        const bool slow = now() - started > slow_after;
         for (auto& [port, reading] : answer.readings) {
             if (slow && reading.link.state == port_state::active &&
-                parse_state(tree_.text(port_folder(job.target, port) + "state")) != port_state::active) {
+                parse_state(tree_.text(port_folder(job.target, port) + "state")) != port_state::active)
                 read_link_files(tree_, port_folder(job.target, port), reading = {});
-                answer.read_twice = true;
-            }
             answer.gone |= reading.fault && tree_.access_error(port_folder(job.target, port)) == ENOENT;
         }
         return answer;
     }
 
 private:
-    void read_link(const Job& job, int port, bool avoid_netlink, Reading& reading) {
-        const bool use_netlink = tree_.is_live() && !avoid_netlink && details_.dump.empty();
-        if (const auto link = use_netlink ? netlink_.read_link(job.target, port) : std::nullopt)
+    void read_link(const Job& job, int port, Reading& reading) {
+        if (const auto link = uses_netlink_ ? netlink_.read_link(job.target, port) : std::nullopt)
             reading.link = *link;
         else
             read_link_files(tree_, port_folder(job.target, port), reading);
@@ -109,6 +117,8 @@ private:
     Tree tree_;
     const Settings& settings_;
     const Details& details_;
+    // A dump needs the files of sysfs.
+    bool uses_netlink_;
     RdmaNetlink netlink_;
 };
 
@@ -120,14 +130,14 @@ void serve_jobs(const Channel& channel, const std::string& sysfs_root, const Set
     std::optional<Reader> reader;
     std::string claim;
     while (const auto message = channel.receive()) {
-        const auto [job, avoid_netlink] = wire::unpack<std::pair<Job, bool>>(*message);
+        const auto job = wire::unpack<Job>(*message);
         Answer answer;
         try {
             if (const std::string wanted = wire::pack(job.key) + sysfs_root; wanted != claim) {
                 claims.release(std::exchange(claim, ""));
                 claims.take_after_killed_holders(claim = wanted);
             }
-            answer = (reader ? *reader : reader.emplace(sysfs_root, settings, details)).answer(job, avoid_netlink);
+            answer = (reader ? *reader : reader.emplace(sysfs_root, settings, details)).answer(job);
         } catch (const NoResources& error) {
             answer.failure = {Reason::no_resources, error.what()};
         }

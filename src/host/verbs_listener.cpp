@@ -8,8 +8,6 @@ namespace {
 
 // The adapter of each device name.
 using Devices = std::map<std::string, std::string>;
-// An event, or else the adapters that are open now.
-using ListenerMessage = std::pair<std::optional<event::PortChanged>, std::vector<std::string>>;
 
 // Each takes two descriptors, of the usual 1024. Beyond it the caller polls.
 constexpr size_t most_contexts = 256;
@@ -47,16 +45,7 @@ private:
         Time retry_at{};
     };
 
-    void tell(event::PortChanged change) const { channel_.send(wire::pack(ListenerMessage{std::move(change), {}})); }
-
-    void tell_open() {
-        std::vector<std::string> open;
-        for (const auto& [node, subscription] : by_node_)
-            if (subscription.context)
-                open.push_back(subscription.adapter);
-        if (std::exchange(told_open_, open) != open)
-            channel_.send(wire::pack(ListenerMessage{std::nullopt, open}));
-    }
+    void tell(const PortEvent& event) const { channel_.send(wire::pack(event)); }
 
     void forward_event(Subscription& subscription) {
         ibv_async_event event{};
@@ -71,9 +60,8 @@ private:
         }
         // The handle would now report an error for ever, and no further port event.
         tell({subscription.adapter, 0, true});
-        const VerbsContext dead = std::move(subscription.context);
+        subscription.context.reset();
         subscription.retry_at = now() + reopen_delay;
-        tell_open();
     }
 
     void follow(const Devices& devices) {
@@ -87,20 +75,24 @@ private:
         }
         by_node_ = std::move(kept);
 
+        bool has_opened = false;
         for (auto& [node, subscription] : by_node_) {
             if (subscription.context || now() < subscription.retry_at)
                 continue;
             subscription.retry_at = now() + reopen_delay;
-            if ((subscription.context = open_verbs(node)))
-                fcntl(subscription.context->async_fd, F_SETFL, O_NONBLOCK);
+            if (!(subscription.context = open_verbs(node)))
+                continue;
+            fcntl(subscription.context->async_fd, F_SETFL, O_NONBLOCK);
+            has_opened = true;
         }
-        tell_open();
+        // A port may have changed between its read and now.
+        if (has_opened)
+            tell({});
     }
 
     const Channel& channel_;
     Tree tree_;
     std::map<std::string, Subscription> by_node_;
-    std::vector<std::string> told_open_;
 };
 
 void serve_events(const Channel& channel) {
@@ -113,11 +105,12 @@ void serve_events(const Channel& channel) {
 
 void VerbsListener::follow(const Snapshot& snapshot) {
     // Opening an adapter that does not answer would leave one more process stuck.
+    const std::set<std::string> before = std::exchange(followed_, {});
     Devices devices;
     for (const Port& port : snapshot.ports)
-        if (port.counted() && (port.reading.link.state || open_.contains(port.adapter)) &&
+        if (port.counted() && (port.reading.link.state || before.contains(port.adapter)) &&
             devices.size() < most_contexts)
-            devices[port.device] = port.adapter;
+            followed_.insert(devices[port.device] = port.adapter);
     if (!child_ && (devices.empty() || now() < restart_at_))
         return;
     if (!child_)
@@ -126,13 +119,9 @@ void VerbsListener::follow(const Snapshot& snapshot) {
 }
 
 void VerbsListener::receive(const std::optional<std::string>& message) {
-    const auto [change, open] = message ? wire::unpack<ListenerMessage>(*message) : ListenerMessage();
-    if (change)
-        return on_event_(*change);
-    if (!message) {
-        child_.reset();
-        restart_at_ = now() + reopen_delay;
-    }
-    open_ = {open.begin(), open.end()};
-    on_event_(event::Listening{open_});
+    if (message)
+        return on_event_(wire::unpack<PortEvent>(*message));
+    child_.reset();
+    followed_.clear();
+    restart_at_ = now() + reopen_delay;
 }

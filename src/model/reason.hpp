@@ -98,18 +98,16 @@ struct Fault {
     std::string detail{};
     // The answer is still on its way, so this is neither final nor worth a journal entry.
     bool awaited = false;
-    // The read has had its time, so it is named before those that have only just begun.
-    bool to_blame = false;
     // What to try, where the advice for the reason does not fit.
     std::string cure{};
 
     explicit operator bool() const { return reason != Reason::none; }
     [[nodiscard]] Fault prefixed(const std::string& subject) const {
-        return {reason, subject + " " + detail, awaited, to_blame, cure};
+        return {reason, subject + " " + detail, awaited, cure};
     }
     [[nodiscard]] std::string_view advice() const { return cure.empty() ? ::advice(reason) : cure; }
 };
-IB_WIRE_FIELDS(Fault, reason, detail, awaited, to_blame, cure)
+IB_WIRE_FIELDS(Fault, reason, detail, awaited, cure)
 
 // Of two faults with one reason, an answer beats one that is still awaited.
 inline void keep_worst(Fault& kept, Fault other) {

@@ -124,11 +124,13 @@ struct Port {
     // It counts, though the VPD that could rule that out was denied or failed.
     bool vpd_unread = false;
 
-    // From the look cycle. Rules judge `reading`; `details` is only ever shown.
+    // From the watch. Rules judge `reading`; `details` is only ever shown.
     Reading reading;
     Reading details;
     // When the read began.
     Time read_at{};
+    // Set while the next reading is owed. Its detail follows "PORT has a read that".
+    Fault delay;
     // How often a verbs event has reported the link lost.
     unsigned drops = 0;
 
@@ -205,6 +207,8 @@ struct Snapshot {
     std::map<std::string, PciFunction> functions;
     // By the names in Interface=.
     std::map<std::string, Interface> interfaces;
+    // When the oldest of those reads began.
+    Time interfaces_read_at = forever;
     // sysfs itself could not be listed, so nothing can be said to be absent.
     Fault scan_fault;
     // The record of this boot could not be read, so a port may be lost or flapping unseen.
@@ -219,12 +223,12 @@ struct Snapshot {
     // False for a caller that can only read the histories, as an ordinary user can.
     bool history_is_saved = true;
 
-    // False while a read that the verdict needs is awaited.
+    // False while the verdict lacks an answer whose read has not stalled yet.
     bool complete = true;
-    // One of those has taken longer than is usual for its adapter.
-    bool overdue = false;
-    // An answer from the fabric, or a read for display, is awaited.
+    // The same for an answer from the fabric, or one for display.
     bool more_to_come = false;
+    // Some read is under way, if only a stalled one.
+    bool is_reading = false;
 };
 
 // The default rule: the port is up.

@@ -86,14 +86,15 @@ Child::~Child() {
         kill(pid_, SIGKILL);
 }
 
-Child::Activity Child::activity() try {
+Duration Child::starvation() try {
     const std::string stat = read_file(fmt::format("/proc/{}/stat", pid_), 4096).text;
     // After the name come the state, and ten fields later the user and system time.
     const std::vector<std::string> fields = split(stat.substr(stat.rfind(')') + 1), " ");
-    if (fields.size() < 13 || fields[0] == "S" || fields[0] == "D")
-        return Activity::asleep;
-    const std::string used = fields[11] + " " + fields[12];
-    return std::exchange(processor_time_, used) == used ? Activity::starved : Activity::running;
+    const bool is_asleep = fields.size() < 13 || fields[0] == "S" || fields[0] == "D";
+    const std::string used = is_asleep ? "" : fields[11] + " " + fields[12];
+    if (std::exchange(processor_time_, used) != used || is_asleep)
+        served_at_ = now();
+    return now() - served_at_;
 } catch (const NoResources&) {
-    return Activity::asleep;
+    return 0s;
 }

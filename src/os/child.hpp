@@ -32,17 +32,20 @@ public:
     // Kills it, and does not wait.
     ~Child();
 
-    void send(const std::string& message) const { channel_->send(message); }
+    void send(const std::string& message) {
+        served_at_ = now();
+        channel_->send(message);
+    }
     // Lets it outlive this object. Its body must clear PR_SET_PDEATHSIG to outlive the process.
     void detach() { pid_ = -1; }
 
-    enum class Activity { asleep, running, starved };
-    // Starved: it is stopped or runnable, and has had no processor time since the last call.
-    Activity activity();
+    // For how long these calls have found it stopped or runnable, and without new processor time.
+    Duration starvation();
 
 private:
     pid_t pid_ = -1;
     std::string processor_time_;
+    Time served_at_ = now();
     std::optional<Channel> channel_;
     OnMessage on_message_;
     std::optional<Readable> readable_;

@@ -46,7 +46,12 @@ FileText read_value(const std::string& path, int folder, int flags) {
 }
 
 FileText read_file_or_pipe(const std::string& path, size_t limit) {
-    return read_text(open_to_read(AT_FDCWD, path, O_NONBLOCK), limit, Origin::pipe);
+    // A pipe would read as empty the second time.
+    static std::map<std::string, FileText> pipes;
+    const auto read = [&] { return read_text(open_to_read(AT_FDCWD, path, O_NONBLOCK), limit, Origin::pipe); };
+    if (struct stat file{}; stat(path.c_str(), &file) < 0 || S_ISREG(file.st_mode) || S_ISDIR(file.st_mode))
+        return read();
+    return pipes.contains(path) ? pipes.at(path) : pipes[path] = read();
 }
 
 Listing list_folder(const std::string& path, int folder) {

@@ -52,7 +52,7 @@ struct Listing {
 FileText read_file(const std::string& path, size_t limit, int folder = AT_FDCWD, int flags = 0);
 // With one read, as sysfs gives a value.
 FileText read_value(const std::string& path, int folder, int flags);
-// For a path that a user gave. A pipe that stays silent for a few seconds gives ETIMEDOUT.
+// For a path that a user gave. A pipe is read only once, and gives ETIMEDOUT if it stays silent for a few seconds.
 FileText read_file_or_pipe(const std::string& path, size_t limit);
 Listing list_folder(const std::string& path, int folder = AT_FDCWD);
 

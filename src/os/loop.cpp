@@ -45,6 +45,12 @@ void Loop::run() {
         std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
+void Loop::run_until(Time limit) {
+    Timer timer(*this, [this] { stop(); });
+    timer.set(limit);
+    run();
+}
+
 void Loop::feed_watchdog() { check_event_call(sd_event_set_watchdog(event_.get(), 1), "cannot feed the watchdog"); }
 
 Source::~Source() {
@@ -88,4 +94,11 @@ Signal::Signal(Loop& loop, int number, Loop::Callback callback) : Source(loop, s
     mask_signal(SIG_BLOCK, number);
     check_event_call(sd_event_add_signal(event(), &source_, number, on_event, static_cast<Source*>(this)),
                      "cannot watch a signal");
+}
+
+void FolderChange::watch(const char* folder) {
+    // The old source ends last, so that the kernel keeps its watch on a folder that is still the same.
+    const Handle<sd_event_source, sd_event_source_unref> old(std::exchange(source_, nullptr));
+    sd_event_add_inotify(event(), &source_, folder, IN_ONLYDIR | IN_CREATE | IN_DELETE | IN_MOVE, on_event,
+                         static_cast<Source*>(this));
 }

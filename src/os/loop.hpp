@@ -23,8 +23,8 @@ public:
 
     // Rethrows what a callback throws: sd-event would only disable the source, and the gate would hang.
     void run();
+    void run_until(Time limit);
     void stop() { stopped_ = true; }
-    [[nodiscard]] bool stopped() const { return stopped_; }
     void feed_watchdog();
 
 private:
@@ -74,4 +74,12 @@ public:
 class Signal : Source {
 public:
     Signal(Loop& loop, int number, Loop::Callback callback);
+};
+
+// An entry of a folder comes or goes.
+class FolderChange : Source {
+public:
+    FolderChange(Loop& loop, Loop::Callback callback) : Source(loop, std::move(callback)) {}
+    // In place of the folder before. One that cannot be watched raises no events.
+    void watch(const char* folder);
 };

@@ -123,7 +123,8 @@ std::vector<Entry> ChangeLog::changes(const Snapshot& snapshot, Time now) {
         if (port.role_doubt.awaited)
             continue;
         log_arrival(adapter, port, now);
-        if (!port.counted() || port.reading.fault.awaited || port.reading.fault.reason == Reason::no_resources)
+        if (const Fault fault = link_fault(port);
+            !port.counted() || fault.awaited || fault.reason == Reason::no_resources)
             continue;
         for (Entry& entry : adapter.ports[port.number].update(port, now))
             log(port.device, std::move(entry), now);

@@ -1,4 +1,4 @@
-// The journal, standard error and the notify socket. None of them can hold the program up.
+// The journal, standard error and the notify socket. Only READY=1 waits for a reader that is slow.
 #pragma once
 
 #include "report/change_log.hpp"
@@ -8,9 +8,8 @@
 // Something that may be full, such as a socket or a pipe.
 class Sink {
 public:
-    // Runs `write`, which returns an errno, and interrupts it with EINTR if it blocks.
-    int attempt(const std::function<int()>& write);
-    // The same, but for a while after a write has blocked the next ones are dropped untried.
+    // Runs `write`, which returns an errno, and interrupts it with EINTR if it blocks. For a while after that, writes
+    // are dropped untried.
     int offer(const std::function<int()>& write);
 
 private:
@@ -20,7 +19,7 @@ private:
 // Messages to the service manager. Without a notify socket they do nothing.
 class Notifier {
 public:
-    // Returns an errno; EINTR means that the socket is full.
+    // Returns an errno.
     int ready(const std::string& status);
     // Only sent when it differs from the last one.
     void status(const std::string& status);

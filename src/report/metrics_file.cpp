@@ -83,9 +83,7 @@ void MetricsFile::flush() {
     if (!writer_)
         return;
     flushing_ = true;
-    Timer limit(loop_, [this] { loop_.stop(); });
-    limit.set(now() + flush_limit);
-    loop_.run();
+    loop_.run_until(now() + flush_limit);
     if (writer_) {
         report("the write is slow, or does not return");
         writer_->detach();

@@ -27,7 +27,9 @@ static std::function<int()> notification(const std::string& message) {
 // A newline in it would start a field of its own, such as READY=1.
 static std::string status_field(const std::string& status) { return "STATUS=" + printable(status); }
 
-int Sink::attempt(const std::function<int()>& write) {
+int Sink::offer(const std::function<int()>& write) {
+    if (now() < blocked_until_)
+        return EINTR;
     interrupt_every(patience);
     const int error = write();
     interrupt_every(0s);
@@ -36,11 +38,9 @@ int Sink::attempt(const std::function<int()>& write) {
     return error;
 }
 
-int Sink::offer(const std::function<int()>& write) { return now() < blocked_until_ ? EINTR : attempt(write); }
-
 int Notifier::ready(const std::string& status) {
     status_ = status;
-    return sink_.attempt(notification("READY=1\n" + status_field(status)));
+    return notification("READY=1\n" + status_field(status))();
 }
 
 void Notifier::status(const std::string& status) {

@@ -25,7 +25,7 @@ static std::string active_with_lids(const Link& link) {
 std::string port_condition(const Port& port) {
     const Link& link = port.reading.link;
     if (!link.state)
-        return port.reading.fault.reason == Reason::stalled ? "stalled" : "unreadable";
+        return link_fault(port).reason == Reason::stalled ? "stalled" : "unreadable";
     if (link.state == port_state::active && !port.is_up())
         return link.is_physically_down() ? "ACTIVE without a link" : "ACTIVE without a valid SM LID";
     // A port without a partner cycles through the other physical states, which is not news.

@@ -13,10 +13,9 @@ public:
         const Read<std::string>& node = port.reading.verbs_node;
         if (!node && !node.fault)
             return unknown_value(port, "verbs node", {});
-        const Fault unfinished =
-            port.fabric.obstacle.reason == Reason::no_resources
-                ? port.fabric.obstacle
-                : Fault{Reason::no_verbs, "has not finished the test of its verbs; if that lasts, look in dmesg", true};
+        const Fault unfinished = port.fabric.obstacle.reason == Reason::no_resources
+                                     ? port.fabric.obstacle
+                                     : Fault{Reason::stalled, "does not return from the test of its verbs", true};
         const Fault fault = node.fault ? node.fault : port.fabric.verbs_outcome.value_or(unfinished);
         return fault ? fault.prefixed(port.name()) : fault;
     }

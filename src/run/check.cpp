@@ -1,32 +1,8 @@
 // --check, and the single look of the other modes that do not stay.
-#include "rules/rule.hpp"
+#include "gate/timing.hpp"
 #include "run/session.hpp"
 
 namespace {
-
-class SingleLook : public Policy {
-public:
-    SingleLook(Session& session, Setup setup, const Terms& terms)
-        : session_(session), setup_(std::move(setup)), gate_(setup_.settings, terms) {}
-
-    Setup set_up() override { return setup_; }
-
-    Demand on_snapshot(const Snapshot& snapshot) override {
-        const Gate::Step step = gate_.step(snapshot, now());
-        if (step.decision != Gate::Decision::keep_waiting) {
-            look = {snapshot, gate_.assessment()};
-            session_.loop.stop();
-        }
-        return step.demand;
-    }
-
-    Look look;
-
-private:
-    Session& session_;
-    Setup setup_;
-    Gate gate_;
-};
 
 // The host's metrics file is root's to keep, and no place for a verdict on another tree or by other rules.
 bool keeps_metrics(const Options& options) {
@@ -66,23 +42,29 @@ int run_health_check(Session& session) {
 Time deadline_of(const Options& options, const Settings& settings, Time usual) {
     if (!options.sets("Timeout"))
         return usual;
-    return settings.timeout == 0s ? std::min(usual, look_limit) : settings.timeout;
+    return settings.timeout == 0s ? std::min(usual, check_limit) : settings.timeout;
 }
 
 Look look_once(Session& session, Settings settings, const Details& details, Terms terms) {
     settings.settle = 0s;
     terms.single_look = true;
-    Policy::Setup setup{.settings = std::move(settings), .plan = {details}, .deadline = terms.deadline};
-    // One lost packet must not drain a node.
-    if (has_fabric_rules(setup.settings))
-        setup.fabric = session.fabric_options(setup.settings, 2, terms.deadline);
-    SingleLook policy(session, std::move(setup), terms);
-    session.run(policy);
-    return std::move(policy.look);
+    Gate gate(settings, terms);
+    Look look;
+    watch_host(session, settings, {.details = details, .fabric = {.deadline = terms.deadline}},
+               [&](const Snapshot& snapshot) -> std::optional<Demand> {
+                   const Gate::Step step = gate.step(snapshot, now());
+                   if (step.decision == Gate::Decision::keep_waiting)
+                       return step.demand;
+                   look = {snapshot, gate.assessment()};
+                   return std::nullopt;
+               });
+    return look;
 }
 
 Look check(Session& session, const Settings& settings, const Details& details) {
-    Look look = look_once(session, settings, details, {deadline_of(session.options, settings, look_limit)});
+    Look look = look_once(
+        session, settings, details,
+        {.deadline = deadline_of(session.options, settings, check_limit), .deadline_if_passing = passing_check_limit});
     if (keeps_metrics(session.options))
         session.write_metrics(settings, look.snapshot, look.assessment);
     return look;

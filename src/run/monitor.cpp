@@ -1,41 +1,49 @@
 // --monitor.
-#include "rules/rule.hpp"
 #include "run/session.hpp"
 
 #include <csignal>
 
 namespace {
 
-class Monitor : public Policy {
+// The monitor runs beside jobs, so it repeats the test of Verbs= only this often.
+constexpr Duration verbs_period = 10min;
+
+class Monitor {
 public:
     explicit Monitor(Session& session) : session_(session) {}
 
-    Setup set_up() override {
-        Setup setup{.settings = session_.load_settings(), .follows_name = true, .follows_files = true};
-        const Settings& settings = setup.settings;
-        setup.settings.settle = 0s;
-        setup.plan = {{.rate = true, .link_errors = true}, settings.events, settings.interval, settings.interval};
-        setup.plan.fabric.spread = std::min<Duration>(1s, settings.interval);
-        setup.plan.fabric.verbs_period = monitor_verbs_period;
-        if (has_fabric_rules(settings))
-            setup.fabric = session_.fabric_options(settings, 2, forever);
-        if (std::exchange(has_settings_, true) && settings.error.empty())
+    // Returns on a signal, or when the settings have to be read again.
+    void watch_by_present_settings() {
+        settings_ = session_.load_settings();
+        settings_.settle = 0s;
+        if (gate_ && settings_.error.empty())
             session_.logger.log(Severity::info, "settings reloaded");
-        session_.logger.log_trouble("settings", settings.error, Severity::error);
-        session_.logger.log_trouble("skipped", describe_skipped(settings), Severity::notice);
-        announced_ = false;
-        return setup;
-    }
+        session_.logger.log_trouble("settings", settings_.error, Severity::error);
+        session_.logger.log_trouble("skipped", describe_skipped(settings_), Severity::notice);
+        has_sent_ready_ = false;
 
-    Demand on_snapshot(const Snapshot& snapshot) override {
-        for (const Entry& entry : changes_.changes(snapshot, now()))
-            session_.logger.log(entry);
-        if (snapshot.complete)
-            report(snapshot, assess(snapshot, session_.settings()));
-        return {.confirm = {.every = std::max(confirmation_period, session_.settings().interval)}};
+        // The fabric is asked again each Interval=, and no sooner.
+        gate_.emplace(settings_, Terms{.fabric_pass_life = forever});
+        const Plan plan{.details = {.rate = true, .link_errors = true},
+                        .period = settings_.interval,
+                        .events = settings_.events,
+                        .fabric = {.spread = std::min<Duration>(1s, settings_.interval), .verbs_period = verbs_period}};
+        watch_host(session_, settings_, plan, [this](const Snapshot& snapshot) { return on_snapshot(snapshot); });
     }
 
 private:
+    std::optional<Demand> on_snapshot(const Snapshot& snapshot) {
+        if (session_.settings_are_stale())
+            return std::nullopt;
+        for (const Entry& entry : changes_.changes(snapshot, now()))
+            session_.logger.log(entry);
+        const Gate::Step step = gate_->step(snapshot, now());
+        if (snapshot.complete)
+            report(snapshot, gate_->assessment());
+        return Demand{.look_at = step.demand.look_at,
+                      .confirm = {.every = std::max(FabricSchedule::confirmation_period, settings_.interval)}};
+    }
+
     void report(const Snapshot& snapshot, const Assessment& assessment) {
         if (auto entry = changes_.verdict(assessment, now())) {
             entry->severity = assessment.passes() ? Severity::info : Severity::warning;
@@ -50,10 +58,11 @@ private:
                 if (session_.options.format == Format::json)
                     session_.print_verdict(snapshot, assessment);
             }
-            session_.write_metrics(session_.settings(), snapshot, assessment);
+            session_.write_metrics(settings_, snapshot, assessment);
         }
         // Here READY=1 says that the monitor runs, whatever the verdict.
-        announced_ = announced_ || session_.notifier.ready(line) != EINTR;
+        if (!std::exchange(has_sent_ready_, true))
+            session_.notifier.ready(line);
         session_.notifier.status(line);
     }
 
@@ -64,23 +73,30 @@ private:
     }
 
     Session& session_;
+    Settings settings_;
+    std::optional<Gate> gate_;
     ChangeLog changes_;
     std::string last_verdict_;
-    bool has_settings_ = false;
-    bool announced_ = false;
+    bool has_sent_ready_ = false;
 };
 
 } // namespace
 
 int run_monitor(Session& session) {
+    bool ended = false;
+    const auto end = [&] {
+        ended = true;
+        session.loop.stop();
+    };
+    const Signal terminate(session.loop, SIGTERM, end);
+    const Signal interrupt(session.loop, SIGINT, end);
     const Signal reload(session.loop, SIGHUP, [&] {
         session.notifier.reloading();
-        session.reload(now());
+        session.loop.stop();
     });
-    const Signal terminate(session.loop, SIGTERM, [&] { session.loop.stop(); });
-    const Signal interrupt(session.loop, SIGINT, [&] { session.loop.stop(); });
     session.loop.feed_watchdog();
     Monitor monitor(session);
-    session.run(monitor);
+    while (!ended)
+        monitor.watch_by_present_settings();
     return exit_status::ok;
 }

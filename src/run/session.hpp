@@ -1,54 +1,25 @@
-// One run of the program. It owns the only loop, does what the look cycle asks, and hands each snapshot to a policy.
+// What every mode works with: the options, the host's files, the event loop and the outputs.
 #pragma once
 
+#include "fabric/fabric.hpp"
 #include "gate/gate.hpp"
-#include "host/events.hpp"
 #include "host/inventory.hpp"
 #include "host/run_record.hpp"
 #include "report/formats.hpp"
 #include "report/metrics_file.hpp"
-
-// What sets one mode apart from the others.
-class Policy {
-public:
-    struct Setup {
-        Settings settings;
-        Plan plan{};
-        // From Session::fabric_options(), if there are fabric rules.
-        FabricOptions fabric{};
-        // The first snapshot is due then at the latest.
-        Time deadline = forever;
-        // The settings are read again when the host's name changes, and when a file does.
-        bool follows_name = false;
-        bool follows_files = false;
-    };
-
-    virtual ~Policy() = default;
-
-    // At the start, and each time that the settings are to be read again. Throws UsageError.
-    virtual Setup set_up() = 0;
-    // Unless this throws, the session goes on.
-    virtual void on_bad_settings(const UsageError& error) { throw error; }
-    virtual Demand on_snapshot(const Snapshot& snapshot) = 0;
-};
 
 class Session {
 public:
     // Throws UsageError.
     explicit Session(Options given);
 
-    // Until loop.stop().
-    void run(Policy& policy);
-    // Has the policy set up anew, after logging `why`.
-    void reload(Time when, std::string why = "");
-    // Makes no more looks until then.
-    void pause() { watch_.reset(); }
-
     // Throws UsageError for bad settings, except in the monitor and under --health. Those get the settings that were
     // last good in this boot, or else the defaults, with `error` set.
     [[nodiscard]] Settings load_settings();
     [[nodiscard]] Settings settings_from(const std::vector<Section>& sections);
-    [[nodiscard]] const Settings& settings() const { return watch_->setup.settings; }
+    // Whether the host has a new name since load_settings(), or in the retry and the monitor a file has changed. If so,
+    // it logs that.
+    [[nodiscard]] bool settings_are_stale();
     // `tries` is how often a query is sent before its silence counts. Throws UsageError.
     [[nodiscard]] FabricOptions fabric_options(const Settings& settings, unsigned tries, Time deadline) const;
     // What the chosen format shows of a verdict beyond the line.
@@ -72,32 +43,16 @@ public:
     MetricsFile metrics;
 
 private:
-    // All that belongs to one set of settings.
-    struct Watch {
-        Watch(Session& session, Policy::Setup given);
-
-        Policy::Setup setup;
-        LookCycle cycle;
-        Workers workers;
-        Timer timer;
-        std::optional<Hints> hints;
-        std::optional<VerbsListener> listener;
-    };
-
     [[nodiscard]] std::string host_name() const;
     Settings usable_settings(const std::vector<SettingsFile>& files, const Options& sources);
-    void set_up();
-    void step(Event event);
-    event::Scanned scan();
-    std::optional<Demand> hand_over(Snapshot& snapshot);
-    void follow_links(Snapshot& snapshot);
+    [[nodiscard]] std::string followed_files() const;
 
-    Policy* policy_ = nullptr;
-    std::optional<Watch> watch_;
-    Timer reload_;
-    std::string reload_reason_;
     std::string settings_stamp_;
 };
+
+// Hands each snapshot of the host to `on_snapshot`, until that returns nothing or the loop is stopped.
+using OnSnapshot = std::function<std::optional<Demand>(const Snapshot&)>;
+void watch_host(Session& session, const Settings& settings, Plan plan, const OnSnapshot& on_snapshot);
 
 // The modes that give a verdict. Each returns the exit status.
 int run_wait(Session& session);

@@ -1,137 +1,119 @@
 // The wait, and --retry, which is a wait without a deadline that outlasts bad settings too.
-#include "rules/rule.hpp"
+#include "gate/timing.hpp"
+#include "run/boot_wait.hpp"
 #include "run/session.hpp"
 
 #include <csignal>
-#include <cstdlib>
 
 namespace {
 
-using BootTime = RunRecord::BootTime;
+Settings adapted_to_flags(Settings settings, const Options& options) {
+    if (options.retry) {
+        // What the gate can never pass, the retry must not pass, or it would start the gate again without end.
+        if (settings.cannot_settle())
+            settings.settle = forever;
+        settings.timeout = forever;
+    }
+    // --check --retry ends when --check would pass.
+    if (!settings.wait || options.mode == Mode::check)
+        settings.settle = 0s;
+    settings.wait |= options.mode == Mode::check;
+    return settings;
+}
 
-class Wait : public Policy {
+Terms terms_of(const Settings& settings) {
+    if (settings.wait && settings.timeout > 0s)
+        return {.deadline = settings.timeout};
+    return {.deadline = settings.timeout > 0s ? std::min(settings.timeout, check_limit) : check_limit,
+            .single_look = true,
+            .deadline_if_passing = passing_check_limit};
+}
+
+class Wait {
 public:
     explicit Wait(Session& session)
-        : session_(session), options_(session.options),
-          is_service_(options_.mode == Mode::wait &&
-                      (std::getenv("NOTIFY_SOCKET") != nullptr || !session.tree.is_live())),
-          earlier_start_(is_service_ && !session.record.boot_time(BootTime::wait)
-                             ? session.record.boot_time(BootTime::failed_start)
-                             : std::nullopt),
-          changes_(earlier_start_.has_value()), ticker_(session.loop, [this] { show_awaited(); }),
+        : session_(session), options_(session.options), boot_(session), changes_(boot_.continues_earlier_wait()),
+          ticker_(session.loop, [this] { show_awaited(); }),
           terminate_(session.loop, SIGTERM, [this] { die_of(SIGTERM); }),
           interrupt_(session.loop, SIGINT, [this] { die_of(SIGINT); }) {}
 
     int run() try {
-        session_.run(*this);
+        while (!status_)
+            wait_by_present_settings();
         ticker_.set(forever);
         session_.logger.show_live("");
-        Look look{snapshot_, gate_->assessment()};
-        // The boot goes on. A port that was too slow to be waited for must not be shown as stalled.
-        if (look.assessment.passes() && !snapshot_.complete &&
-            (options_.format != Format::text || !settings_.textfile.empty()))
-            if (Look whole = look_once(
-                    session_, settings_, session_.details(),
-                    {std::min(now() + straggler_limit, gate_->terms().deadline), true, Terms::Stalls::end_it});
-                whole.assessment.passes())
-                look = std::move(whole);
-        session_.write_metrics(settings_, look.snapshot, look.assessment);
-        // The log has already ended with the line.
-        const bool logged =
-            leads_to_journal(STDOUT_FILENO) || (isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0);
-        if (options_.format != Format::text || !logged)
-            Sink().attempt([&] {
-                session_.print_verdict(look.snapshot, look.assessment);
-                return 0;
-            });
-        return status_;
+        print_outcome();
+        return *status_;
     } catch (...) {
-        record_failure();
+        boot_.record_failure();
         throw;
     }
 
-    Setup set_up() override {
-        Settings settings = session_.load_settings();
-        const bool cannot_settle = settings.cannot_settle();
-        // What the gate can never pass, the retry must not pass, or it would start the gate again without end.
-        if (options_.retry) {
-            settings.settle = cannot_settle ? forever : settings.settle;
-            settings.timeout = forever;
-        }
-        // --check --retry ends when --check would pass.
-        settings.wait |= options_.mode == Mode::check;
-        if (!settings.wait || options_.mode == Mode::check)
-            settings.settle = 0s;
-        else if (cannot_settle)
-            session_.warn(cannot_settle_text);
-
-        Terms terms{settings.timeout == 0s ? forever : settings.timeout, !settings.wait || settings.timeout == 0s};
-        if (terms.single_look)
-            terms.deadline = std::min(terms.deadline, look_limit);
-        // New settings get time for a look, whatever their Timeout= is.
+private:
+    // Returns with `status_` set, or when the settings have to be read again.
+    void wait_by_present_settings() try {
+        const Settings given = session_.load_settings();
+        settings_ = adapted_to_flags(given, options_);
         const bool is_reload = gate_.has_value();
-        if (is_reload)
-            terms.deadline = std::max(terms.deadline, now() + 1s);
-
-        Setup setup{settings, {session_.details()}, {}, terms.deadline, true, options_.retry};
-        // Events need open verbs handles, which would block the driver restart that may end an outage.
-        setup.plan.events = !options_.retry && !earlier_start_;
-        if (!terms.single_look) {
-            setup.plan.period = options_.retry ? retry_period : wait_period;
-            setup.plan.period_with_events = wait_period_with_events;
-        }
-        // An SM's sweep activates all nodes at one stroke.
-        setup.plan.fabric.spread = std::min<Duration>(1s, terms.deadline / 20);
-        if (has_fabric_rules(settings))
-            setup.fabric = session_.fabric_options(settings, terms.single_look ? 2 : 1, terms.deadline);
-        gate_.emplace(settings_ = settings, terms);
+        if (given.cannot_settle() && options_.mode == Mode::wait)
+            session_.warn(cannot_settle_text);
         session_.logger.log_trouble("settings", "");
-        // The gate that failed has named them.
-        if (!earlier_start_ || is_reload)
-            session_.logger.log_trouble("skipped", describe_skipped(settings), Severity::notice);
-        return setup;
-    }
+        // The gate that failed has already named the skipped sections.
+        if (is_reload || !boot_.continues_earlier_wait())
+            session_.logger.log_trouble("skipped", describe_skipped(settings_), Severity::notice);
 
-    // A file that --config names may be a pipe, which would read as empty the second time.
-    void on_bad_settings(const UsageError& error) override {
+        terms_ = terms_of(settings_);
+        // New settings get time for a look, whatever their Timeout= is.
+        if (is_reload)
+            terms_.deadline = std::max(terms_.deadline, now() + 1s);
+        gate_.emplace(settings_, terms_);
+        watch_host(session_, settings_, plan(), [this](const Snapshot& snapshot) { return on_snapshot(snapshot); });
+    } catch (const UsageError& error) {
         if (!options_.retry || !options_.config.empty())
-            throw error;
-        record_failure();
+            throw;
+        boot_.record_failure();
         session_.logger.log_trouble("settings", awaited_ = error.what());
         show_awaited();
-        session_.pause();
-        session_.reload(now() + retry_period);
+        session_.loop.run_until(now() + retry_period);
     }
 
-    Demand on_snapshot(const Snapshot& snapshot) override {
-        Gate::Step step = gate_->step(snapshot, now());
-        const bool lets_go =
+    [[nodiscard]] Plan plan() const {
+        const Duration period = options_.retry ? retry_period : wait_period;
+        return {.details = session_.details(),
+                .period = terms_.single_look ? forever : period,
+                // Events need open verbs handles, which would block the driver restart that may end an outage.
+                .events = !terms_.single_look && !options_.retry && !boot_.continues_earlier_wait(),
+                // An SM's sweep activates all nodes at one stroke, so their queries are spread out.
+                .fabric = {.spread = std::min<Duration>(1s, terms_.deadline / 20),
+                           .deadline = terms_.deadline,
+                           .tries = terms_.single_look ? 2U : 1U}};
+    }
+
+    std::optional<Demand> on_snapshot(const Snapshot& snapshot) {
+        if (session_.settings_are_stale())
+            return std::nullopt;
+        const Gate::Step step = gate_->step(snapshot, now());
+        const bool releases_boot =
             step.decision == Gate::Decision::open || (step.decision == Gate::Decision::give_up && !settings_.wait);
-        // Before all else: the boot is waiting.
-        const int notify_error = lets_go ? session_.notifier.ready(gate_->assessment().line()) : 0;
+        // Before any logging, since the boot is waiting.
+        if (const int error = releases_boot ? session_.notifier.ready(gate_->assessment().line()) : 0)
+            session_.warn("cannot send READY=1: " + error_text(error));
         if (step.accepted)
             snapshot_ = snapshot;
         for (const Entry& entry : changes_.changes(snapshot, now()))
             session_.logger.log(entry);
-        if (notify_error != 0)
-            session_.logger.log_trouble("notify",
-                                        "cannot send READY=1: " + (notify_error == EINTR ? "the notify socket is full"
-                                                                                         : error_text(notify_error)));
 
-        // A full socket is tried again after the next look, when the verdict may be another.
-        if (notify_error == EINTR)
-            step.demand = {now() + wait_period, step.demand.snapshot_at, {}, "a full notify socket"};
-        if (lets_go && notify_error != EINTR)
-            let_go();
-        else if (lets_go ? now() >= gate_->terms().deadline : step.decision == Gate::Decision::give_up)
+        if (releases_boot)
+            succeed();
+        else if (step.decision == Gate::Decision::give_up)
             give_up();
-        else
-            keep_waiting(step.accepted);
-        return step.demand;
+        else if (step.accepted)
+            report_progress();
+        show_awaited();
+        return status_ ? std::nullopt : std::optional(step.demand);
     }
 
-private:
-    void let_go() {
+    void succeed() {
         const Assessment& assessment = gate_->assessment();
         Entry entry = verdict_entry(assessment);
         if (!assessment.passes()) {
@@ -139,14 +121,12 @@ private:
             entry.message += "; going on, since Wait=no";
         }
         // After a retry the gate runs once more, and only that ends the boot's wait.
-        if (assessment.verdict == Verdict::ready && is_service_ && !options_.retry) {
-            const Duration waited = now() + program_start() - earlier_start_.value_or(program_start());
-            session_.record.add_boot_time(BootTime::wait, waited);
-            if (earlier_start_)
-                entry.message += "; the whole wait took " + format_timespan(waited);
-        }
+        if (assessment.verdict == Verdict::ready && !options_.retry)
+            boot_.record_success();
+        if (assessment.verdict == Verdict::ready && !options_.retry && boot_.continues_earlier_wait())
+            entry.message += "; the whole wait took " + format_timespan(boot_.waited());
         session_.logger.log(entry);
-        session_.loop.stop();
+        status_ = exit_status::ok;
     }
 
     void give_up() {
@@ -154,45 +134,57 @@ private:
         Entry entry = verdict_entry(assessment);
         entry.kind = EntryKind::timeout;
         entry.severity = Severity::error;
-        entry.message +=
-            settings_.timeout == 0s ? "; looked once" : "; timed out after " + format_timespan(settings_.timeout);
-        entry.message += ". Try: ";
-        entry.message +=
-            assessment.passes() ? "find out why the notify socket is not read" : assessment.cause.fault.advice();
+        entry.message += fmt::format("; {}. Try: {}",
+                                     settings_.timeout == 0s ? "looked once"
+                                                             : "timed out after " + format_timespan(settings_.timeout),
+                                     assessment.cause.fault.advice());
         session_.notifier.status(entry.message);
         session_.logger.log(entry);
-        record_failure();
-        status_ = std::max(assessment.status(), exit_status::not_ready);
-        session_.loop.stop();
+        boot_.record_failure();
+        status_ = assessment.status();
     }
 
-    void keep_waiting(bool has_news) {
+    void report_progress() {
         const Assessment& assessment = gate_->assessment();
-        if (has_news)
-            awaited_ = assessment.line();
-        show_awaited();
-        if (const auto entry = has_news && !assessment.passes() ? changes_.verdict(assessment, now()) : std::nullopt) {
+        awaited_ = assessment.line();
+        if (const auto entry = changes_.verdict(assessment, now())) {
             session_.logger.log(*entry);
             // Or the file would go on saying what was true before the reboot.
             session_.write_metrics(settings_, snapshot_, assessment);
         }
     }
 
+    // In the unit's status, and at a terminal with the time that is left.
     void show_awaited() {
+        if (status_)
+            return;
         session_.notifier.status(awaited_);
         if (!session_.logger.has_live_line())
             return;
-        const Time deadline = gate_ ? gate_->terms().deadline : forever;
         const Duration left =
-            std::chrono::ceil<std::chrono::seconds>(std::clamp<Duration>(deadline - now(), 0s, 876000h));
-        session_.logger.show_live((deadline == forever ? "waiting" : format_timespan(left) + " left") + ": " +
+            std::chrono::ceil<std::chrono::seconds>(std::clamp<Duration>(terms_.deadline - now(), 0s, 876000h));
+        session_.logger.show_live((terms_.deadline == forever ? "waiting" : format_timespan(left) + " left") + ": " +
                                   awaited_);
         ticker_.set(now() + 500ms);
     }
 
-    void record_failure() {
-        if (is_service_)
-            session_.record.add_boot_time(BootTime::failed_start, program_start());
+    void print_outcome() {
+        // Standard output may block, and a signal must end that.
+        unblock_signal(SIGTERM);
+        unblock_signal(SIGINT);
+        Look look{snapshot_, gate_->assessment()};
+        // A spare port that was too slow to be waited for must not be shown as stalled.
+        const bool shows_ports = options_.format != Format::text || !settings_.textfile.empty();
+        if (shows_ports && look.assessment.passes() && !snapshot_.complete)
+            if (Look whole = look_once(session_, settings_, session_.details(),
+                                       {.deadline = std::min(now() + passing_check_limit, terms_.deadline)});
+                whole.assessment.passes())
+                look = std::move(whole);
+        session_.write_metrics(settings_, look.snapshot, look.assessment);
+        const bool log_has_the_line =
+            leads_to_journal(STDOUT_FILENO) || (isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0);
+        if (options_.format != Format::text || !log_has_the_line)
+            session_.print_verdict(look.snapshot, look.assessment);
     }
 
     // So that a shell's loop ends on Ctrl-C, and systemd sees a stop rather than a failure.
@@ -201,22 +193,21 @@ private:
         session_.logger.show_live("");
         unblock_signal(number);
         kill(getpid(), number);
-        _exit(exit_status::not_ready); // the caller had it ignored
+        _exit(exit_status::not_ready); // the caller had the signal ignored
     }
 
     Session& session_;
     const Options& options_;
-    // A wait that a person runs leaves no record, and goes by none.
-    bool is_service_;
-    // When this boot's wait began, if this process takes it over from a gate that has failed.
-    std::optional<Duration> earlier_start_;
+    BootWait boot_;
     ChangeLog changes_;
     Settings settings_;
+    Terms terms_;
     std::optional<Gate> gate_;
-    // The one that the gate's assessment is of.
+    // The snapshot that the gate's assessment is of.
     Snapshot snapshot_;
     std::string awaited_ = "the first look at the ports";
-    int status_ = exit_status::ok;
+    // The exit status, once the wait is over.
+    std::optional<int> status_;
     Timer ticker_;
     Signal terminate_;
     Signal interrupt_;

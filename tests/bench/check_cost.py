@@ -8,7 +8,7 @@ from bench.common import command, gpu_node, heading, medians, row
 from support.sysfs import ACTIVE, Tree
 
 RUNS = 1000
-TARGET = 1.5
+TARGET = 3
 
 
 def build_empty_program(binary: Path, output: Path) -> None:
@@ -35,5 +35,7 @@ def measure_slow_ports(binary: Path, scratch: Path) -> None:
                    check=True)
     tree.rails(*[ACTIVE] * 36)
     slowly = ["/usr/bin/env", f"LD_PRELOAD={library}", "SLOW_MS=150"]
-    [time] = medians([slowly + command(binary, tree, "--check", "--min-ports=all")], 11)
-    row("--check on 36 ports of 150 ms each", f"{time:.0f} ms", "at most 1 s", 150 <= time <= 1000)
+    floor, time = medians([slowly + ["/bin/cat", str(tree.port("mlx5_0") / "state")],
+                           slowly + command(binary, tree, "--check", "--min-ports=all")], 11)
+    row("cat of one port of 150 ms", f"{floor:.0f} ms")
+    row("--check on 36 ports of 150 ms each", f"{time:.0f} ms", "at most 0.5 s", 150 <= time <= 500)

@@ -1,9 +1,11 @@
 """How --check grows with the number of devices."""
+import contextlib
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from bench.common import command, heading, medians, row
-from support.process import run
+from support.process import Process, run
 from support.sysfs import ACTIVE, Tree
 
 SIZES = (256, 1024, 2560)
@@ -17,8 +19,15 @@ def peak_kib(words: list[str]) -> int:
     return int(run(["/usr/bin/time", "--format=%M", *words]).err)
 
 
-def descriptors_needed(words: list[str]) -> int:
-    return next(limit for limit in range(4, 1 << 16) if run(["prlimit", f"--nofile={limit}", *words]).code == 0)
+def peak_holdings(words: list[str]) -> tuple[int, int]:
+    """The most child processes and descriptors in samples of one run."""
+    children = descriptors = 0
+    with Process(words) as process:
+        while process.running():
+            with contextlib.suppress(OSError):
+                children = max(children, len(process.children()))
+                descriptors = max(descriptors, len(os.listdir(f"/proc/{process.pid}/fd")))
+    return children, descriptors
 
 
 def growth_row(what: str, unit: str, figures: Sequence[float]) -> None:
@@ -29,16 +38,20 @@ def growth_row(what: str, unit: str, figures: Sequence[float]) -> None:
 
 def measure(binary: Path, scratch: Path) -> None:
     heading(f"--check --min-ports=all on many devices, median of {RUNS} interleaved runs")
-    commands = []
+    commands, floors = [], []
     for size in SIZES:
         tree = Tree(scratch / str(size))
         tree.rails(*[ACTIVE] * size)
         commands.append(command(binary, tree, "--check", "--min-ports=all"))
-    times = medians(commands, RUNS)
+        floors.append(["/usr/bin/find", str(tree.root), "-type", "f", "-name", "*state", "-exec", "/bin/cat", "{}", "+"])
+    both = medians(commands + floors, RUNS)
+    times, floor_times = both[:len(SIZES)], both[len(SIZES):]
     memory = [peak_kib(words) for words in commands]
-    descriptors = [descriptors_needed(words) for words in commands]
-    for size, elapsed, kib, limit in zip(SIZES, times, memory, descriptors):
-        row(f"{size}: time, peak memory, descriptors", f"{elapsed:.1f} ms, {kib} KiB, {limit}")
+    holdings = [peak_holdings(words) for words in commands]
+    for size, elapsed, floor, kib, (children, descriptors) in zip(SIZES, times, floor_times, memory, holdings):
+        row(f"{size}: find and cat of the states", f"{floor:.1f} ms")
+        row(f"{size}: --check, and its peak memory", f"{elapsed:.1f} ms, {kib} KiB")
+        row(f"{size}: child processes, descriptors", f"{children}, {descriptors}", "at most 64 and 80",
+            children <= 64 and descriptors <= 80)
     growth_row("time", "ms", times)
     growth_row("memory", "KiB", memory)
-    row("further descriptors", str(descriptors[2] - descriptors[0]), "none", descriptors[2] == descriptors[0])

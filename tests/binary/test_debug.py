@@ -28,9 +28,9 @@ def test_reading_that_is_not_believed(ib, tree, notify):
     tree.rails(ACTIVE)
     tree.stall("mlx5_0", "lid")
     wait = ib.start("--debug", env=notify.env)
-    wait.await_err("look: ")
-    notify.await_status("stalled: ")
-    with open(tree.port("mlx5_0") / "lid", "w") as pending_read:
-        tree.set("mlx5_0", INIT)
+    wait.await_err("mlx5_0 seen")
+    tree.rename("mlx5_0", "ibp3s0")
+    wait.await_err("renamed")
+    with open(tree.port("ibp3s0") / "lid", "w") as pending_read:
         pending_read.write("0x12\n")
     wait.await_err("set aside")

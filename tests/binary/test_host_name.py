@@ -1,4 +1,6 @@
 """Nodes that get their name from DHCP after ib-ready has started."""
+import os
+
 import pytest
 
 from support.sysfs import ACTIVE, INIT
@@ -29,3 +31,17 @@ def test_under_unmatched_fail_a_ready_host_waits_for_its_name(sandbox, tree, not
     assert not notify.ready()
     sandbox.write("/name", "gpu12\n")
     assert process.finish().code == 0 and notify.ready()
+
+
+def test_settings_from_a_pipe_outlast_a_new_name(sandbox, tree, notify):
+    tree.add("lab0", ACTIVE)
+    tree.add("lab1", INIT)
+    reader, writer = os.pipe()
+    with open(writer, "w") as settings:
+        settings.write("[Require]\nMinPorts=2\n[Require rails]\nHost=gpu*\nMinPorts=3\n")
+    with open(reader) as settings:
+        sandbox.cli(NAME_LATER, host="localhost").start("--config=/proc/self/fd/0", stdin=settings, env=notify.env)
+    notify.await_status("(1/2 ports ready)")
+    sandbox.write("/name", "gpu01\n")
+    notify.await_status("(1/3 ports ready)")
+    assert not notify.ready()

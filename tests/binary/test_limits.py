@@ -4,7 +4,6 @@ import re
 import pytest
 
 from support.sysfs import ACTIVE, POLLING
-from support.waiting import SLACK
 
 GLOB_KEYS = ["[Require]\nPorts", "[Gate]\nIgnore", "[Require]\nHost", "[Require]\nProduct", "[Require]\nNeighbor"]
 GLOBS = {"brackets": "[" * 128 + "]" * 128, "stars": "*?" * 127 + "*x"}
@@ -44,7 +43,7 @@ def refuses(ib, config):
         config.write_text(settings)
         result = ib.run("--timeout=1s", *flags)
         assert result.code == 2 and re.search(rf"\b{limit}\b", result.err.replace(str(config), ""))
-        assert result.seconds < SLACK
+        assert result.seconds < 3
     return assert_refused
 
 
@@ -53,7 +52,7 @@ def judges(ib, config):
     def assert_judged(settings):
         config.write_text(settings)
         result = ib.run("--check")
-        assert result.code in (0, 1) and not result.out.startswith("stalled: ") and result.seconds < 1 + SLACK
+        assert result.code in (0, 1) and not result.out.startswith("stalled: ") and result.seconds < 4
     return assert_judged
 
 

@@ -33,13 +33,13 @@ def test_monitor_follows_the_last_of_256_devices(tree, limited, notify):
     assert notify.await_status("(255/256 ports ready)").startswith("no-sm: mlx5_255:1")
 
 
-def test_more_stuck_devices_than_descriptors_is_a_verdict(tree, limited, notify):
+@pytest.mark.parametrize("wanted, reason", [("all", "stalled"), ("1", "no-resources")])
+def test_ports_behind_more_stuck_ones_than_there_are_workers_are_not_blamed(tree, limited, notify, wanted, reason):
     tree.rails(*[ACTIVE] * 40)
     for rail in range(40):
         tree.stall(f"mlx5_{rail}")
-    result = limited(tree).run("--timeout=2s", env=notify.env)
-    assert result.code == 1 and result.out.startswith(("stalled: ", "unreadable: ")), result
-    assert not notify.ready()
+    result = limited(tree).run("--timeout=2s", f"--min-ports={wanted}", env=notify.env)
+    assert first_word(result.out.strip(), result.code) == reason and not notify.ready()
 
 
 @pytest.mark.parametrize("limit", range(4, 16))

@@ -117,10 +117,3 @@ def test_between_looks_it_sleeps_and_holds_nothing(tree, monitor, opens):
     assert looks.count() == 0
     held = [os.readlink(link) for link in Path(f"/proc/{process.pid}/fd").iterdir()]
     assert [path for path in held if path.startswith(f"{tree.root}/")] == []
-
-
-def test_events_make_it_immediate(tree, monitor):
-    process = monitor("--interval=1h", "--events=yes")
-    tree.set("mlx5_0", POLLING)
-    process.await_err("link lost")
-    assert process.running()

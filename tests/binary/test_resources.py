@@ -40,7 +40,7 @@ def with_room_for(ib, alone, closing, no_leak_check):
 
 @pytest.mark.parametrize("mode", ["--check", "--status", "--timeout=0", "--timeout=500ms"])
 def test_failed_fork(with_room_for, notify, mode):
-    result = with_room_for(0).run(mode, env=notify.env)
+    result = with_room_for(0).run("--timeout=500ms", mode, env=notify.env)
     assert result.code == 3 and not notify.ready()
     assert any(line.startswith("no-resources: ") for line in result.out.splitlines())
 
@@ -66,15 +66,18 @@ def test_slow_ports_that_lack_children_are_not_blamed(with_room_for, slow, child
     assert first_word(result.out.strip(), result.code) == "no-resources"
 
 
-def test_ports_that_are_read_in_turns_were_never_up_together(with_room_for, tree, slow):
-    tree.set("mlx5_2", INIT)
-    wait = with_room_for(1).start("--retry", "--min-ports=all", env=slow(400))
-    time.sleep(1)
+def test_ports_that_are_read_in_turns_pass_only_once_they_are_up_together(with_room_for, tree, notify, opens, slow):
+    tree.set("mlx5_3", INIT)
+    first, second = (opens(tree.port(name) / "state") for name in ("mlx5_0", "mlx5_1"))
+    wait = with_room_for(1).start("--min-ports=all", env={**slow(250), **notify.env})
+    # The one worker has just found the first port up, and has yet to reach the last.
+    until(second.count)
     tree.set("mlx5_0", INIT)
-    time.sleep(0.5)
-    tree.set("mlx5_2", ACTIVE)
-    time.sleep(3.5)
-    assert wait.running()
+    tree.set("mlx5_3", ACTIVE)
+    assert notify.await_status("no-sm: mlx5_0:1").endswith("(3/4 ports ready)")
+    assert first.count() > 2 and not notify.ready()
+    tree.set("mlx5_0", ACTIVE)
+    assert wait.finish().code == 0
 
 
 def test_monitor_that_lacks_children_says_so(with_room_for, tree, notify, slow):

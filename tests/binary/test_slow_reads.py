@@ -65,3 +65,10 @@ def test_wait_that_passes_shows_no_slow_port_as_stalled(ib, tree, slow, tmp_path
     report = ib.run("--json", f"--textfile={tmp_path}/ib.prom", env=slow(0, milliseconds)).json()
     assert [port["reason"] for port in report["ports"]] == [None, None]
     assert samples((tmp_path / "ib.prom").read_text())["ib_ready_ports_ready"] == 2
+
+
+def test_a_port_that_takes_longer_than_a_stall_opens_the_gate(ib, tree, slow):
+    tree.rails(ACTIVE)
+    # The state is read twice, so each answer takes 6 s.
+    result = ib.run("--timeout=25s", "--settle=100ms", env=slow(3000))
+    assert result.code == 0 and "mlx5_0:1 is stalled" in result.err

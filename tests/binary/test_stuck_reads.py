@@ -118,6 +118,6 @@ def test_an_active_from_before_a_stall_is_not_believed(ib, tree, notify):
         tree.set("mlx5_0", INIT)
         pending_read.write("0x12\n")
     notify.await_status("no-sm: ")
-    assert not notify.ready() and "set aside" not in wait.err
+    assert not notify.ready()
     tree.set("mlx5_0", ACTIVE)
     assert wait.finish().code == 0

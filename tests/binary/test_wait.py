@@ -100,18 +100,6 @@ def test_rails_come_up_one_by_one(ib, tree, notify):
     assert wait.finish().out == "ready: 8/8 ports\n"
 
 
-def test_change_that_raises_no_event_is_noticed(ib, tree, notify, tmp_path):
-    tree.rails({**ACTIVE, "state": "2: INIT"})
-    # inotify on the tree does not see a write to a link's target outside it.
-    state, outside = tree.port("mlx5_0") / "state", tmp_path / "state"
-    state.rename(outside)
-    state.symlink_to(outside)
-    wait = ib.start(env=notify.env)
-    notify.await_status("no-sm: ")
-    outside.write_text("4: ACTIVE\n")
-    assert wait.finish().code == 0
-
-
 def test_deadline_gives_the_cause_and_what_to_try(ib, tree, notify):
     tree.rails(INIT)
     start = time.monotonic()

@@ -1,38 +1,39 @@
-// The real look cycle and gate on virtual time, in random worlds: never a pass that the host did not earn, and
+// The real watch and gate on virtual time, in random worlds: never a pass that the host did not earn, and
 // always a pass soon after it has.
 //
 //   simulation [TIMELINES [FIRST_SEED]]
 #include "../unit/hosts.hpp"
 #include "gate/assess.hpp"
 #include "gate/gate.hpp"
+#include "gate/timing.hpp"
 #include "world.hpp"
 
 #include <functional>
 
 namespace {
 
-// Longer than a wait's, which changes nothing but the number of looks.
-constexpr Duration period = 400ms;
 // The longest from one look to the next, with the time that a look takes.
-constexpr Duration look_gap = wait_period_with_events + 400ms;
+constexpr Duration look_gap = wait_period + slow_after + 10ms;
 constexpr Duration event_delay = 200us;
 
 std::string device_name(size_t slot, const Slot& state) { return fmt::format("ib{}_{}", slot, state.renames); }
 
-// Plays the session, the workers and the kernel.
-class Timeline {
+Terms terms_of(const World& world) {
+    if (world.single_look)
+        return {.deadline = check_limit, .single_look = true, .deadline_if_passing = passing_check_limit};
+    return {};
+}
+
+// Plays the mode, the workers and the kernel.
+class Timeline : public System {
 public:
     explicit Timeline(unsigned seed)
-        : world(seed * 2654435761U), settings_(settings_from(world.settings_file())),
-          gate_(settings_, {world.single_look ? look_limit : forever, world.single_look}),
-          cycle_(settings_,
-                 {{.rate = world.below(4) == 0},
-                  world.has_events,
-                  world.single_look ? forever : period,
-                  world.single_look ? forever : wait_period_with_events,
-                  8,
-                  {world.single_look ? 0s : 1s, forever, seed}},
-                 0s) {
+        : world(seed * 2654435761U), settings_(settings_from(world.settings_file())), gate_(settings_, terms_of(world)),
+          watch_(settings_,
+                 {.details = {.rate = world.below(4) == 0},
+                  .period = world.single_look ? forever : wait_period,
+                  .fabric = {.spread = world.single_look ? 0s : 1s, .seed = seed}},
+                 *this) {
         for (size_t i = 1; i < world.history.size(); ++i)
             if (world.history[i].announced)
                 later(world.history[i].time + event_delay,
@@ -44,21 +45,21 @@ public:
         const bool must_open = world.ends_ready();
         const bool asks_sm = std::ranges::any_of(world.groups, &ModelGroup::needs_sm);
         const Time end = world.history.back().time + 2 * look_gap + world.settle + (must_open && asks_sm ? 11s : 0s) +
-                         ((must_open && world.has_slow_firmware) || world.single_look ? 20s : 0s);
-        step(Demand{.snapshot_at = gate_.terms().deadline});
+                         (must_open && world.has_slow_firmware ? 6 * world.longest_read : 0s) +
+                         (world.single_look ? check_limit : 0s);
         while (decision == Gate::Decision::keep_waiting && now_ <= end) {
             if (!agenda_.empty() && agenda_.begin()->first <= wake_at_) {
                 const auto next = agenda_.extract(agenda_.begin());
                 now_ = next.key();
                 next.mapped()();
             } else if ((now_ = wake_at_) != forever) {
-                step(event::Wake{in_workers_});
+                watch_.on_timer();
             }
         }
         if (!misuse_.empty())
             return misuse_;
         if (decision == Gate::Decision::open)
-            return is_earned() ? "" : "a false pass at " + format_timespan(now_);
+            return is_earned() && was_ready_together() ? "" : "a false pass at " + format_timespan(now_);
         if (world.single_look && decision == Gate::Decision::keep_waiting)
             return "a look without end";
         return must_open ? "no pass, but " + gate_.assessment().line() : "";
@@ -70,33 +71,27 @@ public:
 private:
     void later(Time when, std::function<void()> work) { agenda_.emplace(when, std::move(work)); }
 
-    void step(Event event) {
-        const Actions actions = cycle_.step(std::move(event), now_);
-        wake_at_ = actions.wake_at;
-        for (const Job& job : actions.jobs)
-            start(job);
-        for (const FabricSchedule::Round& round : actions.rounds)
-            ask(round.serial);
-        if (actions.snapshot)
-            judge(*actions.snapshot);
-        if (actions.scan)
-            later(now_ + 300us, [this, inventory = scan()] { step(event::Scanned{inventory, seen_}); });
-    }
+    Time now() override { return now_; }
+    void set_timer(Time when) override { wake_at_ = when; }
+    Duration starvation() override { return 0s; }
+    void debug(const std::string& /*note*/) override {}
 
-    void judge(const Snapshot& snapshot) {
-        const Gate::Step reply = gate_.step(snapshot, now_);
-        if ((decision = reply.decision) != Gate::Decision::keep_waiting)
-            return;
+    std::optional<Demand> judge(Snapshot snapshot) override {
+        const Gate::Step step = gate_.step(snapshot, now_);
+        if ((decision = step.decision) != Gate::Decision::keep_waiting)
+            return std::nullopt;
         seen_ = updated_seen(snapshot, seen_);
-        step(reply.demand);
-        std::set<std::string> adapters;
-        for (const Port& port : snapshot.ports)
-            adapters.insert(port.adapter);
-        if (world.has_events && std::exchange(listening_, adapters) != adapters)
-            later(now_ + 1ms, [this, adapters] { step(event::Listening{adapters}); });
+        listening_.clear();
+        for (const Port& port : snapshot.ports) {
+            listening_.insert(port.adapter);
+            if (port.reading.fault.reason == Reason::stalled && !port.reading.fault.awaited &&
+                !in_workers_.contains({Job::Kind::ports, port.adapter}))
+                misuse_ = "blame on " + port.adapter + ", which has no read";
+        }
+        return step.demand;
     }
 
-    [[nodiscard]] Snapshot scan() const {
+    Inventory scan() override {
         Host host;
         for (size_t i = 0; i < slot_count; ++i) {
             const Slot& slot = world.at(now_).slots.at(i);
@@ -108,11 +103,11 @@ private:
             port.link_layer = slot.card == Slot::Card::ethernet ? "Ethernet" : "InfiniBand";
             port.reading = port.details = {};
         }
-        return host.hardware;
+        return {host.hardware, seen_};
     }
 
     // A slow read gives the state at any moment of its course.
-    void start(const Job& job) {
+    Fault start_read(const Job& job) override {
         if (!in_workers_.insert(job.key).second)
             misuse_ = "a second read of " + job.key.second;
         const auto index = static_cast<size_t>(job.key.second.at(6) - '0');
@@ -121,12 +116,11 @@ private:
         };
         const Moment* resumes = std::find_if(&world.at(now_), &world.at(forever) + 1, works);
         if (resumes > &world.history.back())
-            return;
+            return {};
         const Time begun = std::max(now_, resumes->time);
         const Duration took = resumes->slots.at(index).read_time * (75 + world.below(26)) / 100;
         const Slot& slot = world.at(begun + took * world.below(101) / 100).slots.at(index);
-        if (begun + took - now_ >= late_after)
-            slowest_.at(index) = std::max(slowest_.at(index), begun + took - now_);
+        slowest_ = std::max(slowest_, begun + took - now_);
 
         Answer answer;
         Reading& reading = answer.readings[1];
@@ -144,16 +138,18 @@ private:
                        {{"symbol_error", slot.errors}}};
         later(begun + took, [this, key = job.key, answer] {
             in_workers_.erase(key);
-            step(event::Answered{key, answer});
+            watch_.on_answer(key, answer);
         });
+        return {};
     }
 
-    void ask(uint64_t serial) {
+    Fault start_round(const FabricSchedule::Round& round) override {
         const bool answers = world.at(now_).sm_answers;
-        later(now_ + (answers ? 2ms : 1000ms), [this, serial, answers] {
-            step(event::FabricAnswered{
-                serial, {.sm_outcome = answers ? Fault{} : Fault{Reason::sm_silent, "silent"}, .packets = 1}});
+        later(now_ + (answers ? 2ms : 1000ms), [this, serial = round.serial, answers] {
+            watch_.on_findings(serial,
+                               {.sm_outcome = answers ? Fault{} : Fault{Reason::sm_silent, "silent"}, .packets = 1});
         });
+        return {};
     }
 
     void announce(const Moment& before, const Moment& after) {
@@ -163,32 +159,28 @@ private:
         if (was.has_link() != is.has_link() && listening_.contains(slot_address(after.changed))) {
             if (lost)
                 known_losses_.emplace_back(after.changed, after.time);
-            step(event::PortChanged{slot_address(after.changed), 1, lost});
+            watch_.on_port_event({slot_address(after.changed), 1, lost});
         }
         if (was.card != is.card && decision == Gate::Decision::keep_waiting)
-            step(event::HostChanged{});
+            watch_.on_host_change();
     }
 
-    // How long ago the gate may have last seen that port. A wait that has no late reads passes on a fresh look.
-    [[nodiscard]] Duration slack(size_t slot, Time time) const {
+    // How long ago the gate may have last seen a port. An answer stands while the next read runs.
+    [[nodiscard]] Duration slack() const {
         if (world.single_look)
-            return look_limit;
-        if (slowest_.at(slot) > 0s)
-            return 3 * slowest_.at(slot) + look_gap;
-        return time == now_ && !world.has_slow_firmware ? 20ms : look_gap;
+            return check_limit;
+        return world.has_slow_firmware ? look_gap + 2 * slowest_ + stalled_after : look_gap;
     }
 
     [[nodiscard]] bool port_has_earned(const ModelGroup& group, size_t slot, Time time, bool by_errors) const {
-        Time from = time - slack(slot, time);
+        Time from = time - slack();
         for (const auto& [lost, when] : known_losses_)
             from = !by_errors && lost == slot && when <= time ? std::max(from, when) : from;
         // Errors that a later look must have seen.
-        const bool has_errors = by_errors && world.settle > 0s && time > now_ - world.settle &&
-                                time < now_ - slack(slot, time) &&
+        const bool has_errors = by_errors && world.settle > 0s && time > now_ - world.settle && time < now_ - slack() &&
                                 world.at(time).slots.at(slot).errors != world.at(time - 1us).slots.at(slot).errors;
-        const Duration sm_slack = (time == now_ ? confirmation_life : confirmation_period + 1s) +
-                                  *std::ranges::max_element(slowest_) * 2 +
-                                  look_gap * (world.has_slow_firmware ? 5 : 0) + 50ms;
+        const Duration sm_slack = (time == now_ ? Terms().fabric_pass_life : FabricSchedule::confirmation_period + 1s) +
+                                  (world.has_slow_firmware ? slack() : 50ms);
         return group.holds(slot) && !has_errors &&
                world.ever(from, time, [&](const Moment& moment) { return group.likes(moment.slots.at(slot)); }) &&
                (!group.needs_sm ||
@@ -230,16 +222,38 @@ private:
                });
     }
 
+    // There must be a moment before which, and after which, each group had enough good ports, and the same ones.
+    // Sampling cannot prove more. Where a port is good only after another has ceased to be, there is none.
+    [[nodiscard]] bool was_ready_together() const {
+        const auto is_such_a_moment = [&](const Moment& candidate) {
+            return candidate.time <= now_ && std::ranges::all_of(world.groups, [&](const ModelGroup& group) {
+                       unsigned ready = 0;
+                       for (size_t slot = 0; slot < slot_count; ++slot) {
+                           const auto is_good = [&](const Moment& moment) {
+                               return group.likes(moment.slots.at(slot));
+                           };
+                           ready += group.holds(slot) && world.ever(0s, candidate.time, is_good) &&
+                                            world.ever(candidate.time - slow_after, now_, is_good)
+                                        ? 1
+                                        : 0;
+                       }
+                       return ready >= gate_.assessment().groups.at(&group - world.groups.data()).wanted_ports;
+                   });
+        };
+        return gate_.assessment().verdict == Verdict::no_infiniband ||
+               std::ranges::any_of(world.history, is_such_a_moment);
+    }
+
     Settings settings_;
     Gate gate_;
-    LookCycle cycle_;
+    Watch watch_;
     Time now_{};
     Time wake_at_{};
     std::multimap<Time, std::function<void()>> agenda_;
     std::set<Job::Key> in_workers_;
     std::set<std::string> listening_;
     std::vector<Port> seen_;
-    std::array<Duration, slot_count> slowest_{};
+    Duration slowest_{};
     std::vector<std::pair<size_t, Time>> known_losses_;
     std::string misuse_;
 };

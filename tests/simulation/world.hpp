@@ -54,6 +54,7 @@ public:
         required = below(2) == 0;
         has_events = below(4) != 0;
         has_slow_firmware = below(2) == 0;
+        longest_read = single_look || below(4) != 0 ? 2600ms : 8000ms;
         settle = single_look ? 0s : 1s * std::array{0, 0, 1, 3, 8}.at(below(5));
         for (unsigned count = 1 + below(2); count > 0; --count)
             groups.push_back({below(2) == 0 ? 0 : below(1U << slot_count), below(3), below(2) == 0, below(4) == 0});
@@ -121,6 +122,7 @@ public:
     bool required;
     bool has_events;
     bool has_slow_firmware;
+    Duration longest_read{};
     Duration settle{};
     std::vector<ModelGroup> groups;
     std::vector<Moment> history;
@@ -146,7 +148,7 @@ private:
         case 5:
         case 6:
         case 7:
-            slot.read_time = has_slow_firmware ? 1ms * (1 + below(below(3) == 0 ? 200 : 2600)) : 1ms;
+            slot.read_time = has_slow_firmware ? 1ms * (1 + below(below(3) == 0 ? 200 : longest_read / 1ms)) : 1ms;
             break;
         case 8:
             ++slot.renames;

@@ -6,8 +6,8 @@ from typing import TypeVar
 T = TypeVar("T")
 
 PATIENCE = 30.0
-# How late a run may end: room for a loaded machine and a sanitizer, yet well below the 5 s limit of a check.
-SLACK = 3.0
+# How late a run may end: room for a loaded machine and a sanitizer.
+SLACK = 1.0
 
 
 def until(condition: Callable[[], T], describe: Callable[[], object] = lambda: "") -> T:

@@ -1,6 +1,7 @@
 #include "gate/gate.hpp"
 
 #include "catch.hpp"
+#include "gate/timing.hpp"
 #include "hosts.hpp"
 
 namespace {
@@ -10,12 +11,12 @@ using Decision = Gate::Decision;
 const Reading late_reading{{}, {Reason::stalled, "does not return", true}};
 
 struct Waiting {
-    Waiting(int ports, const std::string& text, const Terms& terms = {180s})
+    Waiting(int ports, const std::string& text, const Terms& terms = {.deadline = 180s})
         : host(rails(ports)), settings(settings_from(text)), gate(settings, terms) {}
 
     Decision at(Time now) {
         for (Port& port : host.hardware.ports)
-            port.read_at = now;
+            port.read_at = port.delay ? port.read_at : now;
         return (step = gate.step(host.look(settings), now)).decision;
     }
     [[nodiscard]] Reason reason() const { return gate.assessment().reason(); }
@@ -48,18 +49,19 @@ TEST_CASE("how a wait that is not ready ends") {
     };
     CHECK(decision({180s}, 180s - 1us) == Decision::keep_waiting);
     CHECK(decision({180s}, 180s) == Decision::give_up);
-    CHECK(decision({5s, true}, 0s) == Decision::give_up);
+    CHECK(decision({.deadline = 5s, .single_look = true}, 0s) == Decision::give_up);
     CHECK(decision({forever}, 1000000h) == Decision::keep_waiting);
 }
 
 TEST_CASE("a single look waits for a late read, but not for long if it passes anyway") {
-    for (const auto& [ports, end] : {std::pair("1", straggler_limit), std::pair("2", look_limit)}) {
-        Waiting look(2, std::string("[Require]\nMinPorts=") + ports, {look_limit, true});
+    for (const auto& [ports, end] : {std::pair("1", passing_check_limit), std::pair("2", check_limit)}) {
+        Waiting look(2, std::string("[Require]\nMinPorts=") + ports,
+                     {.deadline = check_limit, .single_look = true, .deadline_if_passing = passing_check_limit});
         look.host.port("mlx5_1").reading = late_reading;
         look.host.hardware.complete = false;
         CHECK(look.at(end - 1us) == Decision::keep_waiting);
         CHECK(look.step.demand.snapshot_at == end);
-        CHECK(look.at(end) == (end == look_limit ? Decision::give_up : Decision::open));
+        CHECK(look.at(end) == (end == check_limit ? Decision::give_up : Decision::open));
     }
 }
 
@@ -109,33 +111,46 @@ TEST_CASE("rising link errors start Settle= again; a reset, or errors on a spare
     CHECK(wait.at(15s) == Decision::open);
 }
 
-TEST_CASE("a late read neither breaks Settle= nor hides a healthy port") {
-    Waiting wait(2, "[Gate]\nSettle=10s\n[Require]\nMinPorts=2");
-    wait.at(0s);
-    wait.host.port("mlx5_1").reading = late_reading;
-    wait.host.hardware.complete = false;
-    CHECK(wait.at(10s) == Decision::keep_waiting);
-    CHECK_FALSE(wait.step.accepted);
-
-    Waiting any(0, "");
-    any.host = wait.host;
+TEST_CASE("a port that has not answered yet hides no healthy one, and fails no wait") {
+    Waiting any(2, "");
+    any.host.port("mlx5_1").reading = late_reading;
+    any.host.hardware.complete = false;
     CHECK(any.at(0s) == Decision::open);
 
-    wait.host = rails(2);
-    CHECK(wait.at(11s) == Decision::open);
+    Waiting both(0, "[Require]\nMinPorts=2");
+    both.host = any.host;
+    CHECK(both.at(0s) == Decision::keep_waiting);
+    CHECK_FALSE(both.step.accepted);
 }
 
-TEST_CASE("at the deadline, a late read is the cause only if it is overdue") {
-    for (const bool overdue : {false, true}) {
-        Waiting wait(1, "");
-        wait.host.port("mlx5_0").reading.link = link_init;
-        wait.at(0s);
-        wait.host.port("mlx5_0").reading = late_reading;
-        wait.host.hardware.complete = false;
-        wait.host.hardware.overdue = overdue;
-        CHECK(wait.at(180s) == Decision::give_up);
-        CHECK(wait.reason() == (overdue ? Reason::stalled : Reason::no_sm));
+TEST_CASE("an old reading opens the gate only once it is repeated, however long that takes") {
+    Waiting wait(2, "[Require]\nMinPorts=2");
+    Port& slow = wait.host.port("mlx5_1");
+    slow.delay = late_reading.fault;
+    CHECK(wait.at(6s) == Decision::keep_waiting);
+    CHECK((wait.step.demand.look_at == 6s && wait.reason() == Reason::stalled));
+    slow.read_at = 6s;
+    SECTION("the others stay up") { CHECK(wait.at(60s) == Decision::open); }
+    SECTION("another has come back meanwhile") {
+        ++wait.host.port("mlx5_0").drops;
+        CHECK(wait.at(60s) == Decision::keep_waiting);
+        CHECK(wait.step.demand.look_at == 60s);
     }
+}
+
+TEST_CASE("an old reading of an interface is repeated too") {
+    Waiting wait(1, "");
+    wait.host.hardware.interfaces_read_at = 1s;
+    CHECK(wait.at(3s) == Decision::keep_waiting);
+    wait.host.hardware.interfaces_read_at = 3s;
+    CHECK(wait.at(4s) == Decision::open);
+}
+
+TEST_CASE("a host that has passed needs no new proof while it stays ready") {
+    Waiting monitor(1, "", {});
+    CHECK(monitor.at(0s) == Decision::open);
+    monitor.host.port("mlx5_0").delay = late_reading.fault;
+    CHECK(monitor.at(10s) == Decision::open);
 }
 
 TEST_CASE("at the deadline, a lack of resources is not hidden behind an older verdict") {

@@ -5,11 +5,11 @@ unit_sources = files(
   'fabric_schedule.cpp',
   'gate.cpp',
   'hosts.cpp',
-  'look_cycle.cpp',
   'outputs.cpp',
   'settings.cpp',
   'text.cpp',
   'verdict.cpp',
+  'watch.cpp',
 )
 catch2_arguments = catch2.version().version_compare('>=3') ? ['-DCATCH2_V3'] : []
 # Apart, or a unity build would compile Catch2 anew with every change to a test.

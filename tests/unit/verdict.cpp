@@ -1,6 +1,6 @@
 #include "catch.hpp"
 #include "gate/assess.hpp"
-#include "gate/look_cycle.hpp"
+#include "gate/jobs.hpp"
 #include "hosts.hpp"
 
 namespace {
@@ -52,7 +52,9 @@ TEST_CASE("VPD is read only where it could change the verdict") {
 TEST_CASE("counters are not read from a port that may be for management") {
     const Settings settings = settings_from("");
     const auto reads_counters = [&](const Host& host) {
-        return detail_jobs(host.look(settings), {.status = true}, Reads(1), 0s).at(0).ports.at(0).may_read_counters;
+        const std::vector<Job> jobs = jobs_for(host.look(settings), settings, {.status = true});
+        return std::ranges::any_of(jobs,
+                                   [](const Job& job) { return !job.ports.empty() && job.ports[0].may_read_counters; });
     };
     for (const Vpd vpd : {Vpd::management, Vpd::denied, Vpd::unread})
         CHECK_FALSE(reads_counters(nvswitch_host(vpd, vpd)));

@@ -72,6 +72,15 @@ test_stuck_and_unreadable_adapters_do_not_hide_a_healthy_one() {
   json_holds '[.ports[].reason] == ["stalled", "unreadable", null]' ib-ready --check --json --timeout=4s
 }
 
+test_a_kernel_before_5_4_is_read_through_sysfs() {
+  add_port active mlx5_0
+  reset_tally queries
+  exits 0 'ready: *' ib-ready --check
+  not tally_reaches queries 2
+  exits 0 'ready: *' setarch --uname-2.6 ib-ready --check
+  tally_reaches queries 6
+}
+
 test_the_wall_clock_neither_shortens_nor_stretches_the_wait() {
   configure '[Gate]' Timeout=10min
   add_port init mlx5_0 no-provider

@@ -20,7 +20,8 @@ time_queries() {
 looks_every() { between 0 "$(time_queries "$2" true)" $(($1 * $2)); }
 
 change_lid() { vhca set mlx5_0 1 2 5 $((100 + $1)) 0; }
-events_wake_it() { between 0 "$(time_queries 10 change_lid)" 3000; }
+# The timer alone would take 2500 ms.
+events_wake_it() { between 0 "$(time_queries 10 change_lid)" 1500; }
 
 test_verbs_events_arrive_when_ib_uverbs_loads_after_the_start() {
   rmmod ib_uverbs
@@ -30,29 +31,28 @@ test_verbs_events_arrive_when_ib_uverbs_loads_after_the_start() {
   [[ ! -d /sys/module/ib_uverbs ]]
   modprobe ib_uverbs
   eventually subscribed ib-ready
-  # Left alone it now looks seldom, so only events explain ten quick looks.
-  eventually not looks_every 500 2
+  eventually not looks_every 200 10
   eventually events_wake_it
   link_active mlx5_0
   gate_opens
 }
 
-test_a_lost_event_costs_at_most_a_second() {
+test_a_lost_event_costs_at_most_300_ms() {
   add_port init mlx5_0
   start_gate
   eventually subscribed ib-ready
   gate_awaits 'no-sm: '
-  eventually looks_every 1000 2
+  eventually looks_every 300 5
   link_active_unannounced mlx5_0
   gate_opens
 }
 
-test_without_a_libibverbs_provider_it_looks_every_100_ms() {
+test_without_a_libibverbs_provider_the_timer_does() {
   add_port init mlx5_0 no-provider
   exits 255 '*No IB devices found*' ibv_devinfo
   start_gate
   gate_awaits 'no-sm: '
-  eventually looks_every 100 5
+  eventually looks_every 300 5
   link_active mlx5_0
   gate_opens
 }

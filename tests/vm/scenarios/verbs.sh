@@ -155,12 +155,22 @@ test_stuck_verbs_hold_neither_the_deadline_nor_more_than_one_process() {
   add_usable_port
   vhca refuse mlx5_0 qp -1
   for _ in 1 2 3; do
-    exits 1 'no-verbs: mlx5_0:1 has not finished *' timeout 20 ib-ready --check --verbs --timeout=2s
+    exits 1 'stalled: mlx5_0:1 does not return from the test of its verbs*Try: look for firmware *' \
+      timeout 20 ib-ready --check --health --verbs --timeout=2s
   done
   exits 1 '*stalled: the probe of mlx5_0:1 did not end*' timeout 20 ib-ready --probe --timeout=2s
   eventually prints 1 pgrep --count --exact ib-ready --runstates D
   vhca refuse mlx5_0 qp 0
   eventually holds_no_object
+}
+
+test_a_probe_that_runs_out_of_time_blames_only_the_port_that_hangs() {
+  add_usable_port
+  add_port active mlx5_1
+  vhca refuse mlx5_0 qp -1
+  json_holds '[.ports[].reason] == ["stalled", "no-resources"]' ib-ready --probe --json --timeout=3s
+  vhca refuse mlx5_0 qp 0
+  exits 3 '*no-resources: * the time ran out*' ib-ready --probe --timeout=700ms
 }
 
 test_the_gate_tests_again_what_passed_long_before_it_opens() {

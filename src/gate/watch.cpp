@@ -1,0 +1,185 @@
+#include "gate/watch.hpp"
+
+#include "gate/assess.hpp"
+#include "gate/timing.hpp"
+#include "rules/rule.hpp"
+
+void Watch::on_timer() {
+    if (system_.starvation() >= starved_after)
+        reads_.note_starvation(system_.now());
+    update();
+}
+
+// A port's change leaves the inventory as it is, so the ports are asked at once.
+void Watch::on_port_event(const PortEvent& event) {
+    const Time now = system_.now();
+    for (const Port& port : inventory_.hardware.ports)
+        if (event.link_lost && port.adapter == event.adapter && (event.port == 0 || event.port == port.number))
+            drops_[port.id()] = {drops_[port.id()].count + 1, now};
+    if (event.port == 0)
+        look_by(now, "an event of a whole device");
+    system_.debug("reading again: a verbs event");
+    reads_.ask_all(now);
+    has_news_ = true;
+    update();
+}
+
+void Watch::on_host_change() {
+    constexpr Duration end_of_burst = 100ms;
+    look_by(system_.now() + end_of_burst, "a device or interface has changed");
+    update();
+}
+
+void Watch::on_answer(const Job::Key& key, Answer answer) {
+    const Time now = system_.now();
+    // Only the first time, or a tree with a broken link would be looked at without pause.
+    if (const auto before = reads_.result(key, now); answer.gone && !(before && (*before)->answer.gone))
+        look_by(now, "a device has gone");
+    const Vpd vpd = answer.vpd;
+    if (!reads_.finish(key, std::move(answer), now)) {
+        system_.debug("the reading of " + key.second + " is set aside: it is out of date");
+    } else if (vpd != Vpd::unread) {
+        inventory_.hardware.functions.at(key.second).vpd = vpd;
+        plan_reads(now);
+    }
+    has_news_ = true;
+    update();
+}
+
+void Watch::on_findings(uint64_t round, FabricFindings findings) {
+    keep_worst(findings.obstacle, reads_.starvation(system_.now()));
+    fabric_.finish(round, findings, system_.now());
+    has_news_ = true;
+    update();
+}
+
+// Every event ends here.
+void Watch::update() {
+    const Time now = system_.now();
+    if (now >= after(timer_due_, starved_after))
+        reads_.note_starvation(now);
+    if (now >= after(timer_due_, frozen_after)) {
+        reads_.start_over(now);
+        look_by(now, "ib-ready was frozen");
+    }
+
+    if (now >= next_look_)
+        look(now);
+    reads_.start_asked([this](const Job& job) { return system_.start_read(job); }, system_.now());
+
+    if (has_news_)
+        snapshot_at_ = std::min(snapshot_at_, reads_.expects_quick_answer(now) ? system_.now() + slow_after : now);
+    if (now >= snapshot_at_ && !judge(now))
+        return;
+
+    for (const FabricSchedule::Round& round : fabric_.start_due(now)) {
+        if (const Fault failure = system_.start_round(round)) {
+            fabric_.finish(round.serial, {.obstacle = failure}, now);
+            snapshot_at_ = now;
+        }
+    }
+
+    // While children work the timer keeps ticking, since only a late timer shows that ib-ready is starved.
+    const Time tick = reads_.is_busy() || fabric_.is_asking() ? now + slow_after : forever;
+    timer_due_ = std::max(now, std::min({next_look_, snapshot_at_, fabric_.next_due(now), tick}));
+    system_.set_timer(timer_due_);
+}
+
+void Watch::look_by(Time when, std::string_view cause) {
+    if (when < next_look_)
+        std::tie(next_look_, cause_of_look_) = std::pair(when, cause);
+}
+
+void Watch::look(Time now) {
+    system_.debug("look: " + std::string(cause_of_look_));
+    const Inventory before = std::exchange(inventory_, system_.scan());
+    // A scan knows only the VPD that an earlier snapshot has put on record.
+    for (auto& [address, function] : inventory_.hardware.functions)
+        if (const auto old = before.hardware.functions.find(address); function.vpd == Vpd::unread &&
+                                                                      old != before.hardware.functions.end() &&
+                                                                      old->second.identity == function.identity)
+            function.vpd = old->second.vpd;
+    plan_reads(system_.now());
+    reads_.ask_all(system_.now());
+    looked_at_ = now;
+    next_look_ = forever;
+    has_news_ = true;
+}
+
+void Watch::plan_reads(Time now) {
+    assign_roles(inventory_.hardware, settings_, inventory_.seen);
+    reads_.set_jobs(jobs_for(inventory_.hardware, settings_, plan_.details), now);
+}
+
+// Returns whether the mode wants more snapshots.
+bool Watch::judge(Time now) {
+    const std::optional<Demand> demand = system_.judge(snapshot(now));
+    if (!demand)
+        return false;
+    has_news_ = false;
+    snapshot_at_ = std::min(demand->snapshot_at, reads_.next_stall(now));
+    look_by(after(system_.now(), plan_.period), "the timer");
+    if (demand->look_at > looked_at_)
+        look_by(demand->look_at, "the gate wants newer readings");
+    fabric_.confirm(demand->confirm);
+    return true;
+}
+
+void Watch::fill_in(Port& port, Time now) const {
+    const auto reading_in = [&](const Read<const Reads::Result*>& result) {
+        const bool has_port = result && (*result)->answer.readings.contains(port.number);
+        return has_port ? (*result)->answer.readings.at(port.number) : Reading{.fault = result.fault};
+    };
+    port.details = reading_in(reads_.result({Job::Kind::details, port.adapter}, now));
+    if (!port.counted()) {
+        port.reading = port.details;
+        return;
+    }
+    const auto result = reads_.result({Job::Kind::ports, port.adapter}, now);
+    port.reading = reading_in(result);
+    port.read_at = result ? (*result)->started : Time();
+    port.delay = reads_.delay({Job::Kind::ports, port.adapter}, now);
+    if (const auto drops = drops_.find(port.id()); drops != drops_.end()) {
+        port.drops = drops->second.count;
+        if (port.is_up() && port.read_at < drops->second.latest)
+            port.reading = {.fault = {Reason::no_link, "shows a link that has been lost since", true}};
+    }
+    // What a rule has read is shown too.
+    Reading& shown = port.details;
+    shown.rate = port.reading.rate ? port.reading.rate : shown.rate;
+    shown.mtu = port.reading.mtu ? port.reading.mtu : shown.mtu;
+    shown.pcie = port.reading.pcie ? port.reading.pcie : shown.pcie;
+    shown.counters.insert(port.reading.counters.begin(), port.reading.counters.end());
+}
+
+Snapshot Watch::snapshot(Time now) {
+    Snapshot snapshot = inventory_.hardware;
+    const std::vector<std::string> unread = vpd_worth_reading(snapshot);
+    for (const std::string& address : unread) {
+        const Fault fault = reads_.result({Job::Kind::vpd, address}, now).fault;
+        snapshot.functions.at(address).vpd_fault = fault;
+        snapshot.complete &= !fault.awaited;
+    }
+    if (!unread.empty())
+        assign_roles(snapshot, settings_, inventory_.seen);
+
+    for (Port& port : snapshot.ports) {
+        if (!port.reading.fault)
+            fill_in(port, now);
+        snapshot.complete &= !port.counted() || !port.reading.fault.awaited;
+        snapshot.more_to_come |= port.details.fault.awaited;
+    }
+    for (const std::string& name : interfaces_in(settings_)) {
+        const auto result = reads_.result({Job::Kind::interface, name}, now);
+        if (result || result.fault)
+            snapshot.interfaces[name] = result ? (*result)->answer.interface : Interface { .fault = result.fault };
+        if (result)
+            snapshot.interfaces_read_at = std::min(snapshot.interfaces_read_at, (*result)->started);
+        snapshot.complete &= !result.fault.awaited;
+    }
+    snapshot.is_reading = reads_.is_busy();
+    fabric_.update(snapshot, now);
+    for (Port& port : snapshot.ports)
+        keep_worst(port.fabric.obstacle, reads_.starvation(now));
+    return snapshot;
+}

@@ -1,0 +1,35 @@
+// The child processes that test Verbs= and ask the fabric. Each does one round, and holds umad only meanwhile.
+#pragma once
+
+#include "fabric/fabric.hpp"
+#include "gate/fabric_schedule.hpp"
+#include "os/child.hpp"
+
+class Rounds {
+public:
+    using OnFindings = std::function<void(uint64_t serial, FabricFindings)>;
+
+    Rounds(Loop& loop, FabricOptions options, OnFindings on_findings)
+        : loop_(loop), options_(std::move(options)), on_findings_(std::move(on_findings)) {}
+
+    // Returns why it could not start.
+    Fault start(const FabricSchedule::Round& round);
+    // The longest that one of the children has now been waiting for a processor.
+    Duration starvation();
+
+private:
+    struct Running {
+        std::unique_ptr<Child> child;
+        std::unique_ptr<Timer> silence;
+        FabricFindings findings;
+        // The child has asked all that it could, or is stuck. If it ends before that, it has died.
+        bool done = false;
+    };
+
+    void finish(uint64_t serial);
+
+    Loop& loop_;
+    FabricOptions options_;
+    OnFindings on_findings_;
+    std::map<uint64_t, Running> running_;
+};
