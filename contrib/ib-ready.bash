@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Bash completion for ib-ready. The flags come from --help, so that they cannot drift from it.
+# Bash completion for ib-ready. The flags come from --help, so that the two cannot differ.
 
 # Prints each flag as --help has it: --check, --format=FORMAT.
 _ib_ready_flags() {
@@ -9,7 +9,7 @@ _ib_ready_flags() {
 # _ib_ready_names FOLDER GLOB: prints the names in a folder of sysfs.
 _ib_ready_names() { (cd "$1" 2>/dev/null && compgen -G "$2"); }
 
-# _ib_ready_values PLACEHOLDER TYPED
+# _ib_ready_values PLACEHOLDER TYPED: prints the completions of a flag's value, by the placeholder in --help.
 _ib_ready_values() {
   local words
   case $1 in
@@ -31,18 +31,18 @@ _ib_ready_values() {
 }
 
 _ib_ready() {
-  local typed=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} flag flags
+  local typed=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} flag flags
   # Bash splits --flag=value into three words.
   if [[ $typed == = ]]; then
     typed=
-  elif [[ $before == = ]]; then
-    before=${COMP_WORDS[COMP_CWORD - 2]}
+  elif [[ $previous == = ]]; then
+    previous=${COMP_WORDS[COMP_CWORD - 2]}
   fi
 
   COMPREPLY=()
   mapfile -t flags < <(_ib_ready_flags "$1")
   for flag in "${flags[@]}"; do
-    if [[ $flag == "$before="* && $typed != -* ]]; then
+    if [[ $flag == "$previous="* && $typed != -* ]]; then
       [[ $flag != *=FILE && $flag != *=DIR ]] || compopt -o filenames 2>/dev/null
       mapfile -t COMPREPLY < <(_ib_ready_values "${flag#*=}" "$typed")
       return 0

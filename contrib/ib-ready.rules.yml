@@ -4,7 +4,7 @@ groups:
   - name: ib-ready
     rules:
       - alert: InfiniBandNotReady
-        # The reason is no label, since each change of it would start the five minutes again.
+        # The reason is not a label, since each new reason would restart the five minutes.
         expr: max without (verdict) (ib_ready_verdict{verdict="not-ready"}) == 1
         for: 5m
         labels:
@@ -12,7 +12,8 @@ groups:
         annotations:
           summary: InfiniBand is not ready on {{ $labels.instance }}
           description: >-
-            Reason: {{ range printf "ib_ready_reason{instance=%q}" $labels.instance | query }}{{ .Labels.reason }}{{ end }}.
+            Reason: {{ range printf "ib_ready_reason{instance=%q}"
+            $labels.instance | query }}{{ .Labels.reason }}{{ end }}.
             Run ib-ready --status on the node.
 
       - alert: InfiniBandManyNotReady
@@ -30,7 +31,7 @@ groups:
           description: Look for a common cause, such as a switch, the subnet manager or a change of settings.
 
       - alert: InfiniBandSlowBringUp
-        # The figure stays until the next boot, so the alert ends an hour after this one.
+        # The metric keeps its value until the next boot, so the alert is limited to the first hour of uptime.
         expr: ib_ready_boot_wait_seconds > 60 and on (job, instance) time() - node_boot_time_seconds < 3600
         labels:
           severity: info
@@ -48,7 +49,7 @@ groups:
           description: Older rules are in force, and a drained node is not resumed. Run ib-ready --check on the node.
 
       - alert: InfiniBandMetricsStale
-        # node_exporter serves the last verdict for ever, so the other alerts cannot see this.
+        # node_exporter serves the last verdict for ever, so the other alerts miss a monitor that has stopped.
         expr: time() - node_textfile_mtime_seconds{file=~"(.*/)?ib[-_]ready\\.prom"} > 600
         for: 5m
         labels:
