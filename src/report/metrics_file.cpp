@@ -1,3 +1,6 @@
+// Runs agree on who writes through two claims (os/child.hpp): the monitor's reservation of the file, and the claim of
+// the current writer. A new writer kills the current writer rather than wait for a lock, since waiting writers would
+// pile up on a hung folder, and would get the lock in any order.
 #include "report/metrics_file.hpp"
 
 #include <csignal>
@@ -6,90 +9,102 @@
 #include <sys/stat.h>
 
 constexpr Duration flush_limit = 500ms;
+constexpr Duration slow_write = 1s;
 constexpr unsigned writer_life_seconds = 30;
+constexpr const char* slow_write_text = "the write is slow, or does not return";
 
-// Sends the name by which the file is claimed, which is the same by any path, and then an errno.
-static void write_metrics(const Channel& channel, const std::filesystem::path& path, const std::string& text) {
-    const auto finish = [&](int error) { channel.send(wire::pack(std::pair(error, std::string()))); };
+// A writer sends the file's ID before writing, and at the end an errno with an empty ID.
+using WriterMessage = std::pair<std::string, int>;
+
+// The work of the child. Returns an errno.
+static int write_metrics(const Channel& channel, const std::filesystem::path& path, const std::string& text) {
+    // The writer may outlive its parent, but not for long.
     prctl(PR_SET_PDEATHSIG, 0);
     std::signal(SIGALRM, SIG_DFL); // NOLINT(cert-err33-c): cannot fail for this signal
     alarm(writer_life_seconds);
+
+    // The ID is the same by any path to the file. The parent cannot work it out, since stat() may hang.
     const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
     struct stat status {};
     if (stat(folder.c_str(), &status) < 0)
-        return finish(errno);
-    const std::string claim = fmt::format("{} {} {}", status.st_dev, status.st_ino, path.filename().string());
+        return errno;
+    const std::string file_id = fmt::format("{} {} {}", status.st_dev, status.st_ino, path.filename().string());
     const Claims claims;
-    if (std::ranges::any_of(claims.holders(claim), [](pid_t holder) { return holder != getppid(); }))
-        return finish(0);
-    channel.send(wire::pack(std::pair(0, claim)));
+    if (std::ranges::any_of(claims.holders(file_id), [](pid_t monitor) { return monitor != getppid(); }))
+        return 0;
+    channel.send(wire::pack(WriterMessage(file_id, 0)));
 
-    // An earlier writer that is still at it would put an older verdict over this one.
-    for (const pid_t earlier : claims.holders("writing " + claim))
+    // An earlier writer that is still running would put an older verdict over this verdict.
+    for (const pid_t earlier : claims.holders("writing " + file_id))
         kill(earlier, SIGKILL);
-    claims.take("writing " + claim);
+    claims.take("writing " + file_id);
     for (const std::string& name : list_folder(folder).names)
         if (glob_matches(glob_escape(path.filename().string()) + ".??????.tmp", name))
             unlink((folder / name).c_str());
-    // Where the temporary file has gone, a later writer has taken over.
+    // ENOENT means that a later writer has taken over, and has removed this writer's temporary file.
     const int error = replace_file(path, text);
-    finish(error == ENOENT ? 0 : error);
+    return error == ENOENT ? 0 : error;
 }
 
 void MetricsFile::write(const std::string& path, std::string text) {
     if (path.empty())
-        return hold_claim("");
+        return reserve("");
     path_ = path;
-    waiting_ = std::move(text);
+    next_text_ = std::move(text);
     if (!writer_)
-        start();
-    else if (now() - started_ > 1s)
-        report("the write is slow, or does not return");
+        start_writer();
+    else if (now() - started_ > slow_write)
+        log_failure(slow_write_text);
 }
 
-void MetricsFile::hold_claim(const std::string& claim) {
-    if (!claims_ || claim == claim_)
+void MetricsFile::reserve(const std::string& file_id) {
+    if (!claims_ || file_id == reserved_id_)
         return;
-    claims_->release(std::exchange(claim_, claim));
-    claims_->take(claim_);
+    claims_->release(std::exchange(reserved_id_, file_id));
+    claims_->take(reserved_id_);
 }
 
-void MetricsFile::start() try {
-    const std::string text = *std::exchange(waiting_, std::nullopt);
+void MetricsFile::start_writer() try {
+    const std::string text = *std::exchange(next_text_, std::nullopt);
     started_ = now();
-    const auto body = [&](const Channel& channel) { write_metrics(channel, path_, text); };
-    writer_.emplace(loop_, body, [this](const std::optional<std::string>& message) {
-        if (message) {
-            const auto [error, claim] = wire::unpack<std::pair<int, std::string>>(*message);
-            if (!claim.empty())
-                return hold_claim(claim);
-            // A lasting slowness is logged once.
-            if (error != 0 || now() - started_ <= 1s)
-                report(error == 0 ? "" : error_text(error));
-        }
-        writer_.reset();
-        if (waiting_)
-            start();
-        else if (flushing_)
-            loop_.stop();
-    });
+    const auto body = [&](const Channel& channel) {
+        channel.send(wire::pack(WriterMessage("", write_metrics(channel, path_, text))));
+    };
+    writer_.emplace(loop_, body, std::bind_front(&MetricsFile::on_message, this));
 } catch (const NoResources& error) {
-    report(error.what());
+    log_failure(error.what());
+}
+
+void MetricsFile::on_message(const std::optional<std::string>& message) {
+    if (message) {
+        const auto [file_id, error] = wire::unpack<WriterMessage>(*message);
+        if (!file_id.empty())
+            return reserve(file_id);
+        // Only a quick success clears the failure, so that a folder that stays slow is logged once.
+        if (error != 0 || now() - started_ <= slow_write)
+            log_failure(error == 0 ? "" : error_text(error));
+    }
+    writer_.reset();
+    if (next_text_)
+        start_writer();
+    else if (flushing_)
+        loop_.stop();
 }
 
 void MetricsFile::flush() {
-    if (waiting_)
-        start();
+    // Starting a writer kills a busy writer, whose text is older.
+    if (next_text_)
+        start_writer();
     if (!writer_)
         return;
     flushing_ = true;
     loop_.run_until(now() + flush_limit);
     if (writer_) {
-        report("the write is slow, or does not return");
+        log_failure(slow_write_text);
         writer_->detach();
     }
 }
 
-void MetricsFile::report(const std::string& why) {
+void MetricsFile::log_failure(const std::string& why) {
     logger_.log_trouble("metrics", why.empty() ? "" : "cannot write the metrics to " + path_ + ": " + why);
 }

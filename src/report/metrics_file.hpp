@@ -1,4 +1,4 @@
-// Textfile=. A child writes it, since the folder may be on a network file system that is slow or has hung.
+// The file of Textfile=. Each write is done by a child, since the folder may be on a network file system that hangs.
 #pragma once
 
 #include "os/child.hpp"
@@ -6,27 +6,27 @@
 
 class MetricsFile {
 public:
-    // One that `stays` keeps the file to itself: other runs may judge by other rules.
-    MetricsFile(Loop& loop, Logger& logger, bool stays)
-        : loop_(loop), logger_(logger), claims_(stays ? std::make_unique<Claims>() : nullptr) {}
+    // The monitor reserves its file, so that runs which may judge by other rules leave the file alone.
+    MetricsFile(Loop& loop, Logger& logger, bool reserves_file)
+        : loop_(loop), logger_(logger), claims_(reserves_file ? std::make_unique<Claims>() : nullptr) {}
 
-    // Never waits. While a write runs, only the latest text is kept for the next.
+    // Never waits. While a writer is busy, only the latest text is kept for the next. An empty path means "no file".
     void write(const std::string& path, std::string text);
-    // Before the program ends: runs the loop until the last text is written, but not for long. A slow writer goes
-    // on alone.
+    // Call before the program ends. Waits briefly for the last text to be written; a slow writer then goes on alone.
     void flush();
 
 private:
-    void hold_claim(const std::string& claim);
-    void start();
-    void report(const std::string& why);
+    void reserve(const std::string& file_id);
+    void start_writer();
+    void on_message(const std::optional<std::string>& message);
+    void log_failure(const std::string& why);
 
     Loop& loop_;
     Logger& logger_;
     std::unique_ptr<Claims> claims_;
-    std::string claim_;
+    std::string reserved_id_;
     std::string path_;
-    std::optional<std::string> waiting_;
+    std::optional<std::string> next_text_;
     std::optional<Child> writer_;
     Time started_{};
     bool flushing_ = false;
