@@ -5,14 +5,15 @@
 #include <systemd/sd-login.h>
 
 static Format chosen_format = Format::text;
-// Until the command line says otherwise.
+// Whether the mode prints a verdict to standard output. Assumed until the command line has been parsed.
 static bool prints_verdict = true;
 
-// With fixed texts, since even an exception takes memory.
-static void end_without_memory() {
+// The texts are fixed, in the order of Format, since even throwing an exception takes memory.
+static void exit_out_of_memory() {
     constexpr std::array texts{
         "no-resources: ib-ready is out of memory\n",
-        R"({"schema":1,"verdict":"not-ready","reason":"no-resources","message":"no-resources: ib-ready is out of memory"})"
+        R"({"schema":1,"verdict":"not-ready","reason":"no-resources",)"
+        R"("message":"no-resources: ib-ready is out of memory"})"
         "\n",
         "IB UNKNOWN - no-resources: ib-ready is out of memory\n",
         "ib_ready_reason{reason=\"no-resources\"} 1\n",
@@ -22,16 +23,17 @@ static void end_without_memory() {
     _exit(exit_status::cannot_tell);
 }
 
-// The retry runs this very command, so that it passes where the gate would and nowhere else. Bad flags are kept too.
-static void record_command_of_gate(const std::vector<std::string>& words) {
+// In ib-ready.service, records the command line for ib-ready-retry.service, which must judge by the same flags as the
+// gate. Runs before the flags are parsed, so that bad flags stop the retry too.
+static void record_gate_command(const std::vector<std::string>& words) {
     char* unit = nullptr;
     if (std::getenv("NOTIFY_SOCKET") == nullptr || sd_pid_get_unit(0, &unit) < 0)
         return;
     const Handle<char, std::free> owner(unit);
     if (std::string_view(unit) != "ib-ready.service")
         return;
-    std::error_code unknown;
-    std::string command = std::filesystem::read_symlink("/proc/self/exe", unknown).string() + '\0';
+    std::error_code ignored_error;
+    std::string command = std::filesystem::read_symlink("/proc/self/exe", ignored_error).string() + '\0';
     for (const std::string& word : words)
         command += word + '\0';
     write_record_file("gate-command", command);
@@ -60,9 +62,9 @@ static int run_mode(const Options& options) {
 }
 
 static int run_program(const std::vector<std::string>& words) {
-    bool is_service = false;
+    bool notifies_systemd = false;
     const auto fail = [&](int status, const std::string& message) {
-        if (is_service)
+        if (notifies_systemd)
             Notifier().status(message);
         // Nagios reads standard output alone.
         const bool nagios = chosen_format == Format::nagios;
@@ -70,9 +72,9 @@ static int run_program(const std::vector<std::string>& words) {
         return status;
     };
     try {
-        record_command_of_gate(words);
+        record_gate_command(words);
         const Options options = parse_options(words);
-        is_service = options.mode == Mode::wait || options.mode == Mode::monitor;
+        notifies_systemd = options.mode == Mode::wait || options.mode == Mode::monitor;
         prints_verdict = options.mode <= Mode::status && !options.quiet;
         return run_mode(options);
     } catch (const UsageError& error) {
@@ -82,7 +84,7 @@ static int run_program(const std::vector<std::string>& words) {
                                     .host = short_host_name()};
         if (!prints_verdict)
             return fail(assessment.status(), assessment.line());
-        if (is_service)
+        if (notifies_systemd)
             Notifier().status(assessment.line());
         write_all(STDOUT_FILENO, verdict_text(chosen_format, {}, assessment));
         return assessment.status();
@@ -95,7 +97,7 @@ int main(int count, char** words) {
     now(); // starts the clock that deadlines count from
     const std::span arguments(words + std::min(count, 1), words + count);
     chosen_format = format_asked_for(arguments);
-    std::set_new_handler(end_without_memory);
+    std::set_new_handler(exit_out_of_memory);
     open_standard_descriptors();
     // A reader that has gone must not turn a verdict into a death by signal.
     std::signal(SIGPIPE, SIG_IGN); // NOLINT(cert-err33-c): cannot fail for this signal

@@ -1,7 +1,8 @@
-// --counters.
+// --counters: the counters of each port, as totals or as the change over --window.
 #include "diag/diag.hpp"
 #include "report/json.hpp"
 
+#include <span>
 #include <thread>
 
 namespace {
@@ -17,6 +18,7 @@ struct PortCounters {
 CounterValue counter_value(std::string name, uint64_t start, uint64_t end) {
     const bool saturated = is_saturated(name, end);
     uint64_t unit = 1;
+    // The data counters count words of four bytes.
     if (name == "port_xmit_data" || name == "port_rcv_data") {
         name.replace(name.size() - 4, 4, "bytes");
         unit = 4;
@@ -34,13 +36,13 @@ std::string_view counter_state_name(CounterValue::State state) {
     return state == CounterValue::State::reset ? "reset" : "saturated";
 }
 
-// Ports side by side, as many as fit on a screen.
-std::string counter_block(const std::vector<const PortCounters*>& ports, const std::string& title) {
+// One column for each port, and one row for each counter.
+std::string counter_table(std::span<const PortCounters> ports, const std::string& title) {
     Row header{{title}};
     std::map<std::string, Row> by_name;
-    for (const PortCounters* port : ports) {
-        header.cells.push_back(fmt::format("{}:{}", port->device, port->port));
-        for (const CounterValue& counter : port->values) {
+    for (const PortCounters& port : ports) {
+        header.cells.push_back(fmt::format("{}:{}", port.device, port.port));
+        for (const CounterValue& counter : port.values) {
             std::vector<std::string>& cells = by_name[counter.name].cells;
             cells.resize(ports.size() + 1, "-");
             cells[0] = counter.name;
@@ -55,23 +57,19 @@ std::string counter_block(const std::vector<const PortCounters*>& ports, const s
 }
 
 std::string counters_text(const std::vector<PortCounters>& ports, std::optional<Duration> window) {
-    constexpr size_t ports_per_block = 4;
+    constexpr size_t ports_per_table = 4;
     const std::string title = window ? "CHANGE IN " + format_timespan(*window) : "TOTAL";
-    std::vector<std::vector<const PortCounters*>> blocks;
+    std::vector<PortCounters> readable;
     std::string notes;
     for (const PortCounters& port : ports) {
-        if (port.fault) {
+        if (port.fault)
             notes += fmt::format("{}: {}\n", code(port.fault.reason), printable(port.fault.detail));
-            continue;
-        }
-        if (blocks.empty() || blocks.back().size() == ports_per_block)
-            blocks.emplace_back();
-        blocks.back().push_back(&port);
+        else
+            readable.push_back(port);
     }
     std::vector<std::string> parts;
-    parts.reserve(blocks.size() + 1);
-    for (const auto& block : blocks)
-        parts.push_back(counter_block(block, title));
+    for (size_t i = 0; i < readable.size(); i += ports_per_table)
+        parts.push_back(counter_table({&readable[i], std::min(ports_per_table, readable.size() - i)}, title));
     if (!notes.empty())
         parts.push_back(notes);
     return join(parts, "\n");
@@ -121,9 +119,10 @@ int run_counters(Session& session) {
     if (window >= deadline)
         throw UsageError("ib-ready: --window must be shorter than --timeout");
 
+    const Group listed = listed_group(session.options, settings);
     Look look = look_at_every_port(session, settings, {.all_counters = true});
     std::map<std::string, Counters> before;
-    if (window && !ports_of(listed_group(session.options, settings), look.snapshot).empty()) {
+    if (window && !ports_of(listed, look.snapshot).empty()) {
         for (const Port& port : look.snapshot.ports)
             before[port.id()] = port.details.counters;
         std::this_thread::sleep_for(std::min(*window, deadline - now()));
@@ -132,9 +131,9 @@ int run_counters(Session& session) {
 
     std::vector<PortCounters> ports;
     Fault worst;
-    for (const Port& port : ports_of(listed_group(session.options, settings), look.snapshot)) {
+    for (const Port& port : ports_of(listed, look.snapshot)) {
         ports.push_back(counters_of(port, window ? &before[port.id()] : nullptr));
-        // A device without counters is an answer, not a failure.
+        // Some devices have no counters, which must not fail the run.
         if (ports.back().fault.reason != Reason::unsupported)
             keep_worst(worst, ports.back().fault);
     }

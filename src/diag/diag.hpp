@@ -1,4 +1,4 @@
-// The modes for people who look into a host. Only main() uses them, and each returns the exit status.
+// The diagnostic modes. Only main.cpp calls the run_ functions, which return the exit status.
 #pragma once
 
 #include "gate/timing.hpp"
@@ -12,25 +12,25 @@ int run_dump(Session& session);
 int run_print_config(Session& session);
 int run_from_host(Session& session);
 
-// The look of --status, with its notes on the settings.
+// A check, plus the hints and the notes on the settings that --status shows.
 Look status_look(Session& session, const Settings& settings, const Details& details);
 
-// Builds in `target` the part of the tree `source` that those accesses saw. Throws std::system_error.
+// Builds in `target` a copy of what `accesses` saw of the tree `source`. Throws std::system_error.
 void write_dump_tree(const std::string& source, const std::vector<Access>& accesses, const std::string& target);
-// Makes its folder too. Throws std::system_error.
+// Creates missing parent folders. Throws std::system_error.
 void write_dump_file(const std::string& path, std::string_view text);
 
-// For the modes that list ports rather than judge them: the same ports count, but no rule holds.
+// For the modes that list ports rather than judge them: the same ports count, but no rule applies.
 Settings without_rules(Settings settings);
-// Without --timeout it goes on as long as adapters answer.
+// Without --timeout, the look ends at `usual_deadline`, or earlier once the remaining reads have stalled.
 Look look_at_every_port(Session& session, const Settings& settings, const Details& details,
                         Time usual_deadline = forever);
-// It holds the counted ports, narrowed by --ports if that flag is given.
+// The group of ports to list: the counted ports, narrowed by --ports if that flag is given.
 Group listed_group(const Options& options, const Settings& settings);
 std::vector<Port> ports_of(const Group& group, const Snapshot& snapshot);
 
-// Runs `work` in a child, which may block, and hands each of its messages to `on_message`. A fault says why it did
-// not get to its end: the deadline, 5 s without a message, or its death.
+// Runs `work`, which may block, in a child, and hands each message to `on_message`. Returns a fault if the work did
+// not finish: the deadline came, the child sent nothing for 5 s, or the child died.
 Fault run_in_child(Loop& loop, Time deadline, const Child::Body& work,
                    const std::function<void(const std::string&)>& on_message);
 
@@ -43,12 +43,12 @@ struct Row {
     Colour colour = Colour::plain;
 };
 
-// Aligned columns. Cells may hold any bytes; they are made printable here.
+// Aligned columns. Cells may hold any bytes, and are escaped here.
 std::string render_table(const std::vector<Row>& rows, bool use_colour);
 
 std::string paint(const std::string& text, Colour colour, bool use_colour);
 
-// The pure parts of those modes.
+// The pure parts of the modes, declared here for the unit tests.
 std::vector<std::string> lint(const Settings& settings, const Snapshot& snapshot);
 std::string status_text(const Snapshot& snapshot, const Assessment& assessment, bool use_colour);
 std::string links_text(const Scan& scan);
@@ -65,10 +65,10 @@ struct CounterValue {
 // Totals, or the change since `before`. Data counters become bytes.
 std::vector<CounterValue> counter_values(const Counters& now, const Counters* before);
 
-// The merged sections that are in force, with an assignment from "default" for each key that none sets.
+// The merged sections that are in force. Each key that is not set gets an assignment whose origin is "default".
 std::vector<Section> with_defaults(const std::vector<Section>& merged, const HostIdentity& host);
-// Comments on the host, the sections that it skips, and `notes`.
+// The comment lines that head a printed configuration: the host, the skipped sections, and `notes`.
 std::string config_preamble(const Settings& settings, const std::vector<std::string>& notes);
 std::string config_text(const std::vector<Section>& sections);
-// A drop-in with one group for each rate, limited to hosts of the same product. It keeps the rules of `options`.
+// A drop-in with one group for each rate, limited to hosts of the same product. Rule flags are copied into each group.
 std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host, const Options& options = {});

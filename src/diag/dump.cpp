@@ -1,12 +1,12 @@
-// --dump. It logs the reads of one look of --status, so it reads nothing that such a look must not, and ends when that
-// does.
+// --dump: logs the reads of one look of --status, and builds a sysfs tree from the log. So a dump reads no more than
+// --status does, and has the same deadline.
 #include "diag/diag.hpp"
 
 #include <filesystem>
 
 namespace {
 
-// Nothing of the caller's is overwritten, and nothing old is replayed.
+// The folder must be empty, so that no file is overwritten and no old file becomes part of the dump.
 void make_empty_folder(const std::string& path) {
     std::error_code error;
     std::filesystem::create_directories(path, error);
@@ -15,7 +15,7 @@ void make_empty_folder(const std::string& path) {
                          (error ? error.message() : "expected a new folder, or an empty one that can be written"));
 }
 
-std::string take_file(const std::string& path) {
+std::string read_and_remove(const std::string& path) {
     FileText file = read_file(path, SIZE_MAX);
     if (file.error != 0)
         throw std::system_error(file.error, std::generic_category());
@@ -23,8 +23,9 @@ std::string take_file(const std::string& path) {
     return std::move(file.text);
 }
 
-// A read may have stalled outside sysfs, or behind the stuck child of an earlier run.
-std::vector<Access> stalls(const Snapshot& snapshot) {
+// Log entries for the stalled reads. The log misses a read that stalled in netlink, or behind the stuck child of an
+// earlier run.
+std::vector<Access> stalled_reads(const Snapshot& snapshot) {
     std::vector<Access> accesses;
     const std::string text = std::string(dump::stuck) + "\n";
     for (const Port& port : snapshot.ports)
@@ -36,8 +37,8 @@ std::vector<Access> stalls(const Snapshot& snapshot) {
     return accesses;
 }
 
-// With that, the tree is not what the host has.
-Fault shortage(const Look& look) {
+// Returns the first no-resources fault. A dump taken under such a fault is incomplete.
+Fault find_shortage(const Look& look) {
     std::vector<Fault> faults{look.snapshot.scan_fault};
     for (const Port& port : look.snapshot.ports)
         append(faults, {port.role_doubt, port.reading.fault, port.details.fault});
@@ -59,18 +60,18 @@ int run_dump(Session& session) try {
     for (const char* log : {dump::details_log, dump::verdict_log})
         write_dump_file(folder + log, "");
     session.tree.log_to(folder + dump::verdict_log);
-    // Once more, for the log.
+    // The session has read the product name already, but before the log was on.
     host_identity(session.tree);
     const Look look = status_look(session, settings, {.all_counters = true, .status = true, .dump = folder});
-    // What the verdict went by comes last, and so wins.
-    std::string logged = take_file(folder + dump::details_log);
-    logged += take_file(folder + dump::verdict_log);
-    if (const Fault fault = shortage(look))
+    // The last read of a file wins, so the reads behind the verdict go last.
+    std::string logged = read_and_remove(folder + dump::details_log);
+    logged += read_and_remove(folder + dump::verdict_log);
+    if (const Fault fault = find_shortage(look))
         throw NoResources(fault.detail);
     std::vector<Access> accesses;
     for (wire::Reader reader(logged); !reader.at_end();)
         wire::transfer(reader, accesses.emplace_back());
-    append(accesses, stalls(look.snapshot));
+    append(accesses, stalled_reads(look.snapshot));
 
     write_dump_tree(session.tree.root(), accesses, folder);
     session.record.remember(look.snapshot);
@@ -82,7 +83,7 @@ int run_dump(Session& session) try {
                         config_text(with_defaults(merge_sections(sections, session.host), session.host)));
     const std::string status = verdict_json(look.snapshot, look.assessment);
     write_dump_file(folder + "status.json", status);
-    // Last, since it marks the folder as a dump.
+    // This file is written last, since it marks the folder as a dump.
     write_dump_file(folder + dump::host, session.host.short_name + "\n");
     return session.print(session.options.format == Format::json
                              ? status

@@ -1,5 +1,5 @@
-// From a log of accesses to a tree that answers them alike. It has only folders, plain files and links that stay
-// inside it, so that tar and git can carry it.
+// Builds, from a log of accesses to sysfs, a tree that gives the same answers. The tree has only folders, plain files
+// and internal links, so that tar and git can carry it.
 #include "diag/diag.hpp"
 
 #include <filesystem>
@@ -15,15 +15,15 @@ public:
     TreeCopy(const fs::path& source, const fs::path& target)
         : source_(fs::canonical(source)), target_(fs::canonical(target)) {}
 
-    // The last read that ended wins.
+    // Of several accesses to one file, the last read that ended wins.
     void add(const Access& access) {
         const fs::path path = access.path.substr(0, access.path.find_last_not_of('/') + 1);
         const bool is_read = access.kind != Access::Kind::looked_up;
-        const fs::path real = follow(is_read ? path.parent_path() : path);
+        const fs::path real = resolve(is_read ? path.parent_path() : path);
         std::error_code ignored;
         if (real.empty() || (!is_read && fs::is_directory(real, ignored)))
             return;
-        const auto [found, is_new] = files_.try_emplace(place(is_read ? real / path.filename() : real), access);
+        const auto [found, is_new] = files_.try_emplace(in_target(is_read ? real / path.filename() : real), access);
         if (found->second.kind <= access.kind)
             found->second = access;
     }
@@ -47,15 +47,15 @@ public:
     }
 
 private:
-    [[nodiscard]] fs::path place(const fs::path& real) const {
+    [[nodiscard]] fs::path in_target(const fs::path& real) const {
         const fs::path relative = real.lexically_relative(source_);
         if (*relative.begin() == "..")
             return target_ / "outside" / real.relative_path();
         return relative == "." ? target_ : target_ / relative;
     }
 
-    // Notes the links and folders on the way. Returns where the path really leads, or nothing if it is not there.
-    fs::path follow(const fs::path& path) {
+    // Resolves the path, and records the links and folders on the way. Returns an empty path if it does not exist.
+    fs::path resolve(const fs::path& path) {
         fs::path real = source_;
         for (const fs::path& part : path) {
             std::error_code error;
@@ -66,19 +66,20 @@ private:
                 next = fs::weakly_canonical(real / fs::read_symlink(step, error), error);
             if (error)
                 return {};
-            // Like the kernel's links, it ends in the target's name even if that is an ancestor.
+            // As in sysfs, a link's text ends in the name of its target, never in "..": readers use that name.
             if (is_link)
-                links_[place(step)] = place(next).parent_path().lexically_relative(place(real)) / next.filename();
+                links_[in_target(step)] =
+                    in_target(next).parent_path().lexically_relative(in_target(real)) / next.filename();
             real = next;
             if (fs::is_directory(real, error))
-                folders_.insert(place(real));
+                folders_.insert(in_target(real));
         }
         return real;
     }
 
     fs::path source_;
     fs::path target_;
-    // By their places in the target.
+    // All paths here are in the target.
     std::map<fs::path, Access> files_;
     std::map<fs::path, fs::path> links_;
     std::set<fs::path> folders_;

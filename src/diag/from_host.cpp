@@ -1,7 +1,7 @@
 // --print-config --from-host: a drop-in that pins what a healthy host has now.
 #include "diag/diag.hpp"
 
-// A glob for the text that any settings file can hold, whatever the firmware put into it.
+// A glob that matches `text`. Firmware may report any bytes, so those that a settings file cannot hold become '?'.
 static std::string literal_glob(const std::string& text) {
     std::string glob = glob_escape(text);
     std::ranges::replace_if(
@@ -40,7 +40,7 @@ static std::string preamble(const Snapshot& snapshot, const HostIdentity& host) 
     return text;
 }
 
-static std::string name_part(const std::string& text) {
+static std::string slug(const std::string& text) {
     std::string name = lower(text.substr(0, 40));
     std::ranges::replace_if(
         name, [](char letter) { return (letter < 'a' || letter > 'z') && (letter < '0' || letter > '9'); }, '-');
@@ -53,7 +53,7 @@ static bool can_pin(const Port& port) { return port.counted() && !link_fault(por
 
 static bool has_verbs(const Port& port) { return port.fabric.verbs_outcome && !*port.fabric.verbs_outcome; }
 
-// What all these ports have, unless a flag says otherwise, and then the flags.
+// The rules that all of `ports` meet now, followed by the rule flags. A flag replaces the rule of the same key.
 static std::string rule_lines(const std::vector<Port>& ports, const Options& options) {
     std::string text;
     if (options.cabling || !options.sets("MinPorts"))
@@ -78,17 +78,17 @@ static std::string pinned_cabling(const Snapshot& snapshot, const HostIdentity& 
         if (!can_pin(port) || !neighbor)
             continue;
         // By GUID, since unmanaged switches all have the same description.
-        text += fmt::format("\n[Require cable-{}]\nHost={}\nPorts={}\n{}# {}[{}]\nNeighbor={}[{}]\n",
-                            name_part(port.name()), literal_glob(host.short_name), port_selector(port, snapshot),
-                            rule_lines({port}, options), printable(neighbor->description.value_or("")), neighbor->port,
+        text += fmt::format("\n[Require cable-{}]\nHost={}\nPorts={}\n{}# {}[{}]\nNeighbor={}[{}]\n", slug(port.name()),
+                            literal_glob(host.short_name), port_selector(port, snapshot), rule_lines({port}, options),
+                            printable(neighbor->description.value_or("")), neighbor->port,
                             format_guid(neighbor->node_guid), neighbor->port);
     }
     return text;
 }
 
-// What firmware says where the maker set no name. Unlike hosts would share it.
+// Whether this is what DMI reports when the maker set no product name. Different models share such a name.
 static bool is_placeholder(const std::string& product) {
-    std::string letters = name_part(product);
+    std::string letters = slug(product);
     std::erase(letters, '-');
     return letters.starts_with("tobefilled") || letters.starts_with("default") || letters.ends_with("productname") ||
            is_one_of(letters, {"", "notspecified", "notapplicable", "notavailable", "na", "none", "null", "unknown",
@@ -97,7 +97,7 @@ static bool is_placeholder(const std::string& product) {
 }
 
 std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host, const Options& options) {
-    // --min-ports counts all ports together.
+    // With --min-ports there is one group for all rates, since the flag counts all ports together.
     std::map<uint32_t, std::vector<Port>, std::greater<>> by_rate;
     for (const Port& port : snapshot.ports)
         if (can_pin(port))
@@ -117,7 +117,7 @@ std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host, con
     return text;
 }
 
-// In a look of its own, since a port that fails it can still be pinned.
+// Verbs= is tested in a separate look, since a port that fails the test can still be pinned.
 static void add_verbs_outcomes(Session& session, const Settings& given, Snapshot& snapshot) {
     Settings settings = without_rules(given);
     apply_value(*setting_with_key("Verbs"), "yes", settings, settings.groups.emplace_back());
@@ -134,13 +134,13 @@ int run_from_host(Session& session) {
         apply_value(*setting_with_key("Neighbor"), "*", settings, settings.groups.emplace_back());
     Look look = look_at_every_port(session, settings, {.rate = true}, check_limit);
 
-    // Those that --ports leaves out are treated as ignored.
+    // Ports that --ports leaves out are treated as ignored.
     std::vector<Port>& ports = look.snapshot.ports;
     const Group chosen = listed_group(session.options, settings);
     for (Port& port : ports)
         port.role = port.counted() && !chosen.holds(port) ? Role::ignored : port.role;
     for (const Port& port : ports) {
-        // A drop-in that silently lacks a working port would pass a host without it.
+        // Fail if a port may be working but cannot be read: a drop-in without that port would pass hosts that lack it.
         Fault fault = look.assessment.fault_of(port);
         if (can_pin(port) && port.details.fault)
             fault = {port.details.fault.reason, "reading the rate of " + port.name() + " " + port.details.fault.detail};

@@ -1,4 +1,4 @@
-// --links.
+// --links: the cables of the fabric, found by a walk from this host's ports.
 #include "diag/diag.hpp"
 #include "report/json.hpp"
 
@@ -30,7 +30,7 @@ static NodeNameMap load_node_names(const std::string& path) {
     return parse_node_name_map(file.text, path);
 }
 
-// The ports to start from. The others become gaps.
+// Returns the ports that a walk can start from, and adds a gap to `scan` for each other port.
 static std::vector<Port> starting_ports(const std::vector<Port>& ports, Scan& scan) {
     std::vector<Port> usable;
     for (const Port& port : ports) {

@@ -1,10 +1,10 @@
-// Rules that cannot do what they seem to, for --status and --print-config.
+// Finds settings that do not do what they seem to, for --status and --print-config.
 #include "diag/diag.hpp"
 #include "rules/rule.hpp"
 
 namespace {
 
-// A selector that matches nothing yet stands for one port.
+// A selector that matches nothing yet is counted as one port.
 std::string too_few_selectors(const Group& group, const std::vector<Port>& ports) {
     if (group.ports.empty() || std::ranges::any_of(group.ports, &Selector::is_wildcard))
         return "";
@@ -22,18 +22,19 @@ std::string too_few_selectors(const Group& group, const std::vector<Port>& ports
 std::string fabric_rule_on_omni_path(const Group& group, const std::vector<Port>& ports) {
     const auto port = std::ranges::find_if(ports, &Port::omni_path);
     const auto rule =
-        std::ranges::find_if(group.rules, [](const auto& one) { return one->questions().leave_the_host(); });
+        std::ranges::find_if(group.rules, [](const auto& each) { return each->questions().leave_the_host(); });
     if (port == ports.end() || rule == group.rules.end())
         return "";
     return fmt::format("has {}=, which the Omni-Path port {} can never meet{}", (*rule)->setting->key, port->name(),
                        group.when == When::check ? "" : ", so a boot that needs it waits for all of Timeout=");
 }
 
-bool implies_one_port(const Group& group) { return !group.states_min_ports && group.ports.empty(); }
+bool wants_one_port_by_default(const Group& group) { return !group.states_min_ports && group.ports.empty(); }
 
 std::string hidden_slow_port(const Group& group, const std::vector<Port>& ports) {
-    const auto rule = std::ranges::find_if(group.rules, [](const auto& one) { return one->setting->key == "MinRate"; });
-    if (rule == group.rules.end() || !implies_one_port(group))
+    const auto rule =
+        std::ranges::find_if(group.rules, [](const auto& each) { return each->setting->key == "MinRate"; });
+    if (rule == group.rules.end() || !wants_one_port_by_default(group))
         return "";
     std::vector<std::string> slow;
     std::vector<std::string> fast;
@@ -47,21 +48,22 @@ std::string hidden_slow_port(const Group& group, const std::vector<Port>& ports)
 }
 
 std::string hidden_bad_cable(const Group& group, const std::vector<Port>& ports) {
-    const auto rule = std::ranges::find_if(group.rules, [](const auto& one) { return !one->counters().empty(); });
-    if (rule == group.rules.end() || !implies_one_port(group) || std::ranges::count_if(ports, &Port::is_up) < 2)
+    const auto rule = std::ranges::find_if(group.rules, [](const auto& each) { return !each->counters().empty(); });
+    if (rule == group.rules.end() || !wants_one_port_by_default(group) ||
+        std::ranges::count_if(ports, &Port::is_up) < 2)
         return "";
     return fmt::format("has {} and by default MinPorts=1, so one good port hides a bad cable on another; set MinPorts=",
                        (*rule)->text());
 }
 
-bool asks_for_something(const Group& group) { return !group.rules.empty() || !implies_one_port(group); }
+bool has_requirements(const Group& group) { return !group.rules.empty() || !wants_one_port_by_default(group); }
 
 } // namespace
 
 std::vector<std::string> lint(const Settings& settings, const Snapshot& snapshot) {
     const std::vector<Group> groups = settings.all_groups();
     std::vector<std::string> notes;
-    if (std::ranges::any_of(groups, asks_for_something) && assess(snapshot, settings).verdict == Verdict::no_infiniband)
+    if (std::ranges::any_of(groups, has_requirements) && assess(snapshot, settings).verdict == Verdict::no_infiniband)
         notes.emplace_back(
             settings.infiniband == Expectation::off
                 ? "no rule is judged, since InfiniBand=off passes the host as no-infiniband"

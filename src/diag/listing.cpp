@@ -10,7 +10,7 @@ Settings without_rules(Settings settings) {
 }
 
 Group listed_group(const Options& options, const Settings& settings) {
-    // Flags set the unnamed group, which comes first or is idle.
+    // --ports sets the unnamed group, which is the first of either list.
     for (const std::vector<Group>* groups : {&settings.idle_groups, &settings.groups})
         if (options.sets("Ports") && !groups->empty() && groups->front().name.empty())
             return groups->front();
@@ -32,7 +32,7 @@ Look look_at_every_port(Session& session, const Settings& settings, const Detail
 
 Fault run_in_child(Loop& loop, Time deadline, const Child::Body& work,
                    const std::function<void(const std::string&)>& on_message) {
-    // No message of the work is as short as this.
+    // Marks the end of the work. All real messages are longer.
     const std::string done = ".";
     Fault outcome{Reason::no_resources, "the process that ib-ready works with has died"};
     Timer timer(loop, [&] {

@@ -1,4 +1,4 @@
-// --print-config: the settings in force, as a file that means the same.
+// --print-config: the settings in force, printed as an equivalent settings file.
 #include "diag/diag.hpp"
 #include "report/json.hpp"
 
@@ -56,7 +56,7 @@ std::string config_text(const std::vector<Section>& sections) {
     std::vector<std::string> blocks;
     for (const Section& section : sections) {
         std::string set;
-        // As comments: stating a default could change another one.
+        // Defaults are printed as comments, since setting one key can change the default of another.
         std::string defaults;
         for (const Assignment& assignment : section.assignments) {
             const std::string line = fmt::format("{}={}", assignment.setting->key, quote_value(assignment.value));
@@ -70,8 +70,8 @@ std::string config_text(const std::vector<Section>& sections) {
     return join(blocks, "\n");
 }
 
-// Some flaws show only on the host. Stuck firmware must not keep the settings from being printed.
-static Snapshot glance(Session& session, const Settings& settings) try {
+// lint() needs the host's ports. The look is short, so that stuck firmware cannot keep the settings from being printed.
+static Snapshot quick_snapshot(Session& session, const Settings& settings) try {
     if (!settings.has_rules || settings.infiniband == Expectation::off)
         return {};
     const Time deadline = std::min(deadline_of(session.options, settings, forever), now() + 1s);
@@ -90,7 +90,7 @@ int run_print_config(Session& session) {
     const Settings settings = make_settings(given, host, When::always);
     session.logger.log_trouble("hosts", describe_warnings(settings));
     const std::vector<Section> sections = with_defaults(merge_sections(given, host), host);
-    const std::vector<std::string> notes = lint(settings, glance(session, settings));
+    const std::vector<std::string> notes = lint(settings, quick_snapshot(session, settings));
     if (session.options.format == Format::json)
         return session.print(document({{"schema", schema},
                                        {"host", host.short_name},

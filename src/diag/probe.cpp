@@ -1,4 +1,4 @@
-// --probe: one port after another, so that they do not slow each other.
+// --probe: sends real traffic through each port. Ports take turns, so that they do not slow each other.
 #include "diag/probe.hpp"
 
 #include "diag/diag.hpp"
@@ -7,7 +7,7 @@
 
 namespace {
 
-// Four digits are more than any of these measurements is good for.
+// To four significant digits, which is more than the measurements' precision.
 double rounded(double value) { return std::stod(fmt::format("{:.4g}", value)); }
 
 std::string path_text(const ProbedPath& path) {
@@ -22,7 +22,7 @@ std::string path_text(const ProbedPath& path) {
 
 bool has_passed(const Probe& probe, const std::string& step) { return !probe.fault || &step != &probe.steps.back(); }
 
-// A fault of verbs names its own cure.
+// A no-verbs fault gets no advice, since its detail says what to do.
 std::string_view probe_advice(const Probe& probe) {
     if (probe.fault.reason != Reason::no_traffic)
         return probe.fault.reason == Reason::no_verbs ? "" : probe.fault.advice();
@@ -82,7 +82,8 @@ Json probe_json(const Port& port, const Probe& probe) {
             {"notes", probe.notes}};
 }
 
-// From the next port on, so that each cable carries traffic both ways. VFs that share a LID share their cable.
+// The list starts at the port after `port`, so that each cable carries traffic both ways. VFs with the same LID are
+// left out, since they share the cable.
 std::vector<Port> partners_of(const std::vector<Port>& working, const Port& port) {
     std::vector<Port> partners = working;
     std::rotate(partners.begin(), std::ranges::find(partners, port.id(), &Port::id), partners.end());
@@ -99,60 +100,61 @@ std::set<Peer> peers_of(const Settings& settings, const Port& port) {
     return peers;
 }
 
-Probe run_in_time(Session& session, decltype(probe_alone) part, const ProbeOrder& order) {
+Probe run_until_deadline(Session& session, decltype(probe_loopback) part, const ProbeRequest& request) {
     Probe found;
-    Time heard_at = now();
+    Time last_message_at = now();
     const auto work = [&](const Channel& channel) {
-        part(order, [&](const Probe& so_far) { channel.send(wire::pack(so_far)); });
+        part(request, [&](const Probe& so_far) { channel.send(wire::pack(so_far)); });
     };
     const auto show = [&](const std::string& message) {
         found = wire::unpack<Probe>(message);
-        heard_at = now();
-        session.logger.show_live(printable(order.port.name()) + ": " + (found.steps.empty() ? "" : found.steps.back()));
+        last_message_at = now();
+        session.logger.show_live(printable(request.port.name()) + ": " +
+                                 (found.steps.empty() ? "" : found.steps.back()));
     };
     const Fault out_of_time{
         .reason = Reason::no_resources, .detail = "the time ran out", .cure = "give a longer --timeout"};
     Fault end =
-        now() < order.fabric.deadline ? run_in_child(session.loop, order.fabric.deadline, work, show) : out_of_time;
+        now() < request.fabric.deadline ? run_in_child(session.loop, request.fabric.deadline, work, show) : out_of_time;
     session.logger.show_live("");
     // A port that was still making progress at the deadline has not stalled.
     constexpr Duration longest_step = 1s;
-    if (end.reason == Reason::stalled && now() < heard_at + longest_step)
+    if (end.reason == Reason::stalled && now() < last_message_at + longest_step)
         end = out_of_time;
     if (end && found.steps.empty())
         found.steps.emplace_back("start");
     if (end && !found.fault)
-        found.fault = end.prefixed("the probe of " + order.port.name() + " did not end:");
+        found.fault = end.prefixed("the probe of " + request.port.name() + " did not end:");
     return found;
 }
 
-// Runs one part after the steps that `probe` has already, and shows how it goes.
-Probe run_part(Session& session, decltype(probe_alone) part, const ProbeOrder& order, const std::string& title,
+// Runs one part of a probe, unless `probe` has failed already, and prints the heading and the result.
+Probe run_part(Session& session, decltype(probe_loopback) part, const ProbeRequest& request, const std::string& title,
                Probe probe) {
     const bool is_text = session.options.format == Format::text;
-    const std::string name = printable(order.port.name());
+    const std::string name = printable(request.port.name());
     if (is_text)
         session.print(name + title + "\n");
     else if (!session.logger.has_live_line())
         session.logger.print("probing " + name + title);
     if (!probe.fault)
-        probe.add(run_in_time(session, part, order));
+        probe.add(run_until_deadline(session, part, request));
     if (is_text)
-        session.print(probe_text(order.port, probe));
+        session.print(probe_text(request.port, probe));
     return probe;
 }
 
-// Each port alone first, so that none is blamed for its partner.
+// All loopback tests come first, so that no port is blamed for a broken partner.
 std::vector<Probe> probe_ports(Session& session, const Settings& settings, const std::vector<Port>& ports) {
-    ProbeOrder order;
-    // Many ports get less time each.
-    order.span = std::clamp<Duration>(Duration(600ms) / std::max<size_t>(ports.size(), 1), 20ms, 200ms);
-    order.fabric = {session.options.sysfs_root, {}, 1, deadline_of(session.options, settings, forever)};
+    ProbeRequest request;
+    // The more ports, the shorter each measurement, so that the whole probe stays quick.
+    request.span = std::clamp<Duration>(Duration(600ms) / std::max<size_t>(ports.size(), 1), 20ms, 200ms);
+    request.fabric = {session.options.sysfs_root, {}, 1, deadline_of(session.options, settings, forever)};
     std::vector<Probe> probes;
     std::vector<Port> working;
     for (const Port& port : ports) {
-        order.port = port;
-        probes.push_back(run_part(session, probe_alone, order,
+        request.port = port;
+        probes.push_back(run_part(session, probe_loopback, request,
                                   fmt::format(" ({} of {})", probes.size() + 1, ports.size()),
                                   {.steps = {"link"}, .fault = link_fault(port)}));
         if (!probes.back().fault && !port.omni_path)
@@ -161,11 +163,11 @@ std::vector<Probe> probe_ports(Session& session, const Settings& settings, const
     for (size_t i = 0; i < ports.size(); ++i) {
         if (probes[i].fault || ports[i].omni_path)
             continue;
-        order.port = ports[i];
-        order.partners = partners_of(working, ports[i]);
-        order.peers = peers_of(settings, ports[i]);
-        if (!order.partners.empty() || !order.peers.empty())
-            probes[i].add(run_part(session, probe_paths, order, " across the switch", {}));
+        request.port = ports[i];
+        request.partners = partners_of(working, ports[i]);
+        request.peers = peers_of(settings, ports[i]);
+        if (!request.partners.empty() || !request.peers.empty())
+            probes[i].add(run_part(session, probe_paths, request, " across the switch", {}));
     }
     return probes;
 }
@@ -185,7 +187,7 @@ int run_probe(Session& session) {
     Json list = Json::array();
     for (size_t i = 0; i < ports.size(); ++i) {
         list.push_back(probe_json(ports[i], probes[i]));
-        // A port that is down matters only if the host needs it.
+        // A port that is down matters only if the host needs the port, which the assessment covers.
         if (ports[i].is_up() || ports[i].reading.fault)
             keep_worst(worst, probes[i].fault);
     }

@@ -15,14 +15,14 @@ struct ProbedPath {
     // A peer of Reach=, or another port of this host.
     std::string to;
     Path promised;
-    // Only to a port of this host. The MTU is 0 if nothing arrives.
+    // Measured only towards a port of this host. The MTU is 0 if nothing arrives.
     std::optional<unsigned> working_mtu{};
     std::optional<double> gbps{};
 };
 IB_WIRE_FIELDS(ProbedPath, to, promised, working_mtu, gbps)
 
 struct Probe {
-    // Those that have begun. A fault is that of the last.
+    // The steps that have begun. If `fault` is set, the last step has failed.
     std::vector<std::string> steps{};
     Fault fault{};
     std::vector<SizeTiming> sizes{};
@@ -39,18 +39,18 @@ struct Probe {
 };
 IB_WIRE_FIELDS(Probe, steps, fault, sizes, paths, notes)
 
-struct ProbeOrder {
+struct ProbeRequest {
     Port port;
-    // Other ports of this host that work. The first to which the SA gives a path gets traffic.
+    // Other ports of this host that work. Traffic goes to the first port to which the SA gives a path.
     std::vector<Port> partners;
-    // These get none.
+    // The peers of Reach=. Their paths are looked up, but no traffic is sent.
     std::set<Peer> peers;
-    // For each figure of throughput.
+    // How long each measurement of throughput lasts.
     Duration span{};
     FabricOptions fabric;
 };
 
-// The two parts of a probe. They block, and report all that they have found whenever there is more.
+// The two parts of a probe. Both block, and call `report` with all findings so far after each new finding.
 using ProbeReport = std::function<void(const Probe&)>;
-void probe_alone(const ProbeOrder& order, const ProbeReport& report);
-void probe_paths(const ProbeOrder& order, const ProbeReport& report);
+void probe_loopback(const ProbeRequest& request, const ProbeReport& report);
+void probe_paths(const ProbeRequest& request, const ProbeReport& report);

@@ -7,11 +7,11 @@
 namespace {
 
 constexpr auto sizes = std::to_array<size_t>({64, 4096, 65536, 1U << 20U});
-// As ib_write_bw takes by default.
-constexpr size_t size_across = 65536;
-constexpr unsigned least_mtu = 256;
+// The default message size of ib_write_bw.
+constexpr size_t size_across_switch = 65536;
+constexpr unsigned min_mtu = 256;
 
-// From a write to its acknowledgement: the median of up to 101. Duration is too coarse for it.
+// The time from a write to its acknowledgement, as the median of up to 101 samples. Duration is too coarse for this.
 double round_trip_us(QueuePair& pair, size_t bytes, Duration span) {
     using Clock = std::chrono::steady_clock;
     std::vector<double> samples;
@@ -25,16 +25,16 @@ double round_trip_us(QueuePair& pair, size_t bytes, Duration span) {
     return samples[samples.size() / 2];
 }
 
-// From one completion to a later one, with the queue kept full, after a warm-up.
+// Throughput, timed between two completions with the send queue kept full, after a warm-up.
 double gbps(QueuePair& from, const QueuePair& to, size_t bytes, Duration span) {
-    // Few large writes, so that a slow port is soon done with those that are left at the end.
-    const size_t most_posted = std::clamp<size_t>(sizes.back() / bytes, 2, QueuePair::depth);
+    // The larger the writes, the fewer are queued, so that a slow port soon drains the queue at the end.
+    const size_t max_posted = std::clamp<size_t>(sizes.back() / bytes, 2, QueuePair::depth);
     size_t posted = 0;
     const auto write_for = [&](Duration length) {
         const Time start = now();
         size_t ended = 0;
         while (ended == 0 || now() < start + length) {
-            for (; posted < most_posted; ++posted)
+            for (; posted < max_posted; ++posted)
                 from.write(to, bytes);
             const unsigned count = from.await_completions();
             posted -= count;
@@ -52,13 +52,13 @@ double gbps(QueuePair& from, const QueuePair& to, size_t bytes, Duration span) {
 // Two ports of this host, across the switch.
 struct Connection {
     Connection(const Tree& tree, const Port& from, const Port& to, const Path& path, unsigned mtu)
-        : near(tree, from, size_across, path.pkey, [](std::string_view) {}), far(far_end(tree, to, path)) {
+        : near(tree, from, size_across_switch, path.pkey, [](std::string_view) {}), far(far_end(tree, to, path)) {
         near.connect(far, mtu, path.service_level);
         far.connect(near, mtu, path.service_level);
     }
 
     static QueuePair far_end(const Tree& tree, const Port& port, const Path& path) try {
-        return {tree, port, size_across, path.pkey, [](std::string_view) {}};
+        return {tree, port, size_across_switch, path.pkey, [](std::string_view) {}};
     } catch (const VerbsError& error) {
         throw VerbsError(error.reason, "cannot send to " + port.name() + ", which " + error.what());
     }
@@ -69,8 +69,9 @@ struct Connection {
 
 class Prober {
 public:
-    Prober(const ProbeOrder& order, const ProbeReport& report)
-        : order_(order), port_(order.port), report_(report), tree_(order.fabric.sysfs_root, Tree::Reads::may_block) {}
+    Prober(const ProbeRequest& request, const ProbeReport& report)
+        : request_(request), port_(request.port), report_(report),
+          tree_(request.fabric.sysfs_root, Tree::Reads::may_block) {}
 
     void run(void (Prober::*part)(), const std::string& claim) {
         const Claims claims;
@@ -78,7 +79,7 @@ public:
         try {
             (this->*part)();
         } catch (const VerbsError& error) {
-            // The caller stands for a job here, so its limits are a finding.
+            // A job would run into the same limits and permissions as the caller, so they count as no-verbs.
             const bool is_callers_limit = error.reason == Reason::no_resources || error.reason == Reason::no_access;
             found_.fault = {is_callers_limit ? Reason::no_verbs : error.reason, port_.name() + " " + error.what()};
             if (parse_state(tree_.text(port_folder(port_.device, port_.number) + "state")) != port_state::active)
@@ -89,38 +90,38 @@ public:
         report_(found_);
     }
 
-    void alone() {
+    void loopback() {
         QueuePair pair(tree_, port_, sizes.back(), 0, [this](std::string_view step) { begin(step); });
-        if (const Fault closed = find_verbs_node(tree_, port_.device).fault)
-            found_.notes.push_back(port_.name() + " " + closed.detail);
+        if (const Fault access_fault = find_verbs_node(tree_, port_.device).fault)
+            found_.notes.push_back(port_.name() + " " + access_fault.detail);
         pair.connect(pair, pair.active_mtu(), 0);
         begin("message");
         pair.send(pair, sizes.back());
         begin("timing");
         for (const size_t bytes : sizes) {
             found_.sizes.push_back(
-                {bytes, round_trip_us(pair, bytes, order_.span / 4), gbps(pair, pair, bytes, order_.span)});
+                {bytes, round_trip_us(pair, bytes, request_.span / 4), gbps(pair, pair, bytes, request_.span)});
             report_(found_);
         }
     }
 
     void paths() {
-        std::set<Peer> peers = order_.peers;
-        for (const Port& partner : order_.partners)
+        std::set<Peer> peers = request_.peers;
+        for (const Port& partner : request_.partners)
             peers.insert({true, *partner.guid});
-        const std::map<Peer, Read<Path>> given = find_paths(port_, peers, order_.fabric);
-        for (const Peer& peer : order_.peers) {
+        const std::map<Peer, Read<Path>> given = find_paths(port_, peers, request_.fabric);
+        for (const Peer& peer : request_.peers) {
             if (const Read<Path>& path = given.at(peer))
                 found_.paths.push_back({format_peer(peer), *path});
             else
                 found_.notes.push_back(port_.name() + " " + path.fault.detail);
         }
-        for (const Port& partner : order_.partners)
+        for (const Port& partner : request_.partners)
             if (const Read<Path>& path = given.at({true, *partner.guid}); path && path->mtu != 0)
                 return send_across(partner, *path);
-        if (!order_.partners.empty())
+        if (!request_.partners.empty())
             found_.notes.push_back("nothing is sent across the switch, since " + port_.name() + " " +
-                                   given.at({true, *order_.partners[0].guid}).fault.detail);
+                                   given.at({true, *request_.partners[0].guid}).fault.detail);
     }
 
 private:
@@ -129,17 +130,16 @@ private:
         report_(found_);
     }
 
-    // A message no longer than the MTU is one packet of its own size.
+    // The largest packet size that arrives. A message no longer than the MTU travels as one packet of that size.
     unsigned working_mtu(const Port& partner, const Path& path) {
         Connection connection(tree_, port_, partner, path, path.mtu);
         unsigned working = 0;
         try {
-            for (unsigned bytes = least_mtu; bytes <= path.mtu; working = bytes, bytes *= 2)
+            for (unsigned bytes = min_mtu; bytes <= path.mtu; working = bytes, bytes *= 2)
                 connection.near.send(connection.far, bytes);
         } catch (const VerbsError& error) {
-            found_.notes.push_back(fmt::format("with packets of {} bytes to {}, {} {}",
-                                               std::max(least_mtu, 2 * working), partner.name(), port_.name(),
-                                               error.what()));
+            found_.notes.push_back(fmt::format("with packets of {} bytes to {}, {} {}", std::max(min_mtu, 2 * working),
+                                               partner.name(), port_.name(), error.what()));
         }
         return working;
     }
@@ -152,14 +152,14 @@ private:
         if (working == 0)
             throw VerbsError(Reason::no_traffic, "gets no message across the switch to " + partner.name());
         Connection connection(tree_, port_, partner, path, working);
-        found.gbps = gbps(connection.near, connection.far, size_across, order_.span);
+        found.gbps = gbps(connection.near, connection.far, size_across_switch, request_.span);
         if (working < path.mtu)
             throw VerbsError(Reason::small_mtu,
                              fmt::format("gets only packets of {} bytes to {}, though the SA promises {}", working,
                                          partner.name(), path.mtu));
     }
 
-    const ProbeOrder& order_;
+    const ProbeRequest& request_;
     const Port& port_;
     const ProbeReport& report_;
     Tree tree_;
@@ -168,12 +168,12 @@ private:
 
 } // namespace
 
-// Under the claim of Verbs=, which does the same.
-void probe_alone(const ProbeOrder& order, const ProbeReport& report) {
-    Prober(order, report).run(&Prober::alone, "verbs");
+// Shares its claim with the test of Verbs=, which makes the same calls and so gets stuck in the same way.
+void probe_loopback(const ProbeRequest& request, const ProbeReport& report) {
+    Prober(request, report).run(&Prober::loopback, "verbs");
 }
 
-// Under a claim of its own, since it may be the partner that is stuck.
-void probe_paths(const ProbeOrder& order, const ProbeReport& report) {
-    Prober(order, report).run(&Prober::paths, "paths");
+// Has a separate claim, since the stuck adapter may be the partner's.
+void probe_paths(const ProbeRequest& request, const ProbeReport& report) {
+    Prober(request, report).run(&Prober::paths, "paths");
 }

@@ -1,4 +1,4 @@
-// --status: one row a port, then why and what to try.
+// --status: a row for each port, then the faults and what to try.
 #include "diag/diag.hpp"
 #include "rules/rule.hpp"
 
@@ -40,23 +40,23 @@ bool fits_screen(const std::vector<Row>& rows) {
     return std::ranges::all_of(lines, [](const std::string& line) { return line.size() <= screen_width; });
 }
 
-// Long names are paid for by what a reader can do without.
+// Long device names can make the table too wide. Other cells are then abbreviated, step by step, until the table fits.
 void fit_screen(std::vector<Row>& rows) {
-    struct Saving {
+    struct Abbreviation {
         size_t column;
-        std::string_view start;
+        std::string_view prefix;
         std::string_view shorter;
     };
-    const std::vector<std::vector<Saving>> steps{
+    const std::vector<std::vector<Abbreviation>> steps{
         {{2, "InfiniBand", "IB"}, {2, "Ethernet", "Eth"}, {2, "Omni-Path", "OPA"}},
         {{8, "0000:", ""}},
         {{7, "0x", ""}, {1, "ACTIVE_DEFER", "DEFER"}},
     };
     for (auto step = steps.begin(); step != steps.end() && !fits_screen(rows); ++step)
         for (Row& row : rows)
-            for (const Saving& saving : *step)
-                if (std::string& cell = row.cells[saving.column]; cell.starts_with(saving.start))
-                    cell.replace(0, saving.start.size(), saving.shorter);
+            for (const Abbreviation& abbreviation : *step)
+                if (std::string& cell = row.cells[abbreviation.column]; cell.starts_with(abbreviation.prefix))
+                    cell.replace(0, abbreviation.prefix.size(), abbreviation.shorter);
 }
 
 std::string paragraph(const std::string& text) { return wrap(printable(text), screen_width, 4); }
@@ -68,7 +68,7 @@ std::string partitions_of(const Port& port) {
     return port.details.partitions && keys.empty() ? "none" : enumerate(keys, screen_width);
 }
 
-// One line for what the counted ports have in common, which is what keeps the view to a screen.
+// One line for a fact about all counted ports. Ports with the same value are listed together, to save space.
 template <typename Describe>
 std::string fact_line(const std::string& title, const Snapshot& snapshot, Describe describe) {
     std::map<std::string, std::vector<std::string>> ports;
@@ -89,7 +89,7 @@ std::string fact_lines(const Snapshot& snapshot) {
                      [](const Port& port) { return port.subnet_prefix ? format_guid(*port.subnet_prefix) : ""; });
 }
 
-// Also from the groups for waits, where the cabling often is.
+// Adds the rules' hints for ports without a link. Groups with When=boot are included, since Neighbor= is often there.
 void add_hints(const Settings& settings, std::vector<Port>& ports) {
     for (const Group& group : settings.all_groups())
         for (Port& port : ports)
@@ -147,20 +147,20 @@ std::string fault_notes(const Snapshot& snapshot, const Assessment& assessment) 
 
 // Ports with the same remark share one note.
 std::string remark_notes(const Snapshot& snapshot, const Assessment& assessment) {
-    // A rule may have said the same already.
-    std::set<std::string> said;
+    // A remark that repeats a fault is left out.
+    std::set<std::string> shown;
     for (const Port& port : snapshot.ports)
-        said.insert(assessment.fault_of(port).detail);
+        shown.insert(assessment.fault_of(port).detail);
     std::vector<std::pair<std::string, std::vector<std::string>>> notes;
-    std::map<std::string, size_t> by_predicate;
+    std::map<std::string, size_t> by_text_after_name;
     const std::vector<std::vector<std::string>> remarks = port_remarks(snapshot);
     for (size_t i = 0; i < remarks.size(); ++i) {
         const std::string name = snapshot.ports[i].name();
         for (const std::string& remark : remarks[i]) {
-            if (!said.insert(remark).second)
+            if (!shown.insert(remark).second)
                 continue;
             const auto [first, is_new] =
-                by_predicate.emplace(remark.substr(remark.starts_with(name) ? name.size() : 0), notes.size());
+                by_text_after_name.emplace(remark.substr(remark.starts_with(name) ? name.size() : 0), notes.size());
             if (is_new)
                 notes.push_back({remark, {}});
             else

@@ -1,4 +1,4 @@
-// One group against the ports that it has, lacks and may still get.
+// Judges one group by the ports that it has, lacks and may still get.
 #include "gate/assess.hpp"
 
 namespace {
@@ -28,7 +28,7 @@ bool matches_counted(const Selector& selector, const Snapshot& snapshot) {
                                [&](const Port& port) { return port.counted() && selector.matches(port); });
 }
 
-// An adapter without a driver has no name or GUID yet, so it could get any that is not taken.
+// Whether the selector could match one more device. An adapter without a driver may yet get any free name or GUID.
 bool has_room_for_more(const Selector& selector, const Snapshot& snapshot) {
     std::set<std::string> taken;
     for (const Port& port : snapshot.ports)
@@ -37,30 +37,31 @@ bool has_room_for_more(const Selector& selector, const Snapshot& snapshot) {
     return taken.empty() || taken.size() < glob_capacity(selector.pattern);
 }
 
-bool is_of_other_family(const Selector& selector, const PendingAdapter& adapter, const Snapshot& snapshot) {
+bool is_of_other_driver(const Selector& selector, const PendingAdapter& adapter, const Snapshot& snapshot) {
     const auto function = snapshot.functions.find(adapter.pci);
     return function != snapshot.functions.end() &&
            selector.pattern.starts_with(function->second.omni_path ? "mlx" : "hfi");
 }
 
-std::vector<PendingAdapter> possible_suppliers(const Selector& selector, const Snapshot& snapshot) {
+std::vector<PendingAdapter> candidate_adapters(const Selector& selector, const Snapshot& snapshot) {
     const bool by_address = selector.kind == Selector::Kind::pci;
-    std::vector<PendingAdapter> suppliers = snapshot.pending;
-    if (!suppliers.empty() && !by_address && !has_room_for_more(selector, snapshot))
+    std::vector<PendingAdapter> candidates = snapshot.pending;
+    if (!candidates.empty() && !by_address && !has_room_for_more(selector, snapshot))
         return {};
-    std::erase_if(suppliers, [&](const PendingAdapter& adapter) {
-        return by_address ? !selector.matches_pci(adapter.pci) : is_of_other_family(selector, adapter, snapshot);
+    std::erase_if(candidates, [&](const PendingAdapter& adapter) {
+        return by_address ? !selector.matches_pci(adapter.pci) : is_of_other_driver(selector, adapter, snapshot);
     });
-    return suppliers;
+    return candidates;
 }
 
-// What a group lacks.
 struct Absentees {
+    // Adapters that may still bring a port of the group.
     std::vector<Member> pending;
+    // Selectors that match no port, and that no pending adapter could match.
     std::vector<Member> unmatched;
 };
 
-// The most exact first, and each once.
+// Drops duplicates, and puts the most exact selectors first.
 std::vector<Selector> by_exactness(std::vector<Selector> selectors) {
     std::set<std::string> texts;
     std::erase_if(selectors, [&](const Selector& selector) { return !texts.insert(selector.text).second; });
@@ -80,35 +81,35 @@ Member awaited_member(const Selector& selector, const PendingAdapter& adapter) {
 
 Absentees find_absentees(const Group& group, const Snapshot& snapshot) {
     Absentees absent;
-    // Each adapter stands for one port: for the selector that names it most exactly.
-    std::set<std::string> claimed;
-    const auto is_free = [&](const PendingAdapter& adapter) { return !claimed.contains(adapter.name); };
+    // A pending adapter counts as one port, and is assigned to the most exact selector that could match it.
+    std::set<std::string> assigned;
+    const auto is_free = [&](const PendingAdapter& adapter) { return !assigned.contains(adapter.name); };
     const auto await_all = [&](const std::vector<PendingAdapter>& adapters) {
         for (const PendingAdapter& adapter : adapters)
-            if (claimed.insert(adapter.name).second)
+            if (assigned.insert(adapter.name).second)
                 absent.pending.push_back({adapter.name, adapter.fault});
     };
     if (group.ports.empty())
         await_all(snapshot.pending);
 
     for (const Selector& selector : by_exactness(group.ports)) {
-        std::vector<PendingAdapter> suppliers = possible_suppliers(selector, snapshot);
+        std::vector<PendingAdapter> candidates = candidate_adapters(selector, snapshot);
         const bool matched = matches_counted(selector, snapshot);
-        if (!matched && suppliers.empty()) {
+        if (!matched && candidates.empty()) {
             absent.unmatched.push_back(unmatched_member(selector, snapshot));
         } else if (selector.is_wildcard()) {
-            await_all(suppliers);
+            await_all(candidates);
         } else if (!matched) {
-            std::stable_partition(suppliers.begin(), suppliers.end(), is_free);
-            claimed.insert(suppliers.front().name);
-            absent.pending.push_back(awaited_member(selector, suppliers.front()));
+            std::stable_partition(candidates.begin(), candidates.end(), is_free);
+            assigned.insert(candidates.front().name);
+            absent.pending.push_back(awaited_member(selector, candidates.front()));
         }
     }
     return absent;
 }
 
-// So that "all" of eight rails does not become seven of seven when an adapter falls off the bus.
-// A selector that matches nothing else misses its port anyway.
+// Lost ports stay members, so that "all" of eight rails does not become seven of seven when an adapter falls off the
+// bus. A selector that now matches nothing is skipped, since find_absentees() counts its port already.
 std::vector<Member> lost_members(const Group& group, const Snapshot& snapshot) {
     std::vector<Member> lost;
     for (const Port& port : snapshot.lost) {
@@ -139,8 +140,8 @@ Fault too_few_fault(const std::vector<Member>& members, size_t wanted) {
             fmt::format("{} of {} ports are present: {}", names.size(), wanted, enumerate(names, list_width))};
 }
 
-// The group needs its `wanted` best members, so the worst of those decides. With two wanted of ACTIVE, INIT and
-// DOWN, that is INIT. The first member with that reason is named, or the first whose fault is final.
+// The group needs its `wanted` best members, so the worst among them gives the reason: with two wanted of ACTIVE, INIT
+// and DOWN, the port in INIT. Among members with that reason, the first whose read is not still awaited is named.
 Fault deciding_fault(const std::vector<Member>& members, size_t wanted) {
     std::vector<Reason> reasons;
     reasons.reserve(members.size());
@@ -149,10 +150,10 @@ Fault deciding_fault(const std::vector<Member>& members, size_t wanted) {
     // A pending adapter may bring more than one port.
     reasons.resize(std::max(reasons.size(), wanted), Reason::no_driver);
     std::ranges::sort(reasons, std::greater());
-    const auto fit = [&](const Member& member) {
+    const auto preference = [&](const Member& member) {
         return std::pair(member.fault.reason == reasons[wanted - 1], !member.fault.awaited);
     };
-    return std::ranges::max_element(members, {}, fit)->fault;
+    return std::ranges::max_element(members, {}, preference)->fault;
 }
 
 } // namespace

@@ -1,31 +1,32 @@
-// The ports that were counted earlier in this boot, held against those that are here now.
+// Compares the ports that were counted earlier in this boot ("seen") with the ports that are here now.
 #include "gate/assess.hpp"
 
-// A GUID follows its adapter to a new name or address. An address alone finds a card that was replaced.
-static std::array<std::string, 3> identities(const Port& port) {
+// The keys by which a port is recognised, best first: GUID and address; GUID alone, for an adapter that has moved;
+// address alone, for a card that was replaced. An empty key matches nothing.
+static std::array<std::string, 3> match_keys(const Port& port) {
     const std::string guid = port.node_guid.value_or(0) == 0 ? "" : fmt::format("{}:{}", *port.node_guid, port.number);
     // An Ethernet function may share the GUID of its sibling.
     return {guid.empty() ? "" : guid + port.adapter, port.is_infiniband() ? guid : "", port.id()};
 }
 
-// For each seen port, what it is now, or null. No port stands for two.
-static std::vector<const Port*> successors(const Snapshot& snapshot, const std::vector<Port>& seen) {
+// For each seen port, the present port that matches it, or null. No present port is matched twice.
+static std::vector<const Port*> match_seen_ports(const Snapshot& snapshot, const std::vector<Port>& seen) {
     std::vector<const Port*> found(seen.size());
     std::set<const Port*> taken;
-    for (size_t kind = 0; kind < 3 && taken.size() < seen.size(); ++kind) {
-        std::map<std::string, const Port*> free;
+    for (size_t key = 0; key < 3 && taken.size() < seen.size(); ++key) {
+        std::map<std::string, const Port*> unmatched;
         for (const Port& port : snapshot.ports)
             if (!taken.contains(&port))
-                free.emplace(identities(port).at(kind), &port);
-        free.erase("");
+                unmatched.emplace(match_keys(port).at(key), &port);
+        unmatched.erase("");
         for (size_t i = 0; i < seen.size(); ++i) {
-            const auto match = found[i] == nullptr ? free.find(identities(seen[i]).at(kind)) : free.end();
-            if (match == free.end())
+            const auto match = found[i] == nullptr ? unmatched.find(match_keys(seen[i]).at(key)) : unmatched.end();
+            if (match == unmatched.end())
                 continue;
-            // Another adapter that does not count is no replacement.
+            // An uncounted InfiniBand port of a different adapter does not replace the seen port.
             const Port& port = *match->second;
             if (port.counted() || !port.is_infiniband() || !seen[i].node_guid || port.node_guid == seen[i].node_guid)
-                taken.insert(found[i] = free.extract(match).mapped());
+                taken.insert(found[i] = unmatched.extract(match).mapped());
         }
     }
     return found;
@@ -42,22 +43,22 @@ static bool has_turned_ethernet(const Snapshot& snapshot, const Port& port) {
 }
 
 std::vector<Port> find_lost(const Snapshot& snapshot, const Settings& settings, const std::vector<Port>& seen) {
-    const std::vector<const Port*> now = successors(snapshot, seen);
+    const std::vector<const Port*> present = match_seen_ports(snapshot, seen);
     std::vector<Port> lost;
     for (size_t i = 0; i < seen.size(); ++i) {
-        const auto is_its = [&](const PendingAdapter& adapter) { return adapter.name == seen[i].pci; };
-        const bool missing = now[i] == nullptr
-                                 ? std::ranges::none_of(snapshot.pending, is_its)
-                                 : has_turned_ethernet(snapshot, *now[i]) && !any_matches(settings.ignore, *now[i]);
+        const auto has_its_address = [&](const PendingAdapter& adapter) { return adapter.name == seen[i].pci; };
+        const bool missing = present[i] == nullptr ? std::ranges::none_of(snapshot.pending, has_its_address)
+                                                   : has_turned_ethernet(snapshot, *present[i]) &&
+                                                         !any_matches(settings.ignore, *present[i]);
         if (missing && !any_matches(settings.ignore, seen[i]))
-            lost.emplace_back(seen[i]).role = now[i] == nullptr ? Role::counted : Role::ethernet;
+            lost.emplace_back(seen[i]).role = present[i] == nullptr ? Role::counted : Role::ethernet;
     }
     return lost;
 }
 
 std::vector<Port> updated_seen(const Snapshot& snapshot, const std::vector<Port>& seen) {
-    const std::vector<const Port*> now = successors(snapshot, seen);
-    const std::set<const Port*> known(now.begin(), now.end());
+    const std::vector<const Port*> present = match_seen_ports(snapshot, seen);
+    const std::set<const Port*> known(present.begin(), present.end());
     std::vector<Port> updated;
     for (const Port& port : snapshot.ports) {
         // A port with neither a link layer nor a state is coming or going, and may be Ethernet.
@@ -67,7 +68,7 @@ std::vector<Port> updated_seen(const Snapshot& snapshot, const std::vector<Port>
             updated.emplace_back(port).transient = function == nullptr || !function->parent.empty();
     }
     for (size_t i = 0; i < seen.size(); ++i)
-        if (now[i] == nullptr || has_turned_ethernet(snapshot, *now[i]))
+        if (present[i] == nullptr || has_turned_ethernet(snapshot, *present[i]))
             updated.push_back(seen[i]);
     return updated;
 }

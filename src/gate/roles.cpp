@@ -1,17 +1,20 @@
+// Which ports count, and which adapters may still bring a port.
 #include "gate/assess.hpp"
 
 namespace {
 
 // What the VPD of a slot's physical functions says.
 struct Slot {
-    std::set<Vpd> findings;
-    Fault unread;
+    std::set<Vpd> vpd_results;
+    Fault read_fault;
     unsigned infiniband_functions = 0;
 
     // NVSwitch management bridges have four functions; cluster adapters have one or two.
     [[nodiscard]] bool looks_like_bridge() const { return infiniband_functions >= 4; }
-    [[nodiscard]] bool lacks_vpd() const { return findings.contains(Vpd::denied) || findings.contains(Vpd::failed); }
-    [[nodiscard]] bool is_management() const { return findings.contains(Vpd::management); }
+    [[nodiscard]] bool lacks_vpd() const {
+        return vpd_results.contains(Vpd::denied) || vpd_results.contains(Vpd::failed);
+    }
+    [[nodiscard]] bool is_management() const { return vpd_results.contains(Vpd::management); }
 };
 
 std::string parent_of(const Snapshot& snapshot, const std::string& pci) {
@@ -25,7 +28,7 @@ std::string slot_of(const Snapshot& snapshot, const std::string& pci) {
     return physical.substr(0, physical.rfind('.'));
 }
 
-// By PCI function that has RDMA ports: whether one of them is InfiniBand.
+// Maps each PCI function that has RDMA ports to whether any of the ports is InfiniBand.
 std::map<std::string, bool> functions_with_ports(const Snapshot& snapshot) {
     std::map<std::string, bool> functions;
     for (const Port& port : snapshot.ports)
@@ -41,22 +44,23 @@ std::map<std::string, Slot> survey_slots(const Snapshot& snapshot) {
         if (!function.parent.empty())
             continue;
         Slot& slot = slots[slot_of(snapshot, address)];
-        slot.findings.insert(function.vpd);
-        keep_worst(slot.unread, function.vpd_fault);
+        slot.vpd_results.insert(function.vpd);
+        keep_worst(slot.read_fault, function.vpd_fault);
         if (with_ports.contains(address) ? with_ports.at(address) : function.infiniband_capable)
             ++slot.infiniband_functions;
     }
     return slots;
 }
 
+// A fault if it is still unknown whether the port is a management port.
 Fault slot_doubt(const Slot& slot, const Port& port) {
     const std::string subject = port.name() + " may be an NVSwitch management port, and ";
-    if (slot.findings.contains(Vpd::unread))
-        return (slot.unread ? slot.unread : Fault{Reason::stalled, "does not return"})
+    if (slot.vpd_results.contains(Vpd::unread))
+        return (slot.read_fault ? slot.read_fault : Fault{Reason::stalled, "does not return"})
             .prefixed(port.name() + " has a read of the VPD in its PCI slot that");
-    if (slot.looks_like_bridge() && slot.findings.contains(Vpd::denied))
+    if (slot.looks_like_bridge() && slot.vpd_results.contains(Vpd::denied))
         return {Reason::no_access, subject + "only root can read its VPD"};
-    if (slot.looks_like_bridge() && slot.findings.contains(Vpd::failed))
+    if (slot.looks_like_bridge() && slot.vpd_results.contains(Vpd::failed))
         return {Reason::unreadable, subject + "reading its VPD fails"};
     return {};
 }
@@ -108,7 +112,7 @@ Fault pending_fault(const std::string& name, const PciFunction& function) {
 
 std::vector<PendingAdapter> find_pending(const Snapshot& snapshot, const Settings& settings,
                                          std::map<std::string, Slot>& slots) {
-    // A selector with a port number leaves room for another port.
+    // A selector with a port number does not ignore the whole adapter, which may bring another port.
     const auto ignored = [&](const std::string& device, const std::string& pci) {
         Port any;
         any.device = device;
@@ -118,14 +122,15 @@ std::vector<PendingAdapter> find_pending(const Snapshot& snapshot, const Setting
         });
     };
     const auto with_ports = functions_with_ports(snapshot);
-    const auto supplied = [&](const std::string& address, const PciFunction& function) {
+    const auto has_its_ports = [&](const std::string& address, const PciFunction& function) {
         return with_ports.contains(address) && (with_ports.at(address) || !function.promises_infiniband);
     };
 
     std::vector<PendingAdapter> pending;
     for (const auto& [address, function] : snapshot.functions)
         if (function.infiniband_capable && !function.given_away && function.parent.empty() &&
-            !supplied(address, function) && !ignored("", address) && !slots[slot_of(snapshot, address)].is_management())
+            !has_its_ports(address, function) && !ignored("", address) &&
+            !slots[slot_of(snapshot, address)].is_management())
             pending.push_back({address, address, pending_fault(address, function)});
     for (const PortlessDevice& device : snapshot.portless)
         if (device.pci.empty() && !ignored(device.name, ""))
@@ -148,18 +153,18 @@ std::vector<std::string> vpd_worth_reading(const Snapshot& snapshot) {
     };
     if (std::ranges::all_of(snapshot.functions, is_known))
         return {};
-    std::set<std::string> open_slots;
+    std::set<std::string> relevant_slots;
     for (const Port& port : snapshot.ports)
         if (port.counted())
-            open_slots.insert(slot_of(snapshot, port.pci_function()));
+            relevant_slots.insert(slot_of(snapshot, port.pci_function()));
     for (const PendingAdapter& adapter : snapshot.pending)
-        open_slots.insert(slot_of(snapshot, adapter.pci));
+        relevant_slots.insert(slot_of(snapshot, adapter.pci));
 
     std::map<std::string, Slot> slots = survey_slots(snapshot);
     std::vector<std::string> addresses;
     for (const auto& [address, function] : snapshot.functions) {
         const std::string slot = slot_of(snapshot, address);
-        if (function.parent.empty() && open_slots.contains(slot) &&
+        if (function.parent.empty() && relevant_slots.contains(slot) &&
             (function.vpd == Vpd::unread || (function.vpd == Vpd::failed && slots[slot].looks_like_bridge())))
             addresses.push_back(address);
     }
@@ -170,22 +175,23 @@ void mark_sub_devices(std::vector<Port>& ports) {
     std::map<std::string, unsigned> port_counts;
     for (const Port& port : ports)
         ++port_counts[port.device];
-    // A sub-device may have any name, but it has no verbs node, and one port for each plane.
-    const auto oddness = [&](const Port& port) {
-        const bool drivers_name = port.device.starts_with("mlx") || port.device.starts_with("ib");
+    // Of an adapter's devices, the lowest in this order is the parent. A sub-device may have any name, but has no verbs
+    // node, and has one port for each plane.
+    const auto sub_device_rank = [&](const Port& port) {
+        const bool has_default_name = port.device.starts_with("mlx") || port.device.starts_with("ib");
         return std::tuple(!port.is_infiniband(), !port.has_verbs_node, port.device.find("smi") != std::string::npos,
-                          port_counts.at(port.device), !drivers_name);
+                          port_counts.at(port.device), !has_default_name);
     };
 
     std::map<std::string, const Port*> parents;
     for (const Port& port : ports) {
         const Port*& parent = parents[port.adapter];
-        if (parent == nullptr || oddness(port) < oddness(*parent))
+        if (parent == nullptr || sub_device_rank(port) < sub_device_rank(*parent))
             parent = &port;
     }
     for (Port& port : ports) {
         const bool is_parent = parents.at(port.adapter)->device == port.device;
-        // Under its usual name it is known even where its parent is hidden, as in a container.
+        // A sub-device with the usual name, smiN, is recognised even if its parent is hidden, as in a container.
         port.sub_device =
             port.is_infiniband() && (!is_parent || (glob_matches("smi[0-9]*", port.device) && !port.has_verbs_node));
         if (!is_parent)

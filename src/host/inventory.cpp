@@ -5,7 +5,7 @@
 
 #include <sys/utsname.h>
 
-constexpr uint64_t mellanox = 0x15b3;
+constexpr uint64_t mellanox_vendor_id = 0x15b3;
 
 namespace pci_class {
 constexpr uint64_t network = 0x02, infiniband = 0x0207, omni_path = 0x0208, other_network = 0x0280,
@@ -15,12 +15,13 @@ constexpr uint64_t network = 0x02, infiniband = 0x0207, omni_path = 0x0208, othe
 // Empty for a function that is no network adapter.
 static std::optional<PciFunction> read_pci_function(const Tree& tree, const std::string& folder) {
     const FileText class_file = tree.read(folder + "class");
-    // What cannot be ruled out counts as an adapter.
-    const bool unknown = class_file.error != 0 && class_file.error != ENOENT && class_file.error != ENODEV;
-    const uint64_t kind = unknown ? pci_class::infiniband : parse_number(class_file.text).value_or(0) >> 8U;
+    // A function whose class cannot be read may be an adapter, and so counts as InfiniBand.
+    const bool is_unreadable = class_file.error != 0 && class_file.error != ENOENT && class_file.error != ENODEV;
+    const uint64_t class_code = is_unreadable ? pci_class::infiniband : parse_number(class_file.text).value_or(0) >> 8U;
     // Without working firmware an adapter shows as a memory controller, and does not tell its link layer.
-    const bool in_flash_recovery = kind == pci_class::other_memory && tree.number(folder + "vendor") == mellanox;
-    if (kind >> 8U != pci_class::network && kind != pci_class::old_infiniband && !in_flash_recovery)
+    const bool in_flash_recovery =
+        class_code == pci_class::other_memory && tree.number(folder + "vendor") == mellanox_vendor_id;
+    if (class_code >> 8U != pci_class::network && class_code != pci_class::old_infiniband && !in_flash_recovery)
         return std::nullopt;
 
     PciFunction function;
@@ -30,10 +31,11 @@ static std::optional<PciFunction> read_pci_function(const Tree& tree, const std:
     function.has_driver = !driver.empty();
     function.given_away = driver == "vfio-pci" || driver == "pci-stub" || driver.ends_with("_vfio_pci");
     function.parent = tree.link_name(folder + "physfn");
-    function.omni_path = kind == pci_class::omni_path || driver == "hfi1";
-    function.infiniband_capable = kind == pci_class::infiniband || kind == pci_class::old_infiniband ||
-                                  function.omni_path || in_flash_recovery ||
-                                  (kind == pci_class::other_network && tree.number(folder + "vendor") == mellanox);
+    function.omni_path = class_code == pci_class::omni_path || driver == "hfi1";
+    function.infiniband_capable =
+        class_code == pci_class::infiniband || class_code == pci_class::old_infiniband || function.omni_path ||
+        in_flash_recovery ||
+        (class_code == pci_class::other_network && tree.number(folder + "vendor") == mellanox_vendor_id);
     // ConnectX-3 has one class for both link layers, but mlx4_core tells each port's mode: "ib", "auto (eth)".
     for (int port = 1; driver == "mlx4_core" && port <= 2; ++port) {
         const std::string mode = tree.text(folder + "mlx4_port" + std::to_string(port));
@@ -42,7 +44,7 @@ static std::optional<PciFunction> read_pci_function(const Tree& tree, const std:
         if (!mode.empty())
             function.infiniband_capable = function.promises_infiniband |= mode.find("eth") == std::string::npos;
     }
-    // That a function has no VPD needs no worker to find out, and the trip to one costs more than the read.
+    // Reading VPD can block and so needs a worker, but finding that there is no VPD file does not.
     if (tree.access_error(folder + "vpd") == ENOENT)
         function.vpd = Vpd::ordinary;
     else
@@ -50,7 +52,7 @@ static std::optional<PciFunction> read_pci_function(const Tree& tree, const std:
     return function;
 }
 
-// Only a folder that is not there says that there is nothing in it.
+// A missing folder counts as empty. Any other error sets the scan fault, since devices may be hidden.
 static std::vector<std::string> list_or_fault(const Tree& tree, const std::string& path, Snapshot& snapshot) {
     Listing listing = tree.list(path);
     if (listing.error != 0 && listing.error != ENOENT)
@@ -118,6 +120,7 @@ static void add_functions(const Tree& tree, Snapshot& snapshot) {
     }
 }
 
+// Only for the devices that may be sub-devices, which mark_sub_devices() tells by their lack of a verbs node.
 static void find_verbs_nodes(const Tree& tree, std::vector<Port>& ports) {
     std::map<std::string, std::set<std::string>> devices;
     for (const Port& port : ports)
@@ -133,7 +136,7 @@ static void find_verbs_nodes(const Tree& tree, std::vector<Port>& ports) {
 
 Snapshot take_inventory(const Tree& tree) {
     Snapshot snapshot;
-    // Devices before PCI: one that registers in between then shows as pending, never as absent.
+    // Devices are listed before PCI functions, so that an adapter that appears in between is pending, never absent.
     const std::vector<std::string> devices = list_or_fault(tree, "class/infiniband", snapshot);
     snapshot.ports.reserve(devices.size());
     for (const std::string& name : devices)

@@ -4,10 +4,10 @@
 #include "model/settings.hpp"
 #include "os/tree.hpp"
 
-// It may change while the program runs: DHCP names many nodes after network.target.
+// The name may change while the program runs: DHCP names many nodes after network.target.
 std::string short_host_name();
 
 HostIdentity host_identity(const Tree& tree);
 
-// Ports without readings or roles. One whose link layer is unreadable has `reading.fault` set.
+// Ports without readings or roles. A port whose link layer is unreadable has `reading.fault` set.
 Snapshot take_inventory(const Tree& tree);

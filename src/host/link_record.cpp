@@ -1,15 +1,15 @@
 // The file "links" of the run record, with a line for each port:
 //   KEY COUNTER=VALUE,READ_AT COUNTER=FROM,TO,COUNT...
 // The first kind of word is a counter's latest reading, and the second is one of its rises. Times are microseconds
-// since the boot. Each line is whole in itself, so of two writers the last may simply win: the next look finds again
-// what the other had added.
+// since the boot. Writers need no lock: a line holds both the readings and the rises, so if one writer overwrites
+// another, the next look finds the lost rise again.
 //
 // Version 2 of the format has one time for all readings, and keeps rises by rule:
 //   KEY READ_AT COUNTER=VALUE... losses=FROM,TO,COUNT... errors=FROM,TO,COUNT...
 #include "host/run_record.hpp"
 #include "os/loop.hpp"
 
-// Words with a time that lies ahead are dropped, since they would never age.
+// Words with a time in the future are dropped, since they would never age.
 static LinkHistory parse_history(const std::string& line, Duration now) {
     const auto time = [&](const std::string& text) {
         const uint64_t microseconds = parse_digits(text).value_or(UINT64_MAX);
@@ -42,42 +42,42 @@ static std::string history_line(const LinkHistory& history) {
     return join(words, " ");
 }
 
-// Another adapter in the same slot starts anew.
+// The key includes the GUID, so that a new adapter in the same slot starts with no history.
 static std::string history_key(const Port& port) {
     return fmt::format("{}/{:x}", printable(port.id()), port.node_guid.value_or(0));
 }
 
 void RunRecord::follow_links(Snapshot& snapshot) {
     // Ports that are gone keep their lines, since they may return. VFs come and go without end, hence the limit.
-    constexpr size_t most_gone = 64;
+    constexpr size_t max_gone_ports = 64;
     Lines gone = load("links");
-    // After the load, so that no line is from later.
+    // The time is taken after the load, so that no line from another run seems to be in the future.
     const Duration time = snapshot.taken_at = program_start() + now();
 
     Lines lines;
     for (Port& port : snapshot.ports) {
         const auto old = gone.extract(history_key(port));
         port.history = parse_history(old ? old.mapped() : "", time);
-        LinkHistory fresh;
+        LinkHistory updated;
         for (const auto& [name, value] : port.reading.counters) {
             const auto known = port.history.find(name);
             // Counting starts once the port is up, since training a link raises the counters of healthy ports too.
             if (known == port.history.end() && port.is_up())
-                fresh[name] = {value, time};
-            // A reading from before that of another run would look like a reset.
+                updated[name] = {value, time};
+            // Skip a reading older than what another run has recorded: the lower value would look like a reset.
             else if (known != port.history.end() && program_start() + port.read_at >= known->second.read_at)
                 known->second.add(value, time);
         }
-        fresh.insert(port.history.begin(), port.history.end());
-        if (!fresh.empty())
-            lines[history_key(port)] = history_line(fresh);
+        updated.insert(port.history.begin(), port.history.end());
+        if (!updated.empty())
+            lines[history_key(port)] = history_line(updated);
     }
     if (lines.empty())
         return;
-    if (gone.size() <= most_gone)
+    if (gone.size() <= max_gone_ports)
         lines.merge(gone);
 
-    // Only a counter that is on record has a history. Otherwise each run would start anew, and pass.
+    // A new counter gets a history only once it is saved. Otherwise each run would start from zero, and always pass.
     if (tree_.is_live())
         snapshot.history_is_saved = write("links", text_of_lines(lines));
     else

@@ -26,7 +26,7 @@ static std::map<std::string, uint64_t> guids_by_address(const Snapshot& snapshot
     return guids;
 }
 
-static std::vector<Port> seen_in(const std::map<std::string, std::string>& lines) {
+static std::vector<Port> parse_seen(const std::map<std::string, std::string>& lines) {
     std::vector<Port> ports;
     for (const auto& [key, value] : lines) {
         const std::vector<std::string> words = split(value, " ");
@@ -63,7 +63,7 @@ bool RunRecord::write(const std::string& file, const std::string& text, mode_t m
     if (!is_saved())
         return false;
     const int error = write_record_file(file, text, mode);
-    // Containers are often without a /run of their own to write to.
+    // A /run that is missing or not writable is usual in containers, and not worth a warning.
     if (error != 0 && error != EROFS && error != EACCES && error != EPERM && error != ENOENT)
         trouble_ = fmt::format("cannot write to {}: {}; later runs may overlook a lost port or a bad link",
                                record_folder, error_text(error));
@@ -104,7 +104,8 @@ std::string RunRecord::text_of_lines(const Lines& lines) {
 
 RunRecord::Lines RunRecord::load(const std::string& file) const {
     Lines lines = unsaved_.contains(file) ? unsaved_.at(file) : Lines();
-    // What others have added counts too, but not among seen ports, where it could be an old address of the same one.
+    // Unsaved lines are merged with the file's, except for seen ports: the file may list a port under its old address,
+    // and the port would then count twice.
     if (file == "seen" && unsaved_.contains(file))
         return lines;
     for (const std::string& line : split(read(file).text, "\n"))
@@ -132,7 +133,7 @@ void RunRecord::recall_vpd(Snapshot& inventory) const {
         const std::vector<std::string> words = split(lines[address], " ");
         if (function.identity.empty() || words.empty() || (words[0] != "management" && words[0] != "ordinary"))
             continue;
-        // A line that does not say which adapter it is about serves only those who cannot look for themselves.
+        // A line of version 1 may be about a replaced adapter, so only callers that cannot read the VPD trust it.
         const uint64_t guid = guids[address];
         const bool same_adapter =
             words.size() < 2 ? tree_.access_error(function.folder + "vpd") != 0
@@ -142,35 +143,35 @@ void RunRecord::recall_vpd(Snapshot& inventory) const {
     }
 }
 
-std::vector<Port> RunRecord::seen() const { return seen_in(load("seen")); }
+std::vector<Port> RunRecord::seen() const { return parse_seen(load("seen")); }
 
 void RunRecord::remember(const Snapshot& snapshot) {
     const Lines vpd_before = load("vpd");
     Lines vpd = vpd_before;
     std::map<std::string, uint64_t> guids = guids_by_address(snapshot);
     for (const auto& [address, function] : snapshot.functions) {
-        const std::string known =
+        const std::string line_start =
             (function.vpd == Vpd::management ? "management " : "ordinary ") + function.identity + " ";
-        // While the driver is away, the line keeps its GUID.
         if (function.vpd == Vpd::denied || function.vpd == Vpd::failed)
             failed_vpd_[{address, function.identity}] = function.vpd;
+        // While the driver is unloaded the GUID reads as 0, which must not replace the recorded GUID.
         else if (function.vpd != Vpd::unread && !function.identity.empty() &&
-                 (guids[address] != 0 || !vpd[address].starts_with(known)))
-            vpd[address] = known + format_guid(guids[address]);
+                 (guids[address] != 0 || !vpd[address].starts_with(line_start)))
+            vpd[address] = line_start + format_guid(guids[address]);
     }
     save("vpd", vpd_before, vpd);
 
     const Lines seen_before = load("seen");
     Lines seen;
-    // One transient port stands for all, or the record would grow without end.
-    for (const Port& port : updated_seen(snapshot, seen_in(seen_before)))
+    // All transient ports share the key "other", or the record would grow without end as VFs come and go.
+    for (const Port& port : updated_seen(snapshot, parse_seen(seen_before)))
         seen.emplace(port.transient ? "other" : fmt::format("{}/{:x}", port.id(), port.node_guid.value_or(0)),
                      fmt::format("{} {} {} {:#x} {:#x}", port.number, printable(port.device), printable(port.adapter),
                                  port.node_guid.value_or(0), port.guid.value_or(0)));
     save("seen", seen_before, seen);
 }
 
-// A figure for the metrics is not worth a failure.
+// Boot times are not needed for a verdict, so a shortage here must not fail the run.
 std::optional<Duration> RunRecord::boot_time(BootTime key) const try {
     const auto microseconds = parse_digits(load("boot")[boot_keys.at(static_cast<size_t>(key))]);
     return microseconds ? std::optional(Duration(*microseconds)) : std::nullopt;

@@ -6,11 +6,11 @@
 
 inline constexpr const char* record_folder = "/run/ib-ready/";
 
-// Makes the folder too. Returns an errno.
+// Creates the folder if need be. Returns an errno.
 int write_record_file(const std::string& file, std::string_view text, mode_t mode = 0644);
 
-// For other users, under --sysfs-root, or where the folder cannot be written, what is added lasts as long as the
-// process. The live host's link history is the exception: it is on disk, or there is none.
+// What cannot be saved (by other users, under --sysfs-root, or in a read-only /run) is kept in memory instead. The
+// exception is the live host's link history, which exists on disk or not at all.
 class RunRecord {
 public:
     explicit RunRecord(const Tree& tree) : tree_(tree) {}
@@ -22,13 +22,13 @@ public:
     void recall_vpd(Snapshot& inventory) const;
     // The ports that were counted in this boot.
     [[nodiscard]] std::vector<Port> seen() const;
-    // Brings both up to date.
+    // Updates the records of VPD and of seen ports.
     void remember(const Snapshot& snapshot);
 
     // Adds the counters that rules have read to each port's history, and gives the port that history.
     void follow_links(Snapshot& snapshot);
 
-    // Only the first time that is added under a key counts.
+    // Each key keeps the first time added in this boot.
     enum class BootTime { wait, failed_start };
     [[nodiscard]] std::optional<Duration> boot_time(BootTime key) const;
     void add_boot_time(BootTime key, Duration time);
@@ -37,7 +37,7 @@ public:
     [[nodiscard]] std::string recall_text(const std::string& file) const;
     bool keep_text(const std::string& file, const std::string& text);
 
-    // As its file has it, with what could not be saved.
+    // The text of a file, including the lines that could not be saved.
     [[nodiscard]] std::string text_of(const std::string& file) const { return text_of_lines(load(file)); }
 
     [[nodiscard]] bool is_saved() const { return tree_.is_live() && geteuid() == 0; }
@@ -45,7 +45,7 @@ public:
     [[nodiscard]] const std::string& trouble() const { return trouble_; }
 
 private:
-    // The other files have lines of "KEY VALUE".
+    // All files but those of free text have lines of "KEY VALUE".
     using Lines = std::map<std::string, std::string>;
 
     static std::string text_of_lines(const Lines& lines);
@@ -57,7 +57,7 @@ private:
     const Tree& tree_;
     std::map<std::string, Lines> unsaved_;
     std::map<std::string, std::string> unsaved_texts_;
-    // Findings that the next run should try for again, by address and identity.
+    // VPD reads that failed or were denied, by address and identity. Never saved, so that the next run tries again.
     std::map<std::pair<std::string, std::string>, Vpd> failed_vpd_;
     std::string trouble_;
 };

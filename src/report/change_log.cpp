@@ -2,8 +2,8 @@
 
 constexpr int burst = 15;
 constexpr Duration refill_period = 30s;
-// A gone adapter is remembered for the length of its outage, should it return.
-constexpr size_t most_gone_adapters = 64;
+// A removed adapter is remembered, so that the length of the outage can be logged if the adapter returns.
+constexpr size_t max_gone_adapters = 64;
 
 static Entry device_entry(EntryKind kind, Severity severity, const std::string& device, const std::string& message) {
     return {kind, severity, message, {"IB_DEVICE=" + device}};
@@ -36,7 +36,7 @@ Entry verdict_entry(const Assessment& assessment) {
     return entry;
 }
 
-bool ChangeLog::Allowance::take(Time now) {
+bool ChangeLog::RateLimit::take(Time now) {
     const Time full_at = std::max(full_at_, now) + refill_period;
     if (full_at > now + burst * refill_period)
         return false;
@@ -45,11 +45,11 @@ bool ChangeLog::Allowance::take(Time now) {
 }
 
 void ChangeLog::log(const std::string& device, Entry entry, Time now) {
-    Allowance& allowance = allowances_[{device, entry.kind == EntryKind::errors_rose}];
-    if (allowance.held_back == 0 && allowance.take(now))
+    RateLimit& limit = rate_limits_[{device, entry.kind == EntryKind::errors_rose}];
+    if (limit.suppressed == 0 && limit.take(now))
         entries_.push_back(std::move(entry));
-    else if (allowance.held_back++ == 0 && !allowance.announced) {
-        allowance.announced = true;
+    else if (limit.suppressed++ == 0 && !limit.suppression_logged) {
+        limit.suppression_logged = true;
         entries_.push_back(device_entry(EntryKind::suppressed, Severity::warning, device,
                                         device + " changes too often; further changes are summed up every " +
                                             format_timespan(refill_period)));
@@ -88,28 +88,28 @@ void ChangeLog::log_departures(Time now) {
                          "adapter " + adapter.name + " is gone"),
             now);
         for (auto& [number, history] : adapter.ports)
-            history.vanish(now);
+            history.on_adapter_gone(now);
     }
-    for (; gone.size() > most_gone_adapters; gone.erase(gone.begin()))
+    for (; gone.size() > max_gone_adapters; gone.erase(gone.begin()))
         adapters_.erase(gone.begin()->second);
 }
 
-void ChangeLog::log_held_back(const Snapshot& snapshot, Time now) {
-    for (auto& [key, allowance] : allowances_) {
-        if (allowance.held_back == 0 || !allowance.take(now))
+void ChangeLog::log_suppressed(const Snapshot& snapshot, Time now) {
+    for (auto& [key, limit] : rate_limits_) {
+        if (limit.suppressed == 0 || !limit.take(now))
             continue;
-        const std::string& device = key.first;
+        const auto& [device, is_for_counters] = key;
         std::vector<std::string> conditions;
         for (const Port& port : snapshot.ports)
             if (port.device == device && port.counted())
                 conditions.push_back(port.name() + " is " + port_condition(port));
         entries_.push_back(
             device_entry(EntryKind::suppressed, Severity::warning, device,
-                         fmt::format("{} had {} more {}; now {}", device, std::exchange(allowance.held_back, 0),
-                                     key.second ? "rises in link errors" : "changes",
+                         fmt::format("{} had {} more {}; now {}", device, std::exchange(limit.suppressed, 0),
+                                     is_for_counters ? "rises in link errors" : "changes",
                                      conditions.empty() ? "it has no counted port" : join(conditions, ", "))));
     }
-    std::erase_if(allowances_, [&](const auto& item) { return item.second.is_full(now); });
+    std::erase_if(rate_limits_, [&](const auto& item) { return item.second.is_full(now); });
 }
 
 std::vector<Entry> ChangeLog::changes(const Snapshot& snapshot, Time now) {
@@ -119,7 +119,7 @@ std::vector<Entry> ChangeLog::changes(const Snapshot& snapshot, Time now) {
     for (const Port& port : snapshot.ports) {
         Adapter& adapter = adapters_[port.adapter];
         adapter.last_look = looks_;
-        // Its VPD will say whether it counts.
+        // Until the VPD has been read, it is unknown whether the port counts.
         if (port.role_doubt.awaited)
             continue;
         log_arrival(adapter, port, now);
@@ -130,15 +130,17 @@ std::vector<Entry> ChangeLog::changes(const Snapshot& snapshot, Time now) {
             log(port.device, std::move(entry), now);
     }
     log_departures(now);
-    log_held_back(snapshot, now);
-    if (std::exchange(continues_, continues_ && !snapshot.complete))
+    log_suppressed(snapshot, now);
+    if (skips_initial_state_)
         entries_.clear();
+    if (snapshot.complete)
+        skips_initial_state_ = false;
     return std::exchange(entries_, {});
 }
 
 std::optional<Entry> ChangeLog::verdict(const Assessment& assessment, Time now) {
     std::string line = assessment.line();
-    if (assessment.cause.fault.awaited || line == logged_line_ || !verdict_allowance_.take(now))
+    if (assessment.cause.fault.awaited || line == logged_line_ || !verdict_limit_.take(now))
         return std::nullopt;
     logged_line_ = std::move(line);
     return verdict_entry(assessment);

@@ -1,4 +1,4 @@
-// Turns a series of snapshots into journal entries: changes only, and never a flood. Pure.
+// Turns a series of snapshots into journal entries. Only changes are logged, and at a limited rate. Pure.
 #pragma once
 
 #include "gate/assess.hpp"
@@ -32,13 +32,13 @@ struct Entry {
     std::string message{};
     // "IB_NAME=value"
     std::vector<std::string> fields{};
-    // What the catalog explains the entry by, if not by its kind: a reason or a verdict.
+    // The reason or verdict that selects the entry's text in the catalog. If empty, `kind` selects the text.
     std::string_view topic{};
 };
 
 std::string_view kind_name(EntryKind kind);
 
-// The MESSAGE_ID of a kind of entry, a reason or a verdict. It follows from the name, which never changes.
+// The MESSAGE_ID of a kind of entry, a reason or a verdict. The ID is a hash of the name, so neither may change.
 std::string message_id(std::string_view topic);
 
 Entry verdict_entry(const Assessment& assessment);
@@ -47,19 +47,18 @@ Entry verdict_entry(const Assessment& assessment);
 class PortHistory {
 public:
     std::vector<Entry> update(const Port& port, Time now);
-    // The port's adapter has gone.
-    void vanish(Time now);
+    void on_adapter_gone(Time now);
 
 private:
     void log_link(const Port& port, Time now, std::vector<Entry>& entries);
-    void log_settings(const Port& port, std::vector<Entry>& entries) const;
+    void log_lids_and_rate(const Port& port, std::vector<Entry>& entries) const;
     void log_counters(const Port& port, std::vector<Entry>& entries) const;
 
     bool up_ = false;
-    std::string state_;
+    std::string condition_;
     bool link_up_ = false;
     std::optional<Time> lost_at_;
-    // From the last look at which the port was up.
+    // What was read when the port was last up.
     std::optional<Reading> last_up_;
     unsigned drops_ = 0;
 };
@@ -69,23 +68,23 @@ std::string port_condition(const Port& port);
 
 class ChangeLog {
 public:
-    // One that continues the log of another process leaves out what the first look finds.
-    explicit ChangeLog(bool continues = false) : continues_(continues) {}
+    // `skips_initial_state` is for a run that continues an earlier run, which has logged that state already.
+    explicit ChangeLog(bool skips_initial_state = false) : skips_initial_state_(skips_initial_state) {}
 
     // What happened to adapters and ports since the last call.
     std::vector<Entry> changes(const Snapshot& snapshot, Time now);
-    // The verdict, if it is news. One that is held back is logged by a later call.
+    // An entry if the verdict's line has changed. A change that the rate limit suppresses is returned by a later call.
     std::optional<Entry> verdict(const Assessment& assessment, Time now);
 
 private:
-    // A burst of entries, then one for each refill period.
-    class Allowance {
+    // A token bucket: allows a burst of entries, then one entry for each refill period.
+    class RateLimit {
     public:
         bool take(Time now);
         [[nodiscard]] bool is_full(Time now) const { return full_at_ <= now; }
 
-        unsigned held_back = 0;
-        bool announced = false;
+        unsigned suppressed = 0;
+        bool suppression_logged = false;
 
     private:
         Time full_at_{};
@@ -101,14 +100,14 @@ private:
     void log(const std::string& device, Entry entry, Time now);
     void log_arrival(Adapter& adapter, const Port& port, Time now);
     void log_departures(Time now);
-    void log_held_back(const Snapshot& snapshot, Time now);
+    void log_suppressed(const Snapshot& snapshot, Time now);
 
-    bool continues_;
+    bool skips_initial_state_;
     uint64_t looks_ = 0;
     std::map<std::string, Adapter> adapters_;
-    // By device name, and by whether it is for error counters, which must not crowd out a lost link.
-    std::map<std::pair<std::string, bool>, Allowance> allowances_;
-    Allowance verdict_allowance_;
+    // By device name and "is for error counters". Counters have their own limit, so as not to crowd out a lost link.
+    std::map<std::pair<std::string, bool>, RateLimit> rate_limits_;
+    RateLimit verdict_limit_;
     std::string logged_line_;
     std::vector<Entry> entries_;
 };

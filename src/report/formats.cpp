@@ -66,9 +66,10 @@ std::string prometheus_text(const Snapshot& snapshot, const Assessment& assessme
 
 std::string nagios_line(const Assessment& assessment) {
     const std::string_view failed = cannot_tell(assessment.reason()) ? "UNKNOWN" : "CRITICAL";
-    // A pass must not look as if it were below a threshold, as without InfiniBand or where groups overlap.
-    const bool misleading = assessment.passes() && assessment.ready_ports < assessment.wanted_ports;
-    const std::string critical = misleading ? "" : fmt::format("{}:", assessment.wanted_ports);
+    // A host can pass with fewer ports than wanted: without InfiniBand, or where groups overlap. The threshold is then
+    // left out, or graphs would show the pass as critical.
+    const bool passes_with_fewer = assessment.passes() && assessment.ready_ports < assessment.wanted_ports;
+    const std::string critical = passes_with_fewer ? "" : fmt::format("{}:", assessment.wanted_ports);
     return fmt::format("IB {} - {} | ready_ports={};;{};0 wanted_ports={};;;0\n", assessment.passes() ? "OK" : failed,
                        assessment.line(), assessment.ready_ports, critical, assessment.wanted_ports);
 }

@@ -34,7 +34,7 @@ static Json pkey_json(const PkeySlot& slot) {
 
 static Json port_json(const Port& port, const Fault& fault, const std::vector<std::string>& remarks) {
     const Link& link = port.reading.link;
-    const Reading& shown = port.details;
+    const Reading& details = port.details;
     return {{"device", port.device},
             {"port", port.number},
             {"link_layer", port.link_layer.value_or("InfiniBand")},
@@ -42,24 +42,24 @@ static Json port_json(const Port& port, const Fault& fault, const std::vector<st
             {"phys_state", nullable(link.phys_state, phys_state_name)},
             {"lid", nullable(link.lid)},
             {"sm_lid", nullable(link.sm_lid)},
-            {"rate_gbps", nullable(shown.rate, [](const Rate& rate) { return thousands(rate.mbps); })},
+            {"rate_gbps", nullable(details.rate, [](const Rate& rate) { return thousands(rate.mbps); })},
             {"counted", port.counted()},
             {"ready", port.counted() && !fault},
             {"reason", unless_empty(port.counted() ? code(fault.reason) : role_name(port.role))},
             {"detail", unless_empty(fault.detail)},
             {"advice", unless_empty(fault.advice())},
-            {"width", nullable(shown.rate, [](const Rate& rate) { return unless_empty(rate.lanes); })},
-            {"mtu", nullable(shown.mtu)},
+            {"width", nullable(details.rate, [](const Rate& rate) { return unless_empty(rate.lanes); })},
+            {"mtu", nullable(details.mtu)},
             {"guid", nullable(port.guid, format_guid)},
             {"pci", unless_empty(port.pci)},
-            {"pcie", nullable(shown.pcie, pcie_json)},
+            {"pcie", nullable(details.pcie, pcie_json)},
             {"omni_path", port.omni_path},
-            {"firmware", unless_empty(shown.firmware)},
-            {"board_id", unless_empty(shown.board_id)},
+            {"firmware", unless_empty(details.firmware)},
+            {"board_id", unless_empty(details.board_id)},
             {"subnet_prefix", nullable(port.subnet_prefix, format_guid)},
-            {"pkeys", shown.partitions ? array_of(*shown.partitions, pkey_json) : Json()},
-            {"verbs_node", nullable(shown.verbs_node)},
-            {"interfaces", shown.netdevs ? array_of(*shown.netdevs, netdev_json) : Json()},
+            {"pkeys", details.partitions ? array_of(*details.partitions, pkey_json) : Json()},
+            {"verbs_node", nullable(details.verbs_node)},
+            {"interfaces", details.netdevs ? array_of(*details.netdevs, netdev_json) : Json()},
             {"sm", sm_json(port.fabric.sm)},
             {"neighbor", nullable(port.fabric.neighbor, end_json)},
             {"notes", remarks}};

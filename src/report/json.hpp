@@ -1,4 +1,4 @@
-// What the JSON outputs share. Keys are added, never changed; what was not read is null.
+// What the JSON outputs share. Keys may be added, but never changed. A value that was not read is null.
 #pragma once
 
 #include "model/snapshot.hpp"
@@ -13,7 +13,7 @@ using Json = nlohmann::ordered_json;
 
 inline constexpr int schema = 1;
 
-// ASCII only, so that no terminal acts on foreign text. Invalid UTF-8 becomes U+FFFD.
+// One line of ASCII, so that no terminal acts on control codes from firmware or the fabric. Bad UTF-8 becomes U+FFFD.
 inline std::string document(const Json& object) {
     return object.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n";
 }
@@ -33,6 +33,7 @@ template <typename Item, typename Convert> Json array_of(const std::vector<Item>
 
 inline Json unless_empty(std::string_view text) { return text.empty() ? Json() : Json(std::string(text)); }
 
+// Mb/s to Gb/s, or MT/s to GT/s. A whole number is printed without a fraction.
 inline Json thousands(uint32_t value) { return value % 1000 == 0 ? Json(value / 1000) : Json(value / 1000.0); }
 
 Json end_json(const CableEnd& end);

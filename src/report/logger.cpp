@@ -44,10 +44,9 @@ static int send_to_journal(const Entry& entry, const std::string& message, Time 
 bool wants_colour(int descriptor) { return is_capable_terminal(descriptor) && environment("NO_COLOR").empty(); }
 
 bool leads_to_journal(int descriptor) {
-    const char* stream = std::getenv("JOURNAL_STREAM");
     struct stat file {};
-    return stream != nullptr && fstat(descriptor, &file) == 0 &&
-           stream == std::to_string(file.st_dev) + ":" + std::to_string(file.st_ino);
+    return fstat(descriptor, &file) == 0 &&
+           environment("JOURNAL_STREAM") == fmt::format("{}:{}", file.st_dev, file.st_ino);
 }
 
 Logger::Logger(const Style& style) : style_(style) {
@@ -63,14 +62,14 @@ void Logger::log(const Entry& entry) {
     const std::string time = fmt::format("[+{:.3f}s] ", to_seconds(elapsed));
     const std::string message = printable(entry.message);
     if (style_.to_journal)
-        journal_.offer(
+        journal_.try_write(
             [&] { return send_to_journal(entry, style_.with_time_in_journal ? time + message : message, elapsed); });
     print((style_.with_time ? time : "ib-ready: ") + message);
 }
 
 void Logger::print(const std::string& line) {
     if (!style_.quiet)
-        write(std::string(live_.empty() ? "" : erase_line) + line + "\n" + live_);
+        write(std::string(live_line_.empty() ? "" : erase_line) + line + "\n" + live_line_);
 }
 
 void Logger::log_trouble(std::string_view topic, const std::string& trouble, Severity severity) {
@@ -79,15 +78,15 @@ void Logger::log_trouble(std::string_view topic, const std::string& trouble, Sev
 }
 
 void Logger::write(const std::string& text) {
-    terminal_.offer([&] { return write_all(STDERR_FILENO, text); });
+    standard_error_.try_write([&] { return write_all(STDERR_FILENO, text); });
 }
 
 void Logger::show_live(const std::string& line) {
     if (!has_live_line_)
         return;
     // A line that wraps could not be erased.
-    if (std::string fitted = clip(line, terminal_width() - 1); fitted != live_) {
-        live_ = std::move(fitted);
-        write(std::string(erase_line) + live_);
+    if (std::string fitted = clip(line, terminal_width() - 1); fitted != live_line_) {
+        live_line_ = std::move(fitted);
+        write(std::string(erase_line) + live_line_);
     }
 }

@@ -1,27 +1,27 @@
-// The journal, standard error and the notify socket. Only READY=1 waits for a reader that is slow.
+// The journal, standard error and the notify socket. Only READY=1 waits for a slow reader.
 #pragma once
 
 #include "report/change_log.hpp"
 
 #include <functional>
 
-// Something that may be full, such as a socket or a pipe.
+// A socket or pipe that may be full, and must not hold up the program.
 class Sink {
 public:
-    // Runs `write`, which returns an errno, and interrupts it with EINTR if it blocks. For a while after that, writes
-    // are dropped untried.
-    int offer(const std::function<int()>& write);
+    // Runs `write` and returns its errno. A write that blocks is interrupted with EINTR, and the writes of the next
+    // second are dropped.
+    int try_write(const std::function<int()>& write);
 
 private:
     Time blocked_until_{};
 };
 
-// Messages to the service manager. Without a notify socket they do nothing.
+// Messages to the service manager. Without a notify socket, nothing is sent.
 class Notifier {
 public:
     // Returns an errno.
     int ready(const std::string& status);
-    // Only sent when it differs from the last one.
+    // An unchanged status is not sent again.
     void status(const std::string& status);
     void reloading();
 
@@ -30,7 +30,7 @@ private:
     std::string status_;
 };
 
-// Writes to the journal, and to standard error where that is not the journal.
+// Writes to the journal, and to standard error unless that would log each line twice.
 class Logger {
 public:
     struct Style {
@@ -46,12 +46,12 @@ public:
 
     void log(const Entry& entry);
     void log(Severity severity, const std::string& message) { log({EntryKind::notice, severity, message}); }
-    // A trouble is logged once, until an empty string says that it has ended.
+    // For a lasting problem: logs `trouble` only if it differs from the last on this topic. Empty means "solved".
     void log_trouble(std::string_view topic, const std::string& trouble, Severity severity = Severity::warning);
 
     // To standard error alone.
     void print(const std::string& line);
-    // The line at the foot of a terminal. An empty string removes it.
+    // Shows a progress line at the foot of a terminal. An empty string removes the line.
     void show_live(const std::string& line);
     [[nodiscard]] bool has_live_line() const { return has_live_line_; }
 
@@ -61,11 +61,11 @@ private:
     Style style_;
     bool has_live_line_;
     Sink journal_;
-    Sink terminal_;
-    std::string live_;
+    Sink standard_error_;
+    std::string live_line_;
     std::map<std::string_view, std::string> troubles_;
 };
 
 bool wants_colour(int descriptor);
-// Whether what is written there ends in the journal anyway.
+// Whether systemd has connected the descriptor to the journal.
 bool leads_to_journal(int descriptor);

@@ -1,10 +1,10 @@
 #include "report/change_log.hpp"
 
-static Entry port_entry(const Port& port, EntryKind kind, Severity severity, const std::string& predicate) {
+static Entry port_entry(const Port& port, EntryKind kind, Severity severity, const std::string& what_happened) {
     const Link& link = port.reading.link;
     Entry entry{kind,
                 severity,
-                port.name() + " " + predicate,
+                port.name() + " " + what_happened,
                 {"IB_DEVICE=" + port.device, fmt::format("IB_PORT={}", port.number)}};
     if (link.state)
         entry.fields.push_back("IB_STATE=" + state_name(*link.state));
@@ -28,7 +28,7 @@ std::string port_condition(const Port& port) {
         return link_fault(port).reason == Reason::stalled ? "stalled" : "unreadable";
     if (link.state == port_state::active && !port.is_up())
         return link.is_physically_down() ? "ACTIVE without a link" : "ACTIVE without a valid SM LID";
-    // A port without a partner cycles through the other physical states, which is not news.
+    // A port without a link partner cycles through the other physical states, so only Disabled is worth logging.
     if (link.state == port_state::down && link.phys_state == phys_state::disabled)
         return "DOWN (Disabled)";
     return state_name(*link.state);
@@ -37,18 +37,18 @@ std::string port_condition(const Port& port) {
 void PortHistory::log_link(const Port& port, Time now, std::vector<Entry>& entries) {
     const Link& link = port.reading.link;
     const bool link_up = link.phys_state ? link.phys_state == phys_state::link_up : link_up_;
-    const std::string state = port_condition(port);
+    const std::string condition = port_condition(port);
     if (link_up && !link_up_)
         entries.push_back(port_entry(port, EntryKind::link_up, Severity::info, "link up"));
 
     if (!link.state) {
-        // That says nothing about the link.
-        if (state != state_)
+        // A read that fails or stalls does not mean that the link is lost.
+        if (condition != condition_)
             entries.push_back(
-                port_entry(port, EntryKind::port_state, up_ ? Severity::warning : Severity::info, "is " + state));
+                port_entry(port, EntryKind::port_state, up_ ? Severity::warning : Severity::info, "is " + condition));
     } else if (up_ && !port.is_up()) {
         lost_at_ = now;
-        entries.push_back(port_entry(port, EntryKind::link_lost, Severity::warning, "link lost: now " + state));
+        entries.push_back(port_entry(port, EntryKind::link_lost, Severity::warning, "link lost: now " + condition));
     } else if (!up_ && port.is_up() && lost_at_) {
         const Duration outage = now - *lost_at_;
         entries.push_back(
@@ -57,16 +57,14 @@ void PortHistory::log_link(const Port& port, Time now, std::vector<Entry>& entri
         entries.back().fields.push_back(fmt::format("IB_OUTAGE_USEC={}", outage.count()));
     } else if (!up_ && port.is_up()) {
         entries.push_back(port_entry(port, EntryKind::port_active, Severity::info, "is " + active_with_lids(link)));
-    } else if (state != state_) {
-        entries.push_back(port_entry(port, EntryKind::port_state, Severity::info, "is " + state));
+    } else if (condition != condition_) {
+        entries.push_back(port_entry(port, EntryKind::port_state, Severity::info, "is " + condition));
     }
     link_up_ = link_up;
-    state_ = state;
+    condition_ = condition;
 }
 
-void PortHistory::log_settings(const Port& port, std::vector<Entry>& entries) const {
-    if (!last_up_)
-        return;
+void PortHistory::log_lids_and_rate(const Port& port, std::vector<Entry>& entries) const {
     const Reading& before = *last_up_;
     Reading now = port.details;
     now.link = port.reading.link;
@@ -87,8 +85,6 @@ void PortHistory::log_settings(const Port& port, std::vector<Entry>& entries) co
 }
 
 void PortHistory::log_counters(const Port& port, std::vector<Entry>& entries) const {
-    if (!last_up_)
-        return;
     Counters risen = risen_link_errors(last_up_->counters, port.details.counters);
     if (const auto flaps = risen.extract("link_downed"))
         entries.push_back(port_entry(port, EntryKind::link_flapped, Severity::warning,
@@ -107,9 +103,10 @@ std::vector<Entry> PortHistory::update(const Port& port, Time now) {
     std::vector<Entry> entries;
     log_link(port, now, entries);
     if (port.is_up()) {
-        log_settings(port, entries);
-        // An outage that has been logged explains its own errors.
-        if (up_)
+        if (last_up_)
+            log_lids_and_rate(port, entries);
+        // Counters rise in any outage, and the outage has been logged already.
+        if (last_up_ && up_)
             log_counters(port, entries);
         if (!last_up_ || !port.details.fault)
             last_up_ = port.details;
@@ -122,9 +119,9 @@ std::vector<Entry> PortHistory::update(const Port& port, Time now) {
     return entries;
 }
 
-void PortHistory::vanish(Time now) {
+void PortHistory::on_adapter_gone(Time now) {
     if (up_)
         lost_at_ = now;
     up_ = link_up_ = false;
-    state_.clear();
+    condition_.clear();
 }

@@ -2,18 +2,18 @@
 
 constexpr unsigned ipoib_header = 4;
 
-// A port that is down shows a made-up rate.
+// 0 unless the port is up, since drivers report a meaningless rate for a port that is down.
 static uint32_t working_rate(const Port& port) {
     return port.counted() && port.is_up() && port.details.rate ? port.details.rate->mbps : 0;
 }
 
-static std::vector<std::string> hardware_remarks(const Port& port, const std::set<std::string>& firmware_of_its_kind) {
+static std::vector<std::string> hardware_remarks(const Port& port, const std::set<std::string>& firmware_of_board) {
     const Reading& reading = port.details;
     std::vector<std::string> remarks;
-    if (firmware_of_its_kind.size() > 1)
+    if (firmware_of_board.size() > 1)
         remarks.push_back(fmt::format("the firmware differs between adapters{}: {}",
                                       reading.board_id.empty() ? "" : " of board " + excerpt(reading.board_id),
-                                      enumerate({firmware_of_its_kind.begin(), firmware_of_its_kind.end()}, 100)));
+                                      enumerate({firmware_of_board.begin(), firmware_of_board.end()}, 100)));
     if (const std::string shortfall = reading.pcie ? pcie_shortfall(*reading.pcie) : ""; !shortfall.empty())
         remarks.push_back(port.name() + " " + shortfall);
     std::vector<std::string> saturated;
@@ -25,7 +25,7 @@ static std::vector<std::string> hardware_remarks(const Port& port, const std::se
     return remarks;
 }
 
-static std::vector<std::string> remarks_on(const Port& port, uint32_t fastest) {
+static std::vector<std::string> link_remarks(const Port& port, uint32_t fastest) {
     const Reading& reading = port.details;
     std::vector<std::string> remarks = reading.remarks;
     if (const uint32_t rate = working_rate(port); rate > 0 && rate < fastest)
@@ -36,7 +36,7 @@ static std::vector<std::string> remarks_on(const Port& port, uint32_t fastest) {
     if (port.vpd_unread)
         remarks.emplace_back("VPD went unread, so an NVSwitch management port that has a PCI slot to itself would be "
                              "counted; a run as root reads it, and records it for all users");
-    // Omni-Path carries more than verbs can express.
+    // Omni-Path is skipped, since its real MTU is larger than any that verbs can report.
     if (!port.is_up() || !reading.mtu || !reading.netdevs || port.omni_path)
         return remarks;
     for (const Netdev& netdev : *reading.netdevs)
@@ -49,7 +49,7 @@ static std::vector<std::string> remarks_on(const Port& port, uint32_t fastest) {
 
 std::vector<std::vector<std::string>> port_remarks(const Snapshot& snapshot) {
     uint32_t fastest = 0;
-    // By board, since each model has its own series of versions.
+    // By board, since each model of adapter has its own series of firmware versions.
     std::map<std::string, std::set<std::string>> firmware;
     for (const Port& port : snapshot.ports) {
         fastest = std::max(fastest, working_rate(port));
@@ -59,7 +59,7 @@ std::vector<std::vector<std::string>> port_remarks(const Snapshot& snapshot) {
     std::vector<std::vector<std::string>> remarks;
     remarks.reserve(snapshot.ports.size());
     for (const Port& port : snapshot.ports) {
-        remarks.push_back(remarks_on(port, fastest));
+        remarks.push_back(link_remarks(port, fastest));
         if (port.counted())
             append(remarks.back(), hardware_remarks(port, firmware[port.details.board_id]));
     }

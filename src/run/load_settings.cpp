@@ -1,13 +1,14 @@
-// The settings of a session. A typo must not end all draining, so the last good ones are kept for the boot.
+// Loads the settings of a session. A typo must not stop bad nodes from being drained, so the last good settings are
+// kept in /run as a fallback.
 #include "rules/rule.hpp"
 #include "run/session.hpp"
 
-// The file of the run record that keeps them. Each --config has its own.
-static std::string kept_file(const Options& options) {
+// The name of the file in the run record that keeps the last good settings. Each --config has a separate file.
+static std::string fallback_file(const Options& options) {
     return options.config.empty() ? "settings" : fmt::format("settings-{:x}", std::hash<std::string>()(options.config));
 }
 
-// The blank line ends a last line that is continued.
+// A blank line follows each file, so that a trailing backslash does not continue into the next file.
 static std::string as_one_file(const std::vector<SettingsFile>& files) {
     std::string text;
     for (const SettingsFile& file : files)
@@ -22,13 +23,13 @@ Settings Session::settings_from(const std::vector<Section>& sections) {
     logger.log_trouble("hosts", describe_warnings(settings));
     if (tree.is_dump()) {
         replay_judgements(tree, settings);
-        // Somebody else's settings must not have a file of this host replaced.
+        // A dump comes from another host, so its Textfile= must not overwrite a file here.
         settings.textfile = options.value_of("Textfile");
     }
     return settings;
 }
 
-// A bad MKeyFile= makes bad settings too.
+// Loads the M_Key only to validate MKeyFile=: a bad key file counts as bad settings.
 Settings Session::usable_settings(const std::vector<SettingsFile>& files, const Options& sources) {
     Settings settings = settings_from(load_sections(files, sources));
     if (gives_verdicts(options.mode) && has_fabric_rules(settings))
@@ -53,15 +54,15 @@ Settings Session::load_settings() {
     host.short_name = host_name();
     settings_stamp_ = followed_files();
     const bool falls_back = options.health || options.mode == Mode::monitor;
-    const std::string kept = kept_file(options);
+    const std::string fallback = fallback_file(options);
     std::string error;
     try {
         const std::vector<SettingsFile> files = read_settings_files(options);
         Settings settings = usable_settings(files, options);
-        // Keep neither a trial --config, nor settings whose MKeyFile= this mode has not read.
+        // A --config may be only a trial, and a MKeyFile= that was not read may be bad. Neither makes a safe fallback.
         const bool is_proven = options.config.empty() && (settings.mkey_file.empty() || has_fabric_rules(settings));
         if (falls_back || (gives_verdicts(options.mode) && is_proven))
-            record.keep_text(kept, as_one_file(files));
+            record.keep_text(fallback, as_one_file(files));
         return settings;
     } catch (const UsageError& bad) {
         if (!falls_back)
@@ -69,12 +70,12 @@ Settings Session::load_settings() {
         error = bad.what();
     }
 
-    std::string text = record.recall_text(kept);
+    std::string text = record.recall_text(fallback);
     Settings settings;
     try {
-        settings = usable_settings({{record_folder + kept, text}}, options);
+        settings = usable_settings({{record_folder + fallback, text}}, options);
     } catch (const UsageError&) {
-        // As --config does, this leaves out the kernel command line, where the fault may be.
+        // Any --config also leaves out the kernel command line, where the error may be.
         Options flags_alone = options;
         flags_alone.config = "/dev/null";
         settings = usable_settings({}, flags_alone);

@@ -1,5 +1,5 @@
-// The judgements that a dump keeps. Each is a line of RULE, PORT, REASON, DETAIL and CURE between tabs. A pass has only
-// the first two.
+// Records and replays the judgements of the rules that need more than sysfs. Each line of a dump's file has RULE, PORT,
+// REASON, DETAIL and CURE, separated by tabs. A pass has only RULE and PORT.
 #include "rules/rule.hpp"
 #include "run/session.hpp"
 
@@ -21,7 +21,7 @@ private:
     std::map<std::string, Fault> by_port_;
 };
 
-// One that a later release has added is no pass.
+// An unknown code, as from a later release, must not replay as a pass.
 Reason reason_with_code(const std::string& text) {
     for (int number = 0; number < static_cast<int>(Reason::none); ++number)
         if (code(static_cast<Reason>(number)) == text)
