@@ -13,6 +13,9 @@ pkgdatadir = get_option('datadir') / 'ib-ready'
 paths = {'bindir': prefix / get_option('bindir'), 'libexecdir': prefix / get_option('libexecdir') / 'ib-ready',
          'pkgdatadir': prefix / pkgdatadir}
 
+# Takes a format and a template, and prints the reasons in that format.
+print_reasons = [find_program('python3', native: true), files('tools/reasons.py', 'src/model/reasons.ini')]
+
 subdir('src')
 subdir('units')
 subdir('conf')

@@ -1,14 +1,21 @@
 scdoc = find_program('scdoc', required: get_option('man'))
 if scdoc.found()
-  foreach page, section : {'ib-ready': '8', 'ib-ready.conf': '5'}
-    custom_target(page + '.' + section,
-      input: page + '.' + section + '.scd',
-      output: page + '.' + section,
+  with_reasons = custom_target('with-reasons.scd', input: 'ib-ready.8.scd', output: 'with-reasons.scd',
+                               command: [print_reasons, 'manual', '@INPUT@'], capture: true)
+  pages = {
+    'ib-ready.8': with_reasons,
+    'ib-ready-diag.8': 'ib-ready-diag.8.scd',
+    'ib-ready.conf.5': 'ib-ready.conf.5.scd',
+  }
+  foreach page, source : pages
+    custom_target(page,
+      input: source,
+      output: page,
       # scdoc reads standard input only, which Meson can feed only from 0.59 on.
       command: ['sh', '-c', '"$0" <"$1"', scdoc, '@INPUT@'],
       capture: true,
       install: true,
-      install_dir: get_option('mandir') / 'man' + section,
+      install_dir: get_option('mandir') / 'man' + page.split('.')[-1],
     )
   endforeach
 endif

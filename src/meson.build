@@ -32,6 +32,7 @@ sources = files(
   'diag/listing.cpp', 'diag/print_config.cpp', 'diag/probe.cpp', 'diag/probe_port.cpp', 'diag/status.cpp',
   'diag/table.cpp',
 )
+sources += custom_target('reasons.cpp', output: 'reasons.cpp', command: [print_reasons, 'program'], capture: true)
 libraries = [
   fmt,
   json,

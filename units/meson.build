@@ -9,4 +9,6 @@ foreach script : ['follow-monitor', 'hold', 'retry']
                  install_mode: 'rwxr-xr-x')
 endforeach
 install_data('slurmd-strict.conf', 'slurmd-wait.conf', 'storage.conf', install_dir: pkgdatadir)
-install_data('ib-ready.catalog', install_dir: prefix / 'lib/systemd/catalog')
+custom_target('ib-ready.catalog', input: 'ib-ready.catalog.in', output: 'ib-ready.catalog',
+              command: [print_reasons, 'catalog', '@INPUT@'], capture: true,
+              install: true, install_dir: prefix / 'lib/systemd/catalog')

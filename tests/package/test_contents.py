@@ -1,4 +1,6 @@
 """What every package holds, beside the files of test_released.py."""
+import configparser
+import gzip
 import os
 import re
 import sys
@@ -14,6 +16,7 @@ usr/share/bash-completion/completions/ib-ready
 usr/share/ib-ready/storage.conf
 usr/share/man/man5/ib-ready.conf.5*
 usr/share/man/man8/ib-ready.8*
+usr/share/man/man8/ib-ready-diag.8*
 """.split()
 
 
@@ -21,6 +24,17 @@ def test_the_files_are_in_place(unpacked):
     assert [name for name in FILES if not list(unpacked.glob(name))] == []
     assert os.access(unpacked / "usr/share/ib-ready/slurm-health-check", os.X_OK)
     assert list(unpacked.glob("usr/share/doc/*/integrations.md"))
+
+
+def test_the_manual_and_the_catalog_explain_each_reason(unpacked):
+    reasons = configparser.ConfigParser(interpolation=None)
+    reasons.read_string((TESTS.parent / "src/model/reasons.ini").read_text())
+    [page] = unpacked.glob("usr/share/man/man8/ib-ready.8*")
+    manual = gzip.decompress(page.read_bytes()).decode() if page.suffix == ".gz" else page.read_text()
+    catalog = (unpacked / "usr/lib/systemd/catalog/ib-ready.catalog").read_text()
+    for code in reasons.sections():
+        assert f"\n\\fB{code}\\fR\n" in manual.replace("\\-", "-")
+        assert f"\n-- {reasons[code]['id']}\nSubject: {reasons[code]['subject']}\n" in catalog
 
 
 def test_nothing_is_switched_on_for_another_program(unpacked):

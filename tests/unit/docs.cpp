@@ -51,9 +51,10 @@ std::vector<std::string> reason_codes() {
 
 } // namespace
 
-TEST_CASE("--help and ib-ready(8) list the flags there are") {
+TEST_CASE("--help and the manual list the flags there are") {
     CHECK(words_after(help_text(), "\n  --", " =") == flag_names(true, true));
-    Words in_manual = words_after(project_file("man/ib-ready.8.scd"), "*--", "*=");
+    const std::string manual = project_file("man/ib-ready.8.scd") + project_file("man/ib-ready-diag.8.scd");
+    Words in_manual = words_after(manual, "*--", "*=");
     for (const std::string& setting : flag_names(true, false))
         in_manual.erase(setting);
     CHECK(in_manual == flag_names(false, true));
@@ -82,22 +83,24 @@ TEST_CASE("ib-ready.conf(5) and the shipped file have the settings there are, wi
 }
 
 TEST_CASE("the examples of ib-ready.conf(5) are valid settings") {
-    const Words examples = words_after(project_file("man/ib-ready.conf.5.scd"), "\n\n```\n", "`");
-    CHECK(examples.size() == 3);
+    const Words examples = words_after(project_file("man/ib-ready.conf.5.scd"), "\n```\n[", "`");
+    CHECK(examples.size() == 4);
     for (const std::string& example : examples)
-        CHECK_NOTHROW(settings_from(example));
+        CHECK_NOTHROW(settings_from("[" + example));
 }
 
-TEST_CASE("the manual has an entry for each reason, and the catalog explains each reason and event") {
-    const std::string reasons = part_of(project_file("man/ib-ready.8.scd"), "\n# REASONS", "\n# ");
-    std::vector<std::string> topics = reason_codes();
-    for (const std::string& reason : topics)
-        CHECK_THAT(reasons, Has("\n\n*" + reason + "*\n\t"));
-    topics.insert(topics.end(), {"ready", "no-infiniband"});
+TEST_CASE("each reason has the ID that the program logs") {
+    const std::string reasons = project_file("src/model/reasons.ini");
+    for (const std::string& reason : reason_codes())
+        CHECK_THAT(reasons, Has("\n[" + reason + "]\nid=" + message_id(reason) + "\n"));
+}
+
+TEST_CASE("the catalog explains each passing verdict and each event") {
+    std::vector<std::string> topics = {"ready", "no-infiniband"};
     for (int event = 0; event < static_cast<int>(EntryKind::verdict); ++event)
         topics.emplace_back(kind_name(static_cast<EntryKind>(event)));
 
-    const std::string catalog = project_file("units/ib-ready.catalog");
+    const std::string catalog = project_file("units/ib-ready.catalog.in");
     for (const std::string& topic : topics)
         CHECK_THAT(catalog, Has("# " + topic + "\n-- " + message_id(topic) + "\n"));
     CHECK(words_after(catalog, "\n-- ", "\n").size() == topics.size());
