@@ -165,7 +165,7 @@ The worst come first. A wait goes on through all of them until its deadline.
 
 ```
 ready: 8/8 ports
-no-link: mlx5_1:1 has no link to a switch; group storage (0/1 ports ready)
+no-link: mlx5_1:1 has no link to a switch; group io (0/1 ports ready)
 no-infiniband: irdma0, irdma1 are Ethernet
 ```
 

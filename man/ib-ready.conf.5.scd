@@ -30,7 +30,7 @@ MaxFlaps=       few link losses   to count  no
 MaxLinkErrors=  few link errors   to count  no
 LiveSM=         a subnet manager  yes       yes            ib_umad
 Reach=          routes to peers   yes       yes            ib_umad
-Neighbor=       the right cable   yes       yes            ib_umad, QP0
+Neighbor=       the right cable   yes       yes            ib_umad
 ```
 
 Every rule applies at boot and in checks, unless its group has *When=*.
@@ -218,6 +218,7 @@ group, which is in force if it has a setting or no other group is.
 *Neighbor=*, *--neighbor*
 	What the cable must lead to: a glob on the node description, or a GUID, and optionally *[*_PORT_*]*. Trailing
 	digits in brackets are always the port. *%H* is the short host name, *%d* the device and *%%* a percent sign.
+	It needs QP0.
 
 # MORE EXAMPLES
 
@@ -248,7 +249,7 @@ Host=cn[0001-1024] sm[1-2]
 MinPorts=1
 Interface=ib0
 
-# On GPU nodes, rails and storage ports cannot stand in for each other.
+# Rails and storage ports cannot stand in for each other.
 [Require rails]
 Product=DGX*H100
 Ports=pci:0000:18:00.0 pci:0000:40:00.0 pci:0000:4f:00.0
