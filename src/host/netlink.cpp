@@ -1,6 +1,5 @@
 #include "host/netlink.hpp"
 
-#include <cstdlib>
 #include <netlink/attr.h>
 #include <netlink/netlink.h>
 #include <rdma/rdma_netlink.h>
@@ -36,30 +35,21 @@ NetlinkMessage netlink_request(int type, int flags) {
     return message;
 }
 
-// Not nl_recvmsgs(), which folds several errnos into one code.
-int netlink_exchange(nl_sock* socket, nl_msg* request, const std::function<void(nlmsghdr*)>& on_reply) {
+int netlink_exchange(nl_sock* socket, nl_msg* request, NetlinkHandler on_reply) {
+    const auto pass_reply = [](nl_msg* reply, void* handler) -> int {
+        (*static_cast<NetlinkHandler*>(handler))(nlmsg_hdr(reply));
+        return NL_OK;
+    };
+    // libnl's own error codes fold several errnos into one.
+    const auto keep_errno = [](sockaddr_nl*, nlmsgerr* reply, void* error) -> int {
+        *static_cast<int*>(error) = -reply->error;
+        return NL_STOP;
+    };
+    int error = EIO;
     nl_socket_disable_auto_ack(socket);
-    if (nl_send_auto(socket, request) < 0)
-        return EIO;
-    while (true) {
-        sockaddr_nl sender{};
-        unsigned char* data = nullptr;
-        int size = nl_recv(socket, &sender, &data, nullptr);
-        if (size <= 0)
-            return EIO;
-        const Handle<unsigned char, std::free> buffer(data);
-        for (auto* reply = reinterpret_cast<nlmsghdr*>(data); nlmsg_ok(reply, size) != 0;
-             reply = nlmsg_next(reply, &size)) {
-            if (sender.nl_pid != 0 || reply->nlmsg_seq != nlmsg_hdr(request)->nlmsg_seq)
-                continue;
-            if (reply->nlmsg_type == NLMSG_ERROR || reply->nlmsg_type == NLMSG_DONE)
-                return nlmsg_datalen(reply) < static_cast<int>(sizeof(int)) ? 0
-                                                                            : -*static_cast<int*>(nlmsg_data(reply));
-            on_reply(reply);
-            if ((reply->nlmsg_flags & NLM_F_MULTI) == 0)
-                return 0;
-        }
-    }
+    nl_socket_modify_cb(socket, NL_CB_VALID, NL_CB_CUSTOM, pass_reply, &on_reply);
+    nl_socket_modify_err_cb(socket, NL_CB_CUSTOM, keep_errno, &error);
+    return nl_send_auto(socket, request) < 0 || nl_recvmsgs_default(socket) < 0 ? error : 0;
 }
 
 RdmaReply parse_rdma_reply(nlmsghdr* reply) {
@@ -85,7 +75,15 @@ void RdmaNetlink::list_devices() {
     });
 }
 
-std::optional<Link> RdmaNetlink::query(const std::string& device, int port) {
+std::optional<Link> RdmaNetlink::read_link(const std::string& device, int port) {
+    if (!socket_)
+        socket_ = open_netlink(NETLINK_RDMA);
+    if (!socket_)
+        return std::nullopt;
+    // The most that the kernel sends at once. Without a size, libnl peeks at each reply first.
+    nl_socket_set_msg_buf_size(socket_.get(), 32768);
+    if (!indexes_.contains(device))
+        list_devices();
     const auto index = indexes_.find(device);
     if (index == indexes_.end())
         return std::nullopt;
@@ -96,18 +94,9 @@ std::optional<Link> RdmaNetlink::query(const std::string& device, int port) {
     netlink_exchange(socket_.get(), request.get(), [&](nlmsghdr* reply) { parsed = parse_rdma_reply(reply); });
     if (parsed.device == device && parsed.link.state && parsed.link.sm_lid)
         return parsed.link;
-    // The device may have been renamed or replaced.
+    // The device may have been renamed or replaced, so its index is looked up again.
     indexes_.erase(index);
+    // A failed receive may leave a reply queued, which the next query would take for its own.
+    socket_.reset();
     return std::nullopt;
-}
-
-std::optional<Link> RdmaNetlink::read_link(const std::string& device, int port) {
-    if (!socket_ && (socket_ = open_netlink(NETLINK_RDMA))) {
-        // The most that the kernel sends at once. Without a size, libnl peeks at each reply first.
-        constexpr size_t largest_reply = 32768;
-        nl_socket_set_msg_buf_size(socket_.get(), largest_reply);
-    }
-    if (socket_ && !indexes_.contains(device))
-        list_devices();
-    return query(device, port);
 }

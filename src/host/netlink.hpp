@@ -10,13 +10,14 @@
 
 using NetlinkSocket = Handle<nl_sock, nl_socket_free>;
 using NetlinkMessage = Handle<nl_msg, nlmsg_free>;
+using NetlinkHandler = std::function<void(nlmsghdr*)>;
 
 // Null where the kernel has no such protocol.
 NetlinkSocket open_netlink(int protocol);
 NetlinkMessage netlink_request(int type, int flags);
 
 // Hands each reply to `on_reply`. Returns an errno.
-int netlink_exchange(nl_sock* socket, nl_msg* request, const std::function<void(nlmsghdr*)>& on_reply);
+int netlink_exchange(nl_sock* socket, nl_msg* request, NetlinkHandler on_reply);
 
 struct RdmaReply {
     std::optional<uint32_t> index;
@@ -34,7 +35,6 @@ public:
     std::optional<Link> read_link(const std::string& device, int port);
 
 private:
-    std::optional<Link> query(const std::string& device, int port);
     void list_devices();
 
     NetlinkSocket socket_;
