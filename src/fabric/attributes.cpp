@@ -1,6 +1,9 @@
 // The subnet management attributes that describe nodes, ports and paths.
 #include "fabric/mad_port.hpp"
 
+#include <endian.h>
+#include <infiniband/sa.h>
+
 // Read by position, since libibmad names these fields only from version 49.
 static bool runs_at_xdr(const Reply& port_info, const Reply& capabilities) {
     constexpr uint32_t has_second_mask = 0x8000;
@@ -52,15 +55,19 @@ std::optional<uint32_t> rate_of(const Reply& port_info, const Reply& capabilitie
     return width->second * lane;
 }
 
-// Read by position, since libibmad names neither the key, the MTU nor the rate.
-Path path_of(const Reply& record) {
+// libibmad has no field names for the P_Key, the MTU or the rate of a PathRecord, so libibverbs' struct is used.
+Path path_of(const Reply& reply) {
     constexpr std::array mbps_by_code{0U,      0U,      2500U,  10000U,  30000U,  5000U,   20000U,  40000U,  60000U,
                                       80000U,  120000U, 14000U, 56000U,  112000U, 168000U, 25000U,  100000U, 200000U,
                                       300000U, 28000U,  50000U, 400000U, 600000U, 800000U, 1200000U};
     constexpr unsigned without_selector = 0x3f;
-    const unsigned mtu = record.data[54] & without_selector;
-    const unsigned rate = record.data[55] & without_selector;
-    return {record.field(IB_SA_PR_DLID_F), static_cast<uint8_t>(record.field(IB_SA_PR_SL_F)),
-            static_cast<uint16_t>(record.data[50] * 256U + record.data[51]), mtu >= 1 && mtu <= 5 ? 128U << mtu : 0,
-            rate < mbps_by_code.size() ? mbps_by_code.at(rate) : 0};
+    ibv_path_record record{};
+    std::memcpy(&record, reply.data.data(), sizeof record);
+    const unsigned mtu = record.mtu & without_selector;
+    const unsigned rate = record.rate & without_selector;
+    return {.lid = be16toh(record.dlid),
+            .service_level = static_cast<uint8_t>(be16toh(record.qosclass_sl) & 0xfU),
+            .pkey = be16toh(record.pkey),
+            .mtu = mtu >= IBV_MTU_256 && mtu <= IBV_MTU_4096 ? 128U << mtu : 0,
+            .mbps = rate < mbps_by_code.size() ? mbps_by_code.at(rate) : 0};
 }

@@ -67,7 +67,7 @@ private:
 bool is_virtual_function(const Tree& tree, const Port& port);
 
 // From the SA's PathRecord.
-Path path_of(const Reply& record);
+Path path_of(const Reply& reply);
 
 Query directed_query(unsigned attribute, const Route& route, unsigned modifier = 0);
 
