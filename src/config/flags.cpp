@@ -65,7 +65,7 @@ const std::vector<Flag>& flags_table() {
 
         {"format", "FORMAT", general, Mode::wait, "text, json, nagios or prometheus",
          [](Value v, Options& o) {
-             o.format = static_cast<Format>(keyword_value(v, {"text", "json", "nagios", "prometheus"}));
+             o.format = static_cast<Format>(keyword_value(v, {format_names.begin(), format_names.end()}));
          }},
         {"json", "", general, Mode::wait, "Short for --format=json",
          [](Value, Options& o) { o.format = Format::json; }},

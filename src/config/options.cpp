@@ -163,17 +163,16 @@ std::vector<std::string> flags_without_effect(const Options& options) {
 Options parse_options(const std::vector<std::string>& words) { return OptionParser(words).parse(); }
 
 Format format_asked_for(std::span<char*> words) {
-    constexpr std::array names{"text", "json", "nagios", "prometheus"};
     Format format = Format::text;
-    std::string_view before;
+    std::string_view previous;
     for (const std::string_view word : words) {
-        const char* value = word.starts_with("--format=") ? &word[word.find('=')] + 1
-                            : before == "--format"        ? word.data()
-                                                          : "";
-        for (size_t i = 0; i < names.size(); ++i)
-            if (strcasecmp(word == "--json" ? "json" : value, names.at(i)) == 0)
+        const char* name = previous == "--format" ? word.data() : "";
+        if (word.starts_with("--format="))
+            name = word.substr(word.find('=') + 1).data();
+        for (size_t i = 0; i < format_names.size(); ++i)
+            if (strcasecmp(word == "--json" ? "json" : name, format_names.at(i)) == 0)
                 format = static_cast<Format>(i);
-        before = word;
+        previous = word;
     }
     return format;
 }

@@ -8,6 +8,7 @@
 
 enum class Mode { wait, check, status, monitor, links, counters, probe, dump, print_config, help, version };
 enum class Format { text, json, nagios, prometheus };
+inline constexpr std::array format_names{"text", "json", "nagios", "prometheus"};
 
 inline constexpr int all_hops = std::numeric_limits<int>::max();
 

@@ -53,13 +53,14 @@ static bool is_rescue(const Options& options) {
 }
 
 // Flags merge into the unnamed group, and would be dropped with it without a word.
-static void refuse_void_flags(const Section& unnamed, const Options& options, const Settings& settings) {
+static void refuse_void_flags(const std::vector<Section>& sections, const Options& options, const Settings& settings) {
     const auto flag = std::ranges::find_if(
         options.assignments, [](const Assignment& one) { return one.setting->section == SectionKind::require; });
     const bool is_idle = !settings.idle_groups.empty() && settings.idle_groups.front().name.empty();
     if (flag == options.assignments.end() || options.sets("When") || !is_idle)
         return;
     const std::string voided = " would void --" + std::string(flag->setting->flag);
+    const Section unnamed = merge_sections(sections, settings.host).at(static_cast<size_t>(SectionKind::require));
     for (const Assignment& when : unnamed.assignments)
         if (when.setting->key == "When" && lower(when.value) != "always")
             throw UsageError(when.origin + ": When=" + when.value + voided +
@@ -107,7 +108,7 @@ std::vector<Section> load_sections(const std::vector<SettingsFile>& files, const
 Settings settings_for_mode(const std::vector<Section>& sections, const Options& options, const HostIdentity& host) {
     Settings settings =
         make_settings(sections, host, options.mode == Mode::wait ? When::boot : When::check, options.unit);
-    refuse_void_flags(merge_sections(sections, host).at(static_cast<size_t>(SectionKind::require)), options, settings);
+    refuse_void_flags(sections, options, settings);
     return settings;
 }
 

@@ -40,22 +40,6 @@ std::vector<Netdev> read_netdevs(const Tree& tree, const std::string& device, in
     return netdevs;
 }
 
-// Empty unless all of it can be read.
-std::optional<std::vector<PkeySlot>> read_partitions(LivePort& source) {
-    const auto slots = source.list("pkeys");
-    if (!slots)
-        return std::nullopt;
-    std::vector<PkeySlot> used;
-    for (const std::string& slot : *slots) {
-        const auto pkey = parse_number(source.file("pkeys/" + slot).value_or(""));
-        if (!pkey)
-            return std::nullopt;
-        if ((*pkey & 0x7fffU) != 0)
-            used.push_back({static_cast<unsigned>(parse_digits(slot).value_or(0)), static_cast<uint16_t>(*pkey)});
-    }
-    return used;
-}
-
 // What would keep a job from using the port, as far as that shows without making any object.
 std::vector<std::string> job_obstacles(const Tree& tree, const Job& job, int port, LivePort& source,
                                        const Reading& reading) {
@@ -105,7 +89,7 @@ void read_details(const Tree& tree, const Job& job, const PortJob& port, const D
         reading.verbs_node = source.verbs_node();
     }
     if (details.status && port.counted) {
-        reading.partitions = read_partitions(source);
+        reading.partitions = read_pkeys(tree, job.target, port.number, [](PkeySlot) { return false; });
         reading.remarks = job_obstacles(tree, job, port.number, source, reading);
     }
     if (port.may_read_counters && details.all_counters)

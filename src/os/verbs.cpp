@@ -93,25 +93,37 @@ VerbsPort query_verbs_port(const Tree& tree, const std::string& device, int port
     return {128U << static_cast<unsigned>(attributes.active_mtu), (attributes.flags & IBV_QPF_GRH_REQUIRED) != 0, {}};
 }
 
-// Each slot costs a firmware command, so this stops as soon as it can.
-Read<PkeySlot> find_pkey(const Tree& tree, const std::string& device, int port, uint16_t partition) {
-    const auto partition_of = [](uint64_t pkey) { return pkey & 0x7fffU; };
-    PkeySlot limited;
-    for (unsigned index = 0;; ++index) {
-        const FileText file = tree.read(fmt::format("{}pkeys/{}", port_folder(device, port), index));
-        if (file.error == ENOENT && index > 0)
-            return limited;
-        const auto pkey = parse_number(file.text);
+// Bit 15 of a P_Key is the kind of membership.
+static unsigned partition_of(uint16_t pkey) { return pkey & 0x7fffU; }
+
+Read<std::vector<PkeySlot>> read_pkeys(const Tree& tree, const std::string& device, int port,
+                                       const std::function<bool(PkeySlot)>& stop_at) {
+    const std::string folder = port_folder(device, port) + "pkeys";
+    const Listing slots = tree.list(folder);
+    if (slots.error != 0)
+        return Fault{Reason::unreadable, "cannot read slot 0 of its partition table"};
+    std::vector<PkeySlot> used;
+    for (const std::string& index : slots.names) {
+        const auto pkey = tree.number(fmt::format("{}/{}", folder, index));
         if (!pkey)
-            return Fault{Reason::unreadable, fmt::format("cannot read slot {} of its partition table", index)};
-        const PkeySlot slot{index, static_cast<uint16_t>(*pkey)};
-        if (partition_of(*pkey) == 0)
-            continue;
-        if (partition == 0 ? slot.is_full_member() : partition_of(*pkey) == partition_of(partition))
-            return slot;
-        if (partition == 0 && limited.pkey == 0)
-            limited = slot;
+            return Fault{Reason::unreadable, "cannot read slot " + index + " of its partition table"};
+        const PkeySlot slot{static_cast<unsigned>(parse_digits(index).value_or(0)), static_cast<uint16_t>(*pkey)};
+        if (partition_of(slot.pkey) != 0 && stop_at(used.emplace_back(slot)))
+            break;
     }
+    return used;
+}
+
+Read<PkeySlot> find_pkey(const Tree& tree, const std::string& device, int port, uint16_t partition) {
+    const auto is_wanted = [&](PkeySlot slot) {
+        return partition == 0 ? slot.is_full_member() : partition_of(slot.pkey) == partition_of(partition);
+    };
+    const auto slots = read_pkeys(tree, device, port, is_wanted);
+    if (!slots)
+        return slots.fault;
+    if (!slots->empty() && is_wanted(slots->back()))
+        return slots->back();
+    return partition == 0 && !slots->empty() ? slots->front() : PkeySlot{};
 }
 
 std::string lack_of_membership(const PkeySlot& best) {

@@ -4,6 +4,7 @@
 #include "model/snapshot.hpp"
 #include "os/tree.hpp"
 
+#include <functional>
 #include <infiniband/verbs.h>
 
 using VerbsContext = Handle<ibv_context, ibv_close_device>;
@@ -30,9 +31,12 @@ struct VerbsPort {
 
 VerbsPort query_verbs_port(const Tree& tree, const std::string& device, int port);
 
+// The partition table's slots that are in use. Each read costs a firmware command, so `stop_at` can end the list early.
+Read<std::vector<PkeySlot>> read_pkeys(const Tree& tree, const std::string& device, int port,
+                                       const std::function<bool(PkeySlot)>& stop_at);
 // The first key of that partition. For partition 0, the first key of a full member, or else of a limited one.
 // The key is 0 if the table has none.
-Read<PkeySlot> find_pkey(const Tree& tree, const std::string& device, int port, uint16_t partition = 0);
+Read<PkeySlot> find_pkey(const Tree& tree, const std::string& device, int port, uint16_t partition);
 // For the best slot of a port that is a full member of no partition. It follows the port's name.
 std::string lack_of_membership(const PkeySlot& best);
 

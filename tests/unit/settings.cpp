@@ -165,7 +165,7 @@ TEST_CASE("a list on the kernel command line or in flags replaces the earlier on
     for (const auto& source : {kernel, parse_options({"--ports", "c", "--ports=d"}).assignments})
         for (const Section& section : overriding_sections(source))
             sections.push_back(section);
-    const Settings settings = make_settings(merge_sections(sections, {}), {}, When::boot);
+    const Settings settings = make_settings(sections, {}, When::boot);
     REQUIRE(settings.ignore.size() == 2);
     CHECK(settings.ignore[0].text == "b");
     REQUIRE(settings.groups.at(0).ports.size() == 2);
