@@ -69,7 +69,6 @@ std::string enumerate(const std::vector<std::string>& names, size_t width) {
 }
 
 std::string printable(std::string_view text) {
-    constexpr std::string_view hex = "0123456789abcdef";
     constexpr std::string_view special = "\"'`|";
     std::string result;
     for (const char letter : text) {
@@ -77,7 +76,7 @@ std::string printable(std::string_view text) {
         if (byte >= ' ' && byte <= '~' && special.find(letter) == std::string_view::npos)
             result += letter;
         else
-            result += {'\\', 'x', hex[byte / 16], hex[byte % 16]};
+            result += fmt::format("\\x{:02x}", unsigned{byte});
     }
     return result;
 }

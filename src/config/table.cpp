@@ -103,9 +103,8 @@ const Setting* setting_with_flag(std::string_view flag) {
 }
 
 std::string_view section_title(SectionKind kind) {
-    if (kind == SectionKind::gate)
-        return "Gate";
-    return kind == SectionKind::monitor ? "Monitor" : "Require";
+    constexpr std::array titles{"Gate", "Monitor", "Require"};
+    return titles.at(static_cast<size_t>(kind));
 }
 
 void apply_value(const Setting& setting, std::string_view value, Settings& settings, Group& group) {

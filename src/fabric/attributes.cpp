@@ -18,11 +18,11 @@ static uint32_t lane_mbps(const Reply& port_info, const Reply& capabilities) {
     static const std::map<uint32_t, uint32_t> extended{{1, 14000}, {2, 25000}, {4, 50000}, {8, 100000}};
     if (runs_at_xdr(port_info, capabilities))
         return 200000;
-    const uint32_t speed = port_info.field(IB_PORT_LINK_SPEED_EXT_ACTIVE_F);
-    if (speed != 0 && (capabilities.field(IB_PORT_CAPMASK_F) & has_extended_speeds) != 0)
+    if (const uint32_t speed = port_info.field(IB_PORT_LINK_SPEED_EXT_ACTIVE_F);
+        speed != 0 && (capabilities.field(IB_PORT_CAPMASK_F) & has_extended_speeds) != 0)
         return extended.contains(speed) ? extended.at(speed) : 0;
-    const auto found = basic.find(port_info.field(IB_PORT_LINK_SPEED_ACTIVE_F));
-    return found == basic.end() ? 0 : found->second;
+    const uint32_t speed = port_info.field(IB_PORT_LINK_SPEED_ACTIVE_F);
+    return basic.contains(speed) ? basic.at(speed) : 0;
 }
 
 Query directed_query(unsigned attribute, const Route& route, unsigned modifier) {

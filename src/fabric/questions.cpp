@@ -44,7 +44,8 @@ public:
     Fault ask_sm(bool with_sm_info, SubnetManager& sm) {
         if (with_sm_info && mad_.has_qp0()) {
             const Time sent = now();
-            const Reply info = mad_.ask({IB_SMI_CLASS, IB_ATTR_SMINFO, 0, {}, sm_lid()}, tries_);
+            const Reply info =
+                mad_.ask({.management_class = IB_SMI_CLASS, .attribute = IB_ATTR_SMINFO, .lid = sm_lid()}, tries_);
             if (!info.ok())
                 return {Reason::sm_silent, "gets no answer from its subnet manager"};
             const auto state = static_cast<int>(info.field(IB_SMINFO_STATE_F));
@@ -120,7 +121,7 @@ private:
     [[nodiscard]] Query sa_query(unsigned attribute) const {
         constexpr uint16_t default_partition = 0x7fff;
         constexpr uint64_t well_known_sa_guid = 0x0200000000000002;
-        Query query{IB_SA_CLASS, attribute, 0, {}, sm_lid()};
+        Query query{.management_class = IB_SA_CLASS, .attribute = attribute, .lid = sm_lid()};
         query.service_level =
             static_cast<uint8_t>(tree_.number(port_folder(port_.device, port_.number) + "sm_sl").value_or(0));
         // The SA listens in the default partition, and a tenant's own may take the first place in the table.
@@ -168,12 +169,10 @@ private:
         const bool by_qp0 = management_class == IB_SMI_CLASS;
         std::vector<Query> queries;
         for (const Target& target : targets) {
-            Query query{management_class,
-                        by_qp0 ? unsigned{IB_ATTR_NODE_INFO} : unsigned{CLASS_PORT_INFO},
-                        0,
-                        {},
-                        target.path.lid,
-                        target.path.service_level};
+            Query query{.management_class = management_class,
+                        .attribute = by_qp0 ? unsigned{IB_ATTR_NODE_INFO} : unsigned{CLASS_PORT_INFO},
+                        .lid = target.path.lid,
+                        .service_level = target.path.service_level};
             if (!by_qp0 && target.path.pkey != 0)
                 query.pkey_index = pkey_index(target.path.pkey);
             if (needs_grh_ && own_gid_)

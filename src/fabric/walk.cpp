@@ -60,9 +60,9 @@ public:
 private:
     // A cable whose far end has answered.
     struct Lead {
-        Cable cable;
+        Cable cable{};
         Route route;
-        int far_ports;
+        int far_ports = 0;
     };
 
     void flush() {
@@ -101,16 +101,11 @@ private:
             if (!infos[i].ok()) {
                 note_gap(from.node, port, "does not tell its state");
             } else if (infos[i].field(IB_PORT_PHYS_STATE_F) == phys_state::link_up) {
-                Lead lead{{from.node,
-                           {},
-                           static_cast<int>(infos[i].field(IB_PORT_STATE_F)),
-                           rate_of(infos[i], from.identity),
-                           from.hops},
-                          from.route,
-                          0};
+                const auto state = static_cast<int>(infos[i].field(IB_PORT_STATE_F));
+                Lead& lead = leads.emplace_back(Lead{.route = from.route});
+                lead.cable = {from.node, {}, state, rate_of(infos[i], from.identity), from.hops};
                 lead.cable.from.port = port;
                 lead.route.push_back(static_cast<uint8_t>(port));
-                leads.push_back(std::move(lead));
             }
         }
         return leads;

@@ -122,12 +122,12 @@ struct Setting {
     // Throws BadValue. A list setting is applied once for each item.
     using Apply = void (*)(std::string_view value, Settings& settings, Group& group);
 
-    SectionKind section;
+    SectionKind section = SectionKind::require;
     std::string_view key;
     std::string_view flag;
-    Shape shape;
+    Shape shape = Shape::single;
     std::string_view placeholder;
-    std::string_view default_value;
+    std::string_view default_value{};
     std::string_view help;
     Apply apply;
     // The rule needs more than sysfs shows, so a dump keeps its judgement.

@@ -61,17 +61,10 @@ std::optional<Gid> parse_gid(std::string_view text) {
 }
 
 bool is_pci_address(std::string_view text) {
-    // The domain has four digits or more.
-    constexpr std::string_view shape = "xxxx:xx:xx.x";
-    if (text.size() < shape.size())
-        return false;
-    const size_t extra = text.size() - shape.size();
-    for (size_t i = 0; i < text.size(); ++i) {
-        const char wanted = i < extra ? 'x' : shape[i - extra];
-        if (wanted == 'x' ? !parse_digits(text.substr(i, 1), 16) : text[i] != wanted)
-            return false;
-    }
-    return true;
+    // DOMAIN:BUS:DEVICE.FUNCTION, where the domain has four digits or more.
+    const size_t domain = std::min(text.find_first_not_of("0123456789abcdefABCDEF"), text.size());
+    return domain >= 4 &&
+           glob_matches(fmt::format(":{0}{0}:{0}{0}.{0}", "[0-9a-fA-F]"), std::string(text.substr(domain)));
 }
 
 Vpd judge_vpd(std::string_view vpd) {

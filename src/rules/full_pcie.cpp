@@ -59,11 +59,10 @@ Read<PcieLink> read_pcie(PortSource& source) {
     return fault.reason == Reason::unreadable ? Read<PcieLink>(fault) : link;
 }
 
-extern const Setting full_pcie_setting = {SectionKind::require,
-                                          "FullPCIe",
-                                          "full-pcie",
-                                          Setting::Shape::boolean,
-                                          "BOOL",
-                                          "no",
-                                          "PCIe carries the adapter's full width and speed, up to the root",
-                                          add_rule<FullPcie>};
+extern const Setting full_pcie_setting = {.key = "FullPCIe",
+                                          .flag = "full-pcie",
+                                          .shape = Setting::Shape::boolean,
+                                          .placeholder = "BOOL",
+                                          .default_value = "no",
+                                          .help = "PCIe carries the adapter's full width and speed, up to the root",
+                                          .apply = add_rule<FullPcie>};

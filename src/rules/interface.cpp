@@ -55,12 +55,10 @@ private:
 } // namespace
 
 extern const Setting interface_setting = {
-    SectionKind::require,
-    "Interface",
-    "interface",
-    Setting::Shape::list,
-    "NAMES",
-    "",
-    "IPoIB interfaces that need carrier and an address: ib0, ib0:carrier, ib0:mtu=4092",
-    add_rule<InterfaceRule>,
-    beyond_sysfs};
+    .key = "Interface",
+    .flag = "interface",
+    .shape = Setting::Shape::list,
+    .placeholder = "NAMES",
+    .help = "IPoIB interfaces that need carrier and an address: ib0, ib0:carrier, ib0:mtu=4092",
+    .apply = add_rule<InterfaceRule>,
+    .beyond_sysfs = true};

@@ -14,12 +14,11 @@ public:
 
 } // namespace
 
-extern const Setting live_sm_setting = {SectionKind::require,
-                                        "LiveSM",
-                                        "live-sm",
-                                        Setting::Shape::boolean,
-                                        "BOOL",
-                                        "no",
-                                        "A master subnet manager answers now",
-                                        add_rule<LiveSm>,
-                                        beyond_sysfs};
+extern const Setting live_sm_setting = {.key = "LiveSM",
+                                        .flag = "live-sm",
+                                        .shape = Setting::Shape::boolean,
+                                        .placeholder = "BOOL",
+                                        .default_value = "no",
+                                        .help = "A master subnet manager answers now",
+                                        .apply = add_rule<LiveSm>,
+                                        .beyond_sysfs = true};

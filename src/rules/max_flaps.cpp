@@ -18,12 +18,9 @@ private:
 
 } // namespace
 
-extern const Setting max_flaps_setting = {SectionKind::require,
-                                          "MaxFlaps",
-                                          "max-flaps",
-                                          Setting::Shape::single,
-                                          "N/SPAN",
-                                          "",
-                                          "Most link losses within that time: 2/1h",
-                                          add_rule<MaxFlaps>,
-                                          beyond_sysfs};
+extern const Setting max_flaps_setting = {.key = "MaxFlaps",
+                                          .flag = "max-flaps",
+                                          .placeholder = "N/SPAN",
+                                          .help = "Most link losses within that time: 2/1h",
+                                          .apply = add_rule<MaxFlaps>,
+                                          .beyond_sysfs = true};

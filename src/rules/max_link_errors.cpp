@@ -18,12 +18,9 @@ private:
 
 } // namespace
 
-extern const Setting max_link_errors_setting = {SectionKind::require,
-                                                "MaxLinkErrors",
-                                                "max-link-errors",
-                                                Setting::Shape::single,
-                                                "N/SPAN",
-                                                "",
-                                                "Most link errors within that time: 100/1h",
-                                                add_rule<MaxLinkErrors>,
-                                                beyond_sysfs};
+extern const Setting max_link_errors_setting = {.key = "MaxLinkErrors",
+                                                .flag = "max-link-errors",
+                                                .placeholder = "N/SPAN",
+                                                .help = "Most link errors within that time: 100/1h",
+                                                .apply = add_rule<MaxLinkErrors>,
+                                                .beyond_sysfs = true};

@@ -33,6 +33,9 @@ private:
 
 } // namespace
 
-extern const Setting min_mtu_setting = {
-    SectionKind::require, "MinMTU",    "min-mtu", Setting::Shape::single, "BYTES", "", "Lowest active MTU of the port",
-    add_rule<MinMtu>,     beyond_sysfs};
+extern const Setting min_mtu_setting = {.key = "MinMTU",
+                                        .flag = "min-mtu",
+                                        .placeholder = "BYTES",
+                                        .help = "Lowest active MTU of the port",
+                                        .apply = add_rule<MinMtu>,
+                                        .beyond_sysfs = true};

@@ -53,6 +53,8 @@ Read<Rate> read_rate(PortSource& source) {
                 open == std::string::npos || !text.ends_with(')') ? "" : text.substr(open + 1, text.size() - open - 2)};
 }
 
-extern const Setting min_rate_setting = {
-    SectionKind::require, "MinRate", "min-rate", Setting::Shape::single, "RATE", "", "Lowest link rate: 200, 200G, HDR",
-    add_rule<MinRate>};
+extern const Setting min_rate_setting = {.key = "MinRate",
+                                         .flag = "min-rate",
+                                         .placeholder = "RATE",
+                                         .help = "Lowest link rate: 200, 200G, HDR",
+                                         .apply = add_rule<MinRate>};

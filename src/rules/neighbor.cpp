@@ -90,12 +90,9 @@ void add_neighbor(std::string_view text, Settings& settings, Group& group) {
 
 } // namespace
 
-extern const Setting neighbor_setting = {SectionKind::require,
-                                         "Neighbor",
-                                         "neighbor",
-                                         Setting::Shape::single,
-                                         "NODE[PORT]",
-                                         "",
-                                         "What the cable must lead to: a glob on the description, or a GUID",
-                                         add_neighbor,
-                                         beyond_sysfs};
+extern const Setting neighbor_setting = {.key = "Neighbor",
+                                         .flag = "neighbor",
+                                         .placeholder = "NODE[PORT]",
+                                         .help = "What the cable must lead to: a glob on the description, or a GUID",
+                                         .apply = add_neighbor,
+                                         .beyond_sysfs = true};

@@ -57,11 +57,9 @@ private:
 
 } // namespace
 
-extern const Setting pkey_setting = {SectionKind::require,
-                                     "PKey",
-                                     "pkey",
-                                     Setting::Shape::list,
-                                     "PKEYS",
-                                     "",
-                                     "Partitions the port must be in; as a full member if bit 15 is set",
-                                     add_rule<PKey>};
+extern const Setting pkey_setting = {.key = "PKey",
+                                     .flag = "pkey",
+                                     .shape = Setting::Shape::list,
+                                     .placeholder = "PKEYS",
+                                     .help = "Partitions the port must be in; as a full member if bit 15 is set",
+                                     .apply = add_rule<PKey>};

@@ -72,12 +72,10 @@ private:
 } // namespace
 
 extern const Setting reach_setting = {
-    SectionKind::require,
-    "Reach",
-    "reach",
-    Setting::Shape::list,
-    "PEERS",
-    "",
-    "LIDs or port GUIDs that must answer across the fabric; each may add :mtu=4096 and :rate=200 for its path",
-    add_rule<Reach>,
-    beyond_sysfs};
+    .key = "Reach",
+    .flag = "reach",
+    .shape = Setting::Shape::list,
+    .placeholder = "PEERS",
+    .help = "LIDs or port GUIDs that must answer across the fabric; each may add :mtu=4096 and :rate=200 for its path",
+    .apply = add_rule<Reach>,
+    .beyond_sysfs = true};

@@ -55,8 +55,6 @@ template <typename Kind> void add_rule(std::string_view text, Settings& /*settin
         group.rules.push_back(std::make_shared<Kind>());
 }
 
-inline constexpr bool beyond_sysfs = true;
-
 // In the order of --help.
 std::vector<Setting> rule_settings();
 

@@ -23,12 +23,11 @@ public:
 
 } // namespace
 
-extern const Setting verbs_setting = {SectionKind::require,
-                                      "Verbs",
-                                      "verbs",
-                                      Setting::Shape::boolean,
-                                      "BOOL",
-                                      "no",
-                                      "An ordinary user's job could use the port now",
-                                      add_rule<Verbs>,
-                                      beyond_sysfs};
+extern const Setting verbs_setting = {.key = "Verbs",
+                                      .flag = "verbs",
+                                      .shape = Setting::Shape::boolean,
+                                      .placeholder = "BOOL",
+                                      .default_value = "no",
+                                      .help = "An ordinary user's job could use the port now",
+                                      .apply = add_rule<Verbs>,
+                                      .beyond_sysfs = true};
