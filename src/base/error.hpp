@@ -1,4 +1,4 @@
-// What is thrown. Trouble with the hardware is not: that is a Fault.
+// The exceptions. Trouble with the hardware is never thrown, but returned as a Fault.
 #pragma once
 
 #include <cerrno>
@@ -10,7 +10,7 @@ struct UsageError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-// A value parser's complaint. The message says what was expected; the caller knows where.
+// Thrown by the parser of a value. The message says what was expected, and the caller adds the file and line.
 struct BadValue : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
@@ -22,7 +22,7 @@ struct NoResources : std::runtime_error {
 
 inline std::string error_text(int error) { return std::generic_category().message(error); }
 
-// For errors that say nothing about what was to be read, and must not be taken for its absence or its fault.
+// A shortage on the host must not be mistaken for a missing file or a faulty adapter.
 inline void throw_if_exhausted(int error) {
     if (error == EMFILE || error == ENFILE || error == ENOMEM || error == ENOBUFS)
         throw NoResources(std::string("ib-ready is out of ") +

@@ -112,9 +112,9 @@ bool glob_matches(const std::string& pattern, const std::string& text) {
 }
 
 size_t glob_capacity(const std::string& pattern) {
-    constexpr size_t countless = size_t{1} << 20U;
-    size_t capacity = pattern.find_first_of("*?") == std::string::npos ? 1 : countless;
-    for (size_t open = pattern.find('['); open != std::string::npos && capacity < countless;
+    constexpr size_t unlimited = size_t{1} << 20U;
+    size_t capacity = pattern.find_first_of("*?") == std::string::npos ? 1 : unlimited;
+    for (size_t open = pattern.find('['); open != std::string::npos && capacity < unlimited;
          open = pattern.find('[', open + 1)) {
         const std::string bracket = pattern.substr(open, pattern.find(']', open) - open + 1);
         size_t choices = 0;
@@ -122,7 +122,7 @@ size_t glob_capacity(const std::string& pattern) {
             choices += glob_matches(bracket, {letter}) ? 1 : 0;
         capacity *= choices;
     }
-    return capacity == 0 || capacity >= countless ? SIZE_MAX : capacity;
+    return capacity == 0 || capacity >= unlimited ? SIZE_MAX : capacity;
 }
 
 std::string glob_escape(std::string_view text) {

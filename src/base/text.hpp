@@ -24,11 +24,11 @@ std::string join(const std::vector<std::string>& words, std::string_view separat
 // "a, b and 3 more", about `width` bytes long at most.
 std::string enumerate(const std::vector<std::string>& names, size_t width);
 
-// Printable ASCII, with \xNN for every other byte, for quotes, and for '|', where Nagios splits.
+// Escapes as \xNN every byte that is not printable ASCII, quotes, and '|', at which Nagios splits its input.
 std::string printable(std::string_view text);
 std::string clip(std::string text, size_t width);
 
-// Foreign text as an error message or the verdict line shows it.
+// Untrusted text, escaped and clipped for use in a message.
 std::string excerpt(std::string_view text);
 
 // Breaks at spaces; later lines start with `indent` spaces.
@@ -40,14 +40,14 @@ template <typename Item> void append(std::vector<Item>& items, const std::vector
 
 bool has_wildcard(std::string_view pattern);
 bool glob_matches(const std::string& pattern, const std::string& text);
-// How many names a glob can match: SIZE_MAX unless its only wildcards are brackets.
+// How many names a glob can match, or SIZE_MAX if it has * or ?.
 size_t glob_capacity(const std::string& pattern);
 std::string glob_escape(std::string_view text);
 
-// The whole text must be digits of that base.
+// Fails unless the whole text is digits.
 std::optional<uint64_t> parse_digits(std::string_view text, int base = 10);
 // Decimal, or hexadecimal after 0x.
 std::optional<uint64_t> parse_number(std::string_view text);
 
-// The candidate with the smallest edit distance, whatever the letter case.
+// For "did you mean": the candidate with the smallest edit distance, ignoring case.
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates);

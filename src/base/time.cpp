@@ -41,7 +41,7 @@ std::string_view take_until(std::string_view& text, size_t end) {
     return taken;
 }
 
-// One number with its unit.
+// Consumes one number and its unit, such as "1.5min".
 std::optional<Duration> take_term(std::string_view& text) {
     constexpr std::string_view digits = "0123456789";
     if (text.starts_with('+'))

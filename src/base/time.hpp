@@ -1,4 +1,4 @@
-// Time spans. No clock: pure code gets the time as an argument.
+// Time spans. There is no clock here, because pure code gets the time as an argument.
 #pragma once
 
 #include <chrono>

@@ -1,11 +1,11 @@
-// Values as bytes, between this program and its own forks. Both ends have the same layout.
+// Serialization between this program and its forks. Both ends are the same binary, so the memory layout is the format.
 #pragma once
 
 #include "base/text.hpp"
 
 #include <cstring>
 
-// Stands beside each struct that crosses between processes. A new field fails to compile until it is listed.
+// Makes a struct serializable. The structured binding fails to compile unless every field is listed.
 // NOLINTBEGIN(*-macro-parentheses): a type name cannot be parenthesised
 #define IB_WIRE_FIELDS(Type, ...)                                         \
     template <typename Stream> void fields(Stream& stream, Type& whole) { \
@@ -47,7 +47,7 @@ template <typename Stream, typename... Values> void transfer_all(Stream& stream,
     (wire::transfer(stream, values), ...);
 }
 
-// Any struct that is not plain bytes needs a `fields(stream, value)` beside it.
+// Writes or reads the value, depending on the stream. A struct that is not trivially copyable needs IB_WIRE_FIELDS.
 template <typename Stream, typename Value> void transfer(Stream& stream, Value& value) {
     if constexpr (std::is_trivially_copyable_v<Value>) {
         stream.raw(&value, sizeof value);

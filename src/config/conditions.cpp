@@ -3,13 +3,13 @@
 
 namespace {
 
-// Of a Slurm host list. Numbers are padded to the width of the first: 08-11 has 08, and 8-11 has 8.
+// A range in a Slurm host list. Numbers are padded to the width of the first: 08-11 contains 08, and 8-11 contains 8.
 struct Range {
     uint64_t first;
     uint64_t last;
     size_t width;
 
-    [[nodiscard]] bool has(std::string_view digits) const {
+    [[nodiscard]] bool contains(std::string_view digits) const {
         const auto number = parse_digits(digits);
         return number >= first && number <= last && digits.size() == std::max(width, std::to_string(*number).size());
     }
@@ -34,41 +34,42 @@ std::vector<Range> parse_ranges(std::string_view text) {
     return ranges;
 }
 
-// Where in the name a number of those ranges may end, if it starts at one of `starts`.
-std::set<size_t> after_number(const std::vector<Range>& ranges, std::string_view name, const std::set<size_t>& starts) {
+// The offsets in `name` at which a number in `ranges` can end, if the number begins at an offset in `starts`.
+std::set<size_t> number_ends(const std::vector<Range>& ranges, std::string_view name, const std::set<size_t>& starts) {
     std::set<size_t> ends;
     for (const size_t start : starts)
         for (size_t end = start + 1; end <= name.size() && parse_digits(name.substr(start, end - start)); ++end)
-            if (std::ranges::any_of(ranges,
-                                    [&](const Range& range) { return range.has(name.substr(start, end - start)); }))
+            if (std::ranges::any_of(
+                    ranges, [&](const Range& range) { return range.contains(name.substr(start, end - start)); }))
                 ends.insert(end);
     return ends;
 }
 
-// The list is not expanded, so its size does not matter. It is checked to its end, whatever the name.
-bool host_list_has(std::string_view list, std::string_view name) {
-    std::set<size_t> reached{0};
+// Matches without expanding the list, which may be huge. Always parses the whole list, so any name finds its errors.
+bool host_list_contains(std::string_view list, std::string_view name) {
+    // The offsets in `name` up to which the parts so far can match. Numbers vary in length, so there may be several.
+    std::set<size_t> offsets{0};
     while (!list.empty()) {
         const size_t length = list.starts_with('[') ? list.find(']') + 1 : std::min(list.find('['), list.size());
         const std::string_view part = list.substr(0, length);
         list.remove_prefix(length);
         if (part.starts_with('[')) {
-            reached = after_number(parse_ranges(part.substr(1, length - 2)), name, reached);
+            offsets = number_ends(parse_ranges(part.substr(1, length - 2)), name, offsets);
             continue;
         }
         if (part.empty() ||
             lower(part).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos)
             reject_host_list();
         std::set<size_t> ends;
-        for (const size_t start : reached)
+        for (const size_t start : offsets)
             if (name.substr(start).starts_with(part))
                 ends.insert(start + length);
-        reached = std::move(ends);
+        offsets = std::move(ends);
     }
-    return reached.contains(name.size());
+    return offsets.contains(name.size());
 }
 
-// As for any list, but a comma in brackets, and the spaces round it, split nothing.
+// Like list_items(), but a comma inside brackets does not split. Such commas are masked as NUL meanwhile.
 std::vector<std::string> host_items(std::string_view value) {
     std::string text;
     bool in_brackets = false;
@@ -83,30 +84,30 @@ std::vector<std::string> host_items(std::string_view value) {
     return items;
 }
 
-// As a glob it would match nothing.
-void refuse_negation(std::string_view glob) {
+// A leading ! or ^ looks like a negation, but as a glob would match nothing.
+void reject_negation(std::string_view glob) {
     if (glob.starts_with('!') || glob.starts_with('^'))
         throw BadValue("a glob on what is meant; there is no negation");
 }
 
 bool host_matches(const std::string& pattern, const std::string& name) {
-    return is_host_list(pattern) ? host_list_has(pattern, name) : glob_matches(pattern, name);
+    return is_host_list(pattern) ? host_list_contains(pattern, name) : glob_matches(pattern, name);
 }
 
-// A pasted name may have brackets.
+// A product name may contain brackets, so it is also compared literally.
 bool product_matches(const std::string& pattern, const std::string& name) {
     return pattern == name || glob_matches(pattern, name);
 }
 
-template <typename Match> bool admits(const std::vector<std::string>& patterns, const std::string& name, Match match) {
+// A condition without patterns is met by every host.
+template <typename Match> bool is_met(const std::vector<std::string>& patterns, const std::string& name, Match match) {
     return patterns.empty() ||
-           std::ranges::any_of(patterns, [&](const std::string& one) { return match(lower(one), lower(name)); });
+           std::ranges::any_of(patterns, [&](const auto& item) { return match(lower(item), lower(name)); });
 }
 
-// In a glob that is meant as one, a bracket names each character once, a range rises from digit to digit or from
-// letter to letter, and no lone letter stands among digits. A slip in a host list, as in [001-O64], breaks one of
-// those.
-bool is_sound_bracket(std::string_view inside) {
+// Tells a deliberate glob from a mistyped host list such as [001-O64]. A deliberate bracket names each character once,
+// its ranges rise from digit to digit or from letter to letter, and no lone letter stands among digits.
+bool is_plausible_bracket(std::string_view inside) {
     const auto is_digit = [&](size_t at) { return std::isdigit(inside[at]) != 0; };
     const bool has_digits = inside.find_first_of("0123456789") != std::string_view::npos;
     std::set<char> named;
@@ -123,12 +124,12 @@ bool is_sound_bracket(std::string_view inside) {
     return !named.empty();
 }
 
-// What is wrong with a glob on every host, or nothing.
+// Why the glob is suspect whatever the host's name, or "".
 std::string_view glob_flaw(std::string_view glob) {
     for (size_t at = 0; at < glob.size(); ++at) {
         if (glob[at] == '[' && glob.find(']', at) != std::string_view::npos) {
             const size_t open = std::exchange(at, glob.find(']', at));
-            if (!is_sound_bracket(glob.substr(open + 1, at - open - 1)))
+            if (!is_plausible_bracket(glob.substr(open + 1, at - open - 1)))
                 return "looks like a mistyped host list, and is taken as a glob";
         } else if (std::string_view("@+!^[]").find(glob[at]) != std::string_view::npos) {
             return "can match no host name";
@@ -138,7 +139,7 @@ std::string_view glob_flaw(std::string_view glob) {
 }
 
 bool slurm_would_match(const std::string& glob, const std::string& name) try {
-    return has_wildcard(glob) && host_list_has(glob, name);
+    return has_wildcard(glob) && host_list_contains(glob, name);
 } catch (const BadValue&) {
     return false;
 }
@@ -149,14 +150,14 @@ void add_hosts(Section& section, std::string_view value) {
     if (value.empty())
         section.hosts.clear();
     for (const std::string& item : host_items(value)) {
-        refuse_negation(item);
+        reject_negation(item);
         if (item.size() > longest_value)
             throw BadValue(
                 fmt::format("a glob of at most {} bytes, or a host list of at most {}", longest_glob, longest_value));
         if (item.find('.') != std::string::npos || (!is_host_list(item) && !is_name_pattern(item)))
             throw BadValue("short host names without the domain, as globs or host lists, such as login* gpu[01-16]");
         if (is_host_list(item))
-            host_list_has(item, "");
+            host_list_contains(item, ""); // throws if the list is malformed
         else
             check_glob(item);
         section.hosts.push_back(item);
@@ -167,7 +168,7 @@ void add_product(Section& section, std::string_view value) {
     if (std::ranges::any_of(value, [](unsigned char byte) { return byte < ' ' || byte > '~'; }) ||
         value.starts_with('"') || value.starts_with('\''))
         throw BadValue("one product name or glob, in plain ASCII");
-    refuse_negation(value);
+    reject_negation(value);
     check_glob_length(value);
     if (value.empty())
         section.products.clear();
@@ -176,18 +177,19 @@ void add_product(Section& section, std::string_view value) {
 }
 
 std::string unmet_condition(const Section& section, const HostIdentity& host) {
-    if (!admits(section.hosts, host.short_name, host_matches))
+    if (!is_met(section.hosts, host.short_name, host_matches))
         return "Host=" + join(section.hosts, " ");
-    return admits(section.products, host.product, product_matches) ? "" : "Product=" + join(section.products, " or ");
+    return is_met(section.products, host.product, product_matches) ? "" : "Product=" + join(section.products, " or ");
 }
 
 std::vector<std::string> host_warnings(const std::vector<Section>& sections, const HostIdentity& host) {
     std::vector<std::string> warnings;
-    if (host.is_unnamed() && std::ranges::any_of(sections, [](const Section& one) { return !one.hosts.empty(); }))
+    if (host.is_unnamed() &&
+        std::ranges::any_of(sections, [](const Section& section) { return !section.hosts.empty(); }))
         warnings.emplace_back(
             "this host has no name yet, so sections with Host= may be missed; Product= needs no name");
     for (const Section& section : sections) {
-        const bool is_missed = !admits(section.hosts, host.short_name, host_matches);
+        const bool is_missed = !is_met(section.hosts, host.short_name, host_matches);
         for (const std::string& item : section.hosts) {
             std::string flaw(is_host_list(item) ? "" : glob_flaw(lower(item)));
             if (is_missed && !is_host_list(item) && slurm_would_match(lower(item), lower(host.short_name)))

@@ -5,7 +5,7 @@
 #include <functional>
 #include <sys/stat.h>
 
-// Calls back with each line that is neither blank nor a comment, and its "FILE:LINE".
+// Calls `visit` with each line that is neither blank nor a comment, and with the line's "FILE:LINE".
 static void for_each_entry(std::string_view text, const std::string& path,
                            const std::function<void(std::string_view, const std::string&)>& visit) {
     if (text.starts_with("\xEF\xBB\xBF"))

@@ -40,25 +40,25 @@ const std::vector<Flag>& flags_table() {
     // clang-format off
     static const std::vector<Flag> table{
         {"check", "", mode, Mode::check, "Look once and print one line"},
-        {"unit", "NAME", of_mode, Mode::check, "With --check: judge as the hold of that unit does",
+        {"unit", "NAME", sub_option, Mode::check, "With --check: judge as the hold of that unit does",
          [](Value v, Options& o) { o.unit = unit_value(v); }},
-        {"health", "", of_mode, Mode::check, "With --check: for scripts that drain; go on by the last good settings",
+        {"health", "", sub_option, Mode::check, "With --check: for scripts that drain; go on by the last good settings",
          [](Value, Options& o) { o.health = true; }},
         {"status", "", mode, Mode::status, "Look once and print a table of every RDMA port"},
         {"monitor", "", mode, Mode::monitor, "Stay, log every change, keep the metrics file current"},
         {"links", "", mode, Mode::links, "List what is cabled to what, from this host outward"},
-        {"hops", "N|all", of_mode, Mode::links, "With --links: how far to go (default: 1)",
+        {"hops", "N|all", sub_option, Mode::links, "With --links: how far to go (default: 1)",
          [](Value v, Options& o) { o.hops = hops_value(v); }},
         {"counters", "", mode, Mode::counters, "Print the port counters"},
-        {"window", "SPAN", of_mode, Mode::counters, "With --counters: their change over this time",
+        {"window", "SPAN", sub_option, Mode::counters, "With --counters: their change over this time",
          [](Value v, Options& o) { o.window = finite_timespan_value(v, 1ms); }},
         {"probe", "", mode, Mode::probe, "Test and time the data path of each port, as the calling user"},
         {"dump", "DIR", mode, Mode::dump, "Record this host in a new folder, which --sysfs-root replays",
          [](Value v, Options& o) { o.dump = nonempty_path(v); }},
         {"print-config", "", mode, Mode::print_config, "Print the settings in force, and where each came from"},
-        {"from-host", "", of_mode, Mode::print_config, "With --print-config: a drop-in that pins the present ports",
+        {"from-host", "", sub_option, Mode::print_config, "With --print-config: a drop-in that pins the present ports",
          [](Value, Options& o) { o.from_host = true; }},
-        {"cabling", "", of_mode, Mode::print_config, "With --from-host: pin what each cable leads to as well",
+        {"cabling", "", sub_option, Mode::print_config, "With --from-host: pin what each cable leads to as well",
          [](Value, Options& o) { o.from_host = o.cabling = true; }},
         {"help", "", mode, Mode::help, "Print this text"},
         {"version", "", mode, Mode::version, "Print the version"},
@@ -79,7 +79,8 @@ const std::vector<Flag>& flags_table() {
          [](Value v, Options& o) { o.config = nonempty_path(v); }},
         {"sysfs-root", "DIR", general, Mode::wait, "Take local state from this tree alone, in place of /sys",
          [](Value v, Options& o) { o.sysfs_root = nonempty_path(v); }},
-        {"host", "NAME", general, Mode::wait, "With --check, --status or --print-config: choose sections as that host would",
+        {"host", "NAME", general, Mode::wait,
+         "With --check, --status or --print-config: choose sections as that host would",
          [](Value v, Options& o) { o.host = host_value(v); }},
         {"product", "NAME", general, Mode::wait, "The same, as a host of that product would",
          [](Value v, Options& o) { o.product = name_value(v); }},
@@ -100,9 +101,9 @@ std::string help_text() {
     for (const Setting& setting : settings_table()) {
         if (title != section_title(setting.section))
             settings += fmt::format("\nSettings of [{}]:\n", title = section_title(setting.section));
-        const std::string preset =
+        const std::string default_note =
             setting.default_value.empty() ? "" : fmt::format(" (default: {})", setting.default_value);
-        settings += help_row(setting.flag, setting.placeholder, std::string(setting.help) + preset);
+        settings += help_row(setting.flag, setting.placeholder, std::string(setting.help) + default_note);
     }
     return fmt::format("Usage: ib-ready [MODE] [OPTION...]\n\n"
                        "Without a mode, wait until this host's InfiniBand is usable, and tell systemd.\n\n"

@@ -1,4 +1,4 @@
-// Settings files.
+// The parser of settings files.
 #include "config/sections.hpp"
 
 namespace {
@@ -18,7 +18,7 @@ std::vector<LogicalLine> logical_lines(std::string_view text) {
     std::vector<LogicalLine> lines;
     bool continued = false;
     for (size_t number = 1; !text.empty(); ++number) {
-        // On any line, since files get joined with cat.
+        // Any line may start with a byte order mark, since files get joined with cat.
         if (text.starts_with(byte_order_mark))
             text.remove_prefix(byte_order_mark.size());
         const size_t end = std::min(text.find_first_of("\r\n"), text.size());

@@ -2,7 +2,7 @@
 
 constexpr std::string_view word_prefix = "ib-ready.";
 
-// As the kernel splits them: only double quotes protect spaces.
+// Splits as the kernel does: only double quotes protect spaces.
 static std::vector<std::string> kernel_words(std::string_view text) {
     std::vector<std::string> words(1);
     bool quoted = false;
@@ -17,8 +17,8 @@ static std::vector<std::string> kernel_words(std::string_view text) {
     return words;
 }
 
-// The kernel and systemd both take '_' and '-' for the same in names.
-static std::string folded(std::string_view text) {
+// The kernel and systemd both treat '_' and '-' in names as equal.
+static std::string normalized(std::string_view text) {
     std::string result = lower(text);
     std::ranges::replace(result, '_', '-');
     return result;
@@ -29,7 +29,7 @@ std::vector<Assignment> parse_kernel_command_line(std::string_view text) {
     std::vector<Assignment> assignments;
     for (const std::string& word : kernel_words(text)) {
         const size_t equals = word.find('=');
-        std::string name = folded(word.substr(0, equals));
+        std::string name = normalized(word.substr(0, equals));
         if (!name.starts_with(word_prefix))
             continue;
         name.erase(0, word_prefix.size());
@@ -53,7 +53,7 @@ std::vector<Assignment> parse_kernel_command_line(std::string_view text) {
 bool asks_for_rescue(std::string_view text) {
     bool rescue = false;
     for (const std::string& word : kernel_words(text))
-        if (folded(word).starts_with("ib-ready.infiniband="))
-            rescue = folded(word) == folded(rescue_word);
+        if (normalized(word).starts_with("ib-ready.infiniband="))
+            rescue = normalized(word) == normalized(rescue_word);
     return rescue;
 }

@@ -1,16 +1,16 @@
-// From the sections of all sources to the settings in force.
+// Merges the sections of all sources into the settings in force.
 #include "config/sections.hpp"
 #include "rules/rule.hpp"
 
-static std::vector<Assignment> surviving(std::vector<Assignment> assignments) {
-    // Backwards, so that the last word on each key is met first.
+static std::vector<Assignment> without_overridden(std::vector<Assignment> assignments) {
+    // The last assignment to a key wins, except that lists add up until an empty value resets them. So go backwards.
     std::ranges::reverse(assignments);
     std::vector<Assignment> kept;
-    std::map<const Setting*, bool> closed;
+    std::map<const Setting*, bool> is_final;
     for (const Assignment& assignment : assignments) {
-        if (closed[assignment.setting])
+        if (is_final[assignment.setting])
             continue;
-        closed[assignment.setting] = assignment.value.empty() || assignment.setting->shape != Setting::Shape::list;
+        is_final[assignment.setting] = assignment.value.empty() || assignment.setting->shape != Setting::Shape::list;
         if (!assignment.value.empty())
             kept.push_back(assignment);
     }
@@ -22,7 +22,7 @@ static bool sets_key(const Section& section, std::string_view key) {
                                [&](const Assignment& assignment) { return assignment.setting->key == key; });
 }
 
-// Every look goes through all of them for every port, and must end within the deadline.
+// Each verdict tests every port against all groups, selectors and rules, and must finish within the deadline.
 static void check_limits(const Settings& settings) {
     const auto check = [](size_t count, size_t limit, std::string_view what) {
         if (count > limit)
@@ -56,11 +56,11 @@ std::vector<Section> merge_sections(const std::vector<Section>& sections, const 
         append(merged[index].assignments, section.assignments);
     }
     for (Section& section : merged)
-        section.assignments = surviving(section.assignments);
+        section.assignments = without_overridden(section.assignments);
     return merged;
 }
 
-static void note_conditions(const std::vector<Section>& sections, Settings& settings) {
+static void record_conditions(const std::vector<Section>& sections, Settings& settings) {
     for (const Section& section : sections) {
         if (std::string condition = unmet_condition(section, settings.host); !condition.empty())
             settings.skipped.push_back({section.header(), section.origin, std::move(condition)});
@@ -69,25 +69,26 @@ static void note_conditions(const std::vector<Section>& sections, Settings& sett
     }
 }
 
-// Shares the groups out between those in force and the idle ones.
+// Sorts the groups into `settings.groups`, which apply to this run, and `settings.idle_groups`.
 static void choose_groups(std::vector<Group> groups, When phase, const std::string& unit, Settings& settings) {
     const auto names_unit = [&](const Group& group) { return group.when != When::check && group.units.contains(unit); };
-    const bool is_named = std::ranges::any_of(groups, names_unit);
+    const bool some_group_names_unit = std::ranges::any_of(groups, names_unit);
     for (Group& group : groups) {
         const bool fits_phase = unit.empty() && (phase == When::always || group.when == phase);
-        const bool in_force = is_named ? names_unit(group) : group.when == When::always || fits_phase;
+        const bool in_force = some_group_names_unit ? names_unit(group) : group.when == When::always || fits_phase;
         (in_force ? settings.groups : settings.idle_groups).push_back(std::move(group));
     }
 }
 
-// A group for all modes shows that the host has InfiniBand even to a unit that does not wait for that group.
-static bool names_hardware(const Settings& settings) {
-    const auto does = [](const Group& group) {
+// Ports= or a number in MinPorts= implies that the host has InfiniBand. An idle group implies that too if it has
+// When=always, since it is then idle only because --unit chose other groups.
+static bool implies_infiniband(const Settings& settings) {
+    const auto names_ports = [](const Group& group) {
         return !group.ports.empty() || (group.states_min_ports && group.min_ports);
     };
-    return std::ranges::any_of(settings.groups, does) ||
+    return std::ranges::any_of(settings.groups, names_ports) ||
            std::ranges::any_of(settings.idle_groups,
-                               [&](const Group& group) { return group.when == When::always && does(group); });
+                               [&](const Group& group) { return group.when == When::always && names_ports(group); });
 }
 
 Settings make_settings(const std::vector<Section>& sections, const HostIdentity& host, When phase,
@@ -96,7 +97,7 @@ Settings make_settings(const std::vector<Section>& sections, const HostIdentity&
     Settings settings;
     settings.host = host;
     settings.warnings = host_warnings(sections, host);
-    note_conditions(sections, settings);
+    record_conditions(sections, settings);
     Group defaults;
     for (const Setting& setting : settings_table())
         apply_value(setting, setting.default_value, settings, defaults);
@@ -115,7 +116,7 @@ Settings make_settings(const std::vector<Section>& sections, const HostIdentity&
     }
     settings.has_rules = !groups.empty();
     choose_groups(std::move(groups), phase, unit, settings);
-    if (names_hardware(settings) && !sets_key(merged.front(), "InfiniBand"))
+    if (implies_infiniband(settings) && !sets_key(merged.front(), "InfiniBand"))
         settings.infiniband = Expectation::required;
     if (settings.groups.empty())
         settings.groups.push_back(defaults);

@@ -29,7 +29,7 @@ std::string mode_flag(Mode mode) {
     reject_usage("unknown flag " + excerpt(word) + "; did you mean " + nearest(word, names) + "?");
 }
 
-// Not getopt_long, which takes abbreviations: each new flag could then break somebody's script.
+// getopt_long is not used because it accepts abbreviations, so each new flag could break somebody's script.
 class OptionParser {
 public:
     explicit OptionParser(const std::vector<std::string>& words) : words_(words.begin(), words.end()) {}
@@ -69,7 +69,7 @@ private:
         if (const Setting* setting = setting_with_flag(name))
             take_setting(*setting, flag, value);
         else if (const Flag* known = flag_named(name))
-            take_other(*known, flag, value);
+            take_plain_flag(*known, flag, value);
         else
             reject_unknown(flag);
     }
@@ -81,14 +81,14 @@ private:
         options_.assignments.push_back(make_assignment(setting, text, "flag " + flag, "ib-ready: " + flag));
     }
 
-    void take_other(const Flag& known, const std::string& flag, std::optional<std::string> value) {
+    void take_plain_flag(const Flag& known, const std::string& flag, std::optional<std::string> value) {
         if (known.placeholder.empty() && value)
             reject_usage(flag + " takes no value");
         if (!known.placeholder.empty() && !value)
             value = take_value(flag, known.placeholder);
         given_.push_back(&known);
         if (known.kind == Flag::Kind::mode)
-            options_.mode = std::max(options_.mode, known.mode); // --help and --version come last, and win
+            options_.mode = std::max(options_.mode, known.mode); // --help and --version are the highest, and win
         if (known.apply == nullptr)
             return;
         try {
@@ -104,18 +104,18 @@ private:
             const std::string name = "--" + std::string(flag->name);
             if (flag->kind == Flag::Kind::mode && flag->mode != mode)
                 reject_usage(name + " cannot be combined with " + mode_flag(mode));
-            if (flag->kind == Flag::Kind::of_mode && flag->mode != mode)
+            if (flag->kind == Flag::Kind::sub_option && flag->mode != mode)
                 reject_usage(name + " needs " + mode_flag(flag->mode));
         }
         if (options_.retry && mode != Mode::wait && mode != Mode::check)
             reject_usage("--retry cannot be combined with " + mode_flag(mode));
         if (options_.health && (options_.retry || options_.format != Format::text))
             reject_usage("--health takes neither --retry, nor --json or another --format");
-        const bool tries_a_file = mode == Mode::check || mode == Mode::status || mode == Mode::print_config;
-        if ((options_.host || options_.product) && (!tries_a_file || options_.retry))
+        const bool can_act_as_other_host = mode == Mode::check || mode == Mode::status || mode == Mode::print_config;
+        if ((options_.host || options_.product) && (!can_act_as_other_host || options_.retry))
             reject_usage("--host and --product need --check, --status or --print-config, and no --retry");
-        const bool one_verdict = mode == Mode::wait || mode == Mode::check || mode == Mode::status;
-        if (options_.format > Format::json && !one_verdict)
+        const bool gives_one_verdict = mode == Mode::wait || mode == Mode::check || mode == Mode::status;
+        if (options_.format > Format::json && !gives_one_verdict)
             reject_usage("--format must be text or json with " + mode_flag(mode));
         if (options_.format != Format::text && options_.from_host)
             reject_usage("--from-host prints a settings file, and takes neither --json nor another --format");
@@ -137,25 +137,25 @@ std::string Options::value_of(std::string_view key) const {
 }
 
 std::vector<std::string> flags_without_effect(const Options& options) {
-    const bool checks = options.mode == Mode::check || options.mode == Mode::status;
+    const bool is_check = options.mode == Mode::check || options.mode == Mode::status;
     const std::string mode = options.cabling     ? "--cabling"
                              : options.from_host ? "--from-host"
                                                  : mode_flag(options.mode);
-    const auto is_void = [&](const Setting& setting) {
+    const auto is_ignored = [&](const Setting& setting) {
         if (setting.section == SectionKind::require)
             return (options.cabling && is_one_of(setting.key, {"MinPorts", "Neighbor"})) ||
-                   (checks && options.unit.empty() && setting.key == "Units");
+                   (is_check && options.unit.empty() && setting.key == "Units");
         if (options.from_host)
             return !is_one_of(setting.key, {"Timeout", "Ignore", "MKeyFile"});
-        return checks &&
+        return is_check &&
                (setting.section == SectionKind::monitor || is_one_of(setting.key, {"Settle", "Wait", "NodeNameMap"}) ||
                 (options.retry && setting.key == "Timeout"));
     };
     std::vector<std::string> sentences;
     for (const Setting& setting : settings_table())
-        if (is_void(setting) && options.sets(setting.key))
+        if (is_ignored(setting) && options.sets(setting.key))
             sentences.push_back(fmt::format("--{} has no effect with {}", setting.flag, mode));
-    if (checks && lower(options.value_of("When")) == "boot")
+    if (is_check && lower(options.value_of("When")) == "boot")
         sentences.push_back("the rule flags have no effect with " + mode + ", since --when=boot keeps them for waits");
     return sentences;
 }

@@ -1,4 +1,4 @@
-// The command line, and the settings that it leads to. Every fault throws UsageError.
+// The command line, and the settings that result. Bad input throws UsageError.
 #pragma once
 
 #include "config/sections.hpp"
@@ -23,7 +23,7 @@ struct Options {
     std::string config;
     std::string sysfs_root;
     std::string dump;
-    // In place of this host's own.
+    // --host and --product, which replace this host's own name and product.
     std::optional<std::string> host;
     std::optional<std::string> product;
     int hops = 1;
@@ -32,33 +32,33 @@ struct Options {
     bool cabling = false;
     std::vector<Assignment> assignments;
 
-    // Whether a flag gives that setting a value.
+    // Whether a flag gives the setting a value.
     [[nodiscard]] bool sets(std::string_view key) const;
-    // The last flag's value for it, or nothing.
+    // The value that the last flag gave the setting, or "".
     [[nodiscard]] std::string value_of(std::string_view key) const;
 };
 
 Options parse_options(const std::vector<std::string>& words);
 
-// A sentence for each flag that the mode takes but does not go by.
+// A warning for each flag that the mode accepts but ignores.
 std::vector<std::string> flags_without_effect(const Options& options);
 
-// Known even if the command line is bad, or there is no memory to parse it in.
+// Finds the format without allocating or throwing, so that usage errors and a lack of memory are reported in it too.
 Format format_asked_for(std::span<char*> words);
 
 std::string help_text();
 
 // A flag that is not a setting.
 struct Flag {
-    enum class Kind { mode, general, of_mode };
+    enum class Kind { mode, general, sub_option };
     // Throws BadValue.
     using Apply = void (*)(const std::string& value, Options& options);
 
     std::string_view name;
-    // Empty if it takes no value.
+    // Empty if the flag takes no value.
     std::string_view placeholder;
     Kind kind;
-    // The mode that it chooses, or belongs to.
+    // The mode that a `mode` flag selects, or that a `sub_option` needs.
     Mode mode;
     std::string_view help;
     Apply apply = nullptr;
@@ -73,21 +73,21 @@ struct SettingsFile {
 
 std::vector<SettingsFile> read_settings_files(const Options& options);
 
-// Those of the files, the kernel command line and the flags, in order and for all hosts.
+// The sections of the files, the kernel command line and the flags, in that order. Host= is not applied yet.
 std::vector<Section> load_sections(const std::vector<SettingsFile>& files, const Options& options);
 
-// Those sections as the mode goes by them.
+// The settings for this host, with the groups that apply to the mode and to --unit.
 Settings settings_for_mode(const std::vector<Section>& sections, const Options& options, const HostIdentity& host);
 
 // Changes when a settings file is added, removed or written.
 std::string settings_stamp(const Options& options);
 
-// From MKeyFile= or ibdiag.conf: never from a flag or a setting, which every user can read.
+// Reads the M_Key from MKeyFile= or ibdiag.conf. No flag or setting holds the key, since every user can read those.
 Read<uint64_t> load_mkey(const Settings& settings);
 
 struct NodeNameMap {
     std::map<uint64_t, std::string> names;
-    // About the lines that are skipped.
+    // Names the first malformed line, if any.
     std::string warning;
 };
 

@@ -1,4 +1,4 @@
-// From files, the kernel command line and flags to the settings in force. Every fault throws UsageError.
+// Parses files, the kernel command line and flags into sections, and merges these. Bad input throws UsageError.
 #pragma once
 
 #include "model/settings.hpp"
@@ -18,11 +18,11 @@ struct Assignment {
     std::string origin;
 };
 
-// As a source states it.
+// A section as written in one source, or the result of merging several.
 struct Section {
     SectionKind kind = SectionKind::gate;
     std::string name{};
-    // "FILE:LINE" of its header, if it is from a file.
+    // "FILE:LINE" of the header. Empty unless the section is from a file.
     std::string origin{};
     std::vector<std::string> hosts{};
     std::vector<std::string> products{};
@@ -31,42 +31,42 @@ struct Section {
     [[nodiscard]] std::string header() const {
         return fmt::format("[{}{}{}]", section_title(kind), name.empty() ? "" : " ", name);
     }
-    // The shipped file has a [Require] without settings.
+    // An empty [Require], as in the shipped file, is not a group.
     [[nodiscard]] bool is_group() const {
         return kind == SectionKind::require && !(name.empty() && assignments.empty());
     }
 };
 
-// The values of Host= and Product=. They throw BadValue.
+// Parse the values of Host= and Product=. Both throw BadValue.
 void add_hosts(Section& section, std::string_view value);
 void add_product(Section& section, std::string_view value);
-// Such as "Host=gpu*", or nothing if the section is for this host.
+// The condition that excludes this host, such as "Host=gpu*", or "" if the section applies.
 std::string unmet_condition(const Section& section, const HostIdentity& host);
-// A sentence for each Host= that is likely to miss a host that it is meant for.
+// A warning for each Host= that probably misses a host that it is meant for.
 std::vector<std::string> host_warnings(const std::vector<Section>& sections, const HostIdentity& host);
 
-// Checks the value, and throws a UsageError that starts with `label`.
+// A bad value throws a UsageError that starts with `label`.
 Assignment make_assignment(const Setting& setting, std::string_view value, std::string origin,
                            const std::string& label);
 
-// Sections for flags or the kernel command line, whose lists replace those of earlier sources.
+// Wraps flags or kernel parameters in sections. Their lists replace those of earlier sources, and do not extend them.
 std::vector<Section> overriding_sections(const std::vector<Assignment>& assignments);
 
-// In the syntax of systemd.syntax(7). Nothing is skipped.
+// The syntax is that of systemd.syntax(7), but an unknown key or section is an error.
 std::vector<Section> parse_settings_file(std::string_view text, const std::string& path);
-// The value as a file must state it to mean the same.
+// Adds quotes if a settings file would otherwise misread the value.
 std::string quote_value(const std::string& value);
 
-// The ib_ready.FLAG=VALUE words.
+// Parses the ib_ready.FLAG=VALUE parameters, and skips all others.
 std::vector<Assignment> parse_kernel_command_line(std::string_view text);
 inline constexpr std::string_view rescue_word = "ib_ready.infiniband=off";
-// Whether the last word on InfiniBand= is the rescue word, however bad the other words are.
+// Whether the last ib_ready.infiniband= parameter says off. Errors in other parameters do not matter.
 bool asks_for_rescue(std::string_view text);
 
-// [Gate], [Monitor], [Require], then the named groups. Only the assignments that still count remain.
+// Returns [Gate], [Monitor], [Require], then the named groups, without the assignments that later ones override.
 std::vector<Section> merge_sections(const std::vector<Section>& sections, const HostIdentity& host);
 
-// Merges them first. `phase` is When::boot for a wait, When::check for the other modes, When::always for every group.
-// With a `unit`, the groups are those that hold it, whatever the phase.
+// Merges the sections and applies their values. `phase` is When::boot for a wait, When::check for the other modes, and
+// When::always for every group. With a `unit`, Units= chooses the groups and `phase` is ignored.
 Settings make_settings(const std::vector<Section>& sections, const HostIdentity& host, When phase,
                        const std::string& unit = "");

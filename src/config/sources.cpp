@@ -6,10 +6,11 @@
 #include <sys/stat.h>
 
 constexpr const char* main_file = "/etc/ib-ready.conf";
-// For all files together.
+// The limit is on all files together.
 constexpr size_t settings_size_limit = size_t{1} << 20U;
 
-// By systemd's rules: in the order of their names, and of one name only the last folder's.
+// Drop-ins follow systemd's rules: they are sorted by name, and a later folder hides an earlier one's file of that
+// name.
 static std::vector<std::string> settings_paths(const Options& options) {
     if (!options.config.empty())
         return {options.config};
@@ -24,7 +25,7 @@ static std::vector<std::string> settings_paths(const Options& options) {
                 drop_ins[name] = folder + name;
     }
     std::vector<std::string> paths;
-    // A link to nowhere is an error, not a missing file.
+    // lstat, because a dangling link is an error and not a missing file.
     if (struct stat status{}; lstat(main_file, &status) == 0 || errno != ENOENT)
         paths.emplace_back(main_file);
     for (const auto& [name, path] : drop_ins)
@@ -33,7 +34,7 @@ static std::vector<std::string> settings_paths(const Options& options) {
 }
 
 static std::string kernel_command_line() {
-    // As in systemd's own tools.
+    // systemd's own tools honour this variable too.
     if (const char* line = std::getenv("SYSTEMD_PROC_CMDLINE"))
         return line;
     return read_file("/proc/cmdline", settings_size_limit).text;
@@ -47,28 +48,29 @@ static bool flags_turn_gate_on(const Options& options) {
     return on;
 }
 
-// Then no file is read, so that none can be in the way.
+// A rescue boot reads no settings file, so that a broken file cannot hold it up.
 static bool is_rescue(const Options& options) {
     return options.config.empty() && asks_for_rescue(kernel_command_line()) && !flags_turn_gate_on(options);
 }
 
-// Flags merge into the unnamed group, and would be dropped with it without a word.
-static void refuse_void_flags(const std::vector<Section>& sections, const Options& options, const Settings& settings) {
+// Rule flags join the unnamed group. If that group is idle in this run, the flags would be silently ignored.
+static void reject_ignored_flags(const std::vector<Section>& sections, const Options& options,
+                                 const Settings& settings) {
     const auto flag = std::ranges::find_if(
-        options.assignments, [](const Assignment& one) { return one.setting->section == SectionKind::require; });
+        options.assignments, [](const Assignment& given) { return given.setting->section == SectionKind::require; });
     const bool is_idle = !settings.idle_groups.empty() && settings.idle_groups.front().name.empty();
     if (flag == options.assignments.end() || options.sets("When") || !is_idle)
         return;
-    const std::string voided = " would void --" + std::string(flag->setting->flag);
+    const std::string complaint = " would void --" + std::string(flag->setting->flag);
     const Section unnamed = merge_sections(sections, settings.host).at(static_cast<size_t>(SectionKind::require));
     for (const Assignment& when : unnamed.assignments)
         if (when.setting->key == "When" && lower(when.value) != "always")
-            throw UsageError(when.origin + ": When=" + when.value + voided +
+            throw UsageError(when.origin + ": When=" + when.value + complaint +
                              "; name that section, as in [Require NAME], or add --when=always");
-    throw UsageError("ib-ready: --unit" + voided + ", since a group names that unit; add --units=" + options.unit);
+    throw UsageError("ib-ready: --unit" + complaint + ", since a group names that unit; add --units=" + options.unit);
 }
 
-// A typo may be baked into the boot entry, where the person at the console can only add a word.
+// A rescue must work despite a typo in the boot entry, where the person at the console may only be able to append.
 static std::vector<Assignment> rescue_assignments(const std::string& command_line) {
     try {
         return parse_kernel_command_line(command_line);
@@ -81,14 +83,14 @@ static std::vector<Assignment> rescue_assignments(const std::string& command_lin
 
 std::vector<SettingsFile> read_settings_files(const Options& options) {
     std::vector<SettingsFile> files;
-    size_t room = settings_size_limit;
+    size_t bytes_left = settings_size_limit;
     for (const std::string& path : is_rescue(options) ? std::vector<std::string>() : settings_paths(options)) {
-        FileText file = read_file_or_pipe(path, room);
+        FileText file = read_file_or_pipe(path, bytes_left);
         if (file.error == EFBIG)
             throw UsageError(printable(path) + ": too large: the limit for all settings files together is 1 MiB");
         if (file.error != 0)
             throw UsageError(printable(path) + ": cannot be read: " + error_text(file.error));
-        room -= file.text.size();
+        bytes_left -= file.text.size();
         files.push_back({path, std::move(file.text)});
     }
     return files;
@@ -108,7 +110,7 @@ std::vector<Section> load_sections(const std::vector<SettingsFile>& files, const
 Settings settings_for_mode(const std::vector<Section>& sections, const Options& options, const HostIdentity& host) {
     Settings settings =
         make_settings(sections, host, options.mode == Mode::wait ? When::boot : When::check, options.unit);
-    refuse_void_flags(sections, options, settings);
+    reject_ignored_flags(sections, options, settings);
     return settings;
 }
 

@@ -1,4 +1,4 @@
-// The settings that are not rules, and the table of all.
+// The table of all settings. Those that are rules are defined in src/rules.
 #include "config/sections.hpp"
 #include "rules/rule.hpp"
 
@@ -115,13 +115,13 @@ void apply_value(const Setting& setting, std::string_view value, Settings& setti
     if (items.empty())
         throw BadValue("at least one item, or nothing at all to reset the list");
     for (const std::string& item : items) {
-        const size_t rules = group.rules.size();
+        const size_t rules_before = group.rules.size();
         setting.apply(item, settings, group);
-        if (group.rules.size() > rules) {
+        if (group.rules.size() > rules_before) {
             group.rules.back()->setting = &setting;
             group.rules.back()->value = item;
         }
-        // Last, so that a glob is refused with its own, lower limit.
+        // Checked last, so that an overlong glob is reported with the lower limit for globs.
         if (item.size() > longest_value)
             throw BadValue(fmt::format("a value of at most {} bytes", longest_value));
     }

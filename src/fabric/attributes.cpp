@@ -1,10 +1,10 @@
-// The subnet management attributes that describe nodes, ports and paths.
+// Decodes the management attributes that describe nodes, ports and paths.
 #include "fabric/mad_port.hpp"
 
 #include <endian.h>
 #include <infiniband/sa.h>
 
-// Read by position, since libibmad names these fields only from version 49.
+// Reads CapabilityMask2 and LinkSpeedExtActive2 by offset, since libibmad names the XDR fields only from version 49.
 static bool runs_at_xdr(const Reply& port_info, const Reply& capabilities) {
     constexpr uint32_t has_second_mask = 0x8000;
     constexpr unsigned has_second_speeds = 0x08;
@@ -29,7 +29,7 @@ Query directed_query(unsigned attribute, const Route& route, unsigned modifier) 
     return {IB_SMI_DIRECT_CLASS, attribute, modifier, route};
 }
 
-CableEnd entered_end(const Reply& node_info) {
+CableEnd cable_end_of(const Reply& node_info) {
     CableEnd end;
     end.node_guid = node_info.field64(IB_NODE_GUID_F);
     end.port_guid = node_info.field64(IB_NODE_PORT_GUID_F);

@@ -1,4 +1,4 @@
-// Questions to the fabric, as Get requests through libibumad. They block, so a child process puts them.
+// Queries to the fabric, as Get requests through libibumad. They block, so only child processes call these functions.
 #pragma once
 
 #include "model/snapshot.hpp"
@@ -6,13 +6,12 @@
 #include <functional>
 
 struct FabricOptions {
-    // As for Tree.
+    // Empty for the real /sys.
     std::string sysfs_root;
-    // With a fault if there is one that the caller may not read.
+    // Holds a fault if the caller may not read MKeyFile=.
     Read<uint64_t> mkey;
-    // How often a query is sent before its silence counts.
+    // How often a query is sent before it counts as unanswered.
     unsigned tries = 1;
-    // No query waits beyond it.
     Time deadline = forever;
 };
 
@@ -27,18 +26,18 @@ IB_WIRE_FIELDS(Cable, from, to, state, mbps, hops)
 
 struct Scan {
     std::vector<Cable> cables;
-    // Each names a part of the fabric that is missing from `cables`.
+    // The parts of the fabric that are missing from `cables`, and why.
     std::vector<Fault> gaps;
 };
 IB_WIRE_FIELDS(Scan, cables, gaps)
 
-// Reports all that it has found after each answer.
+// After each answer, calls `report` with all the findings so far, since the parent may stop waiting at any time.
 void ask_fabric(const Port& port, const FabricQuestions& questions, const FabricOptions& options,
                 const std::function<void(const FabricFindings&)>& report);
 
-// What the SA says of the way to each peer. Nothing is sent to the peers.
+// Asks the SA for the path to each peer. Nothing is sent to the peers.
 std::map<Peer, Read<Path>> find_paths(const Port& port, const std::set<Peer>& peers, const FabricOptions& options);
 
-// Follows cables outward from `ports`. Reports each part once, and an empty part as a sign of life.
+// Follows cables outward from `ports`. Each call of `report` has only what is new; an empty Scan shows progress.
 void walk_fabric(const std::vector<Port>& ports, int most_hops, const FabricOptions& options,
                  const std::function<void(const Scan&)>& report);

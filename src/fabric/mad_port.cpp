@@ -7,7 +7,7 @@ namespace {
 
 constexpr Duration reply_timeout = 1s;
 // Switches drop management packets that they have no buffer for.
-constexpr size_t most_in_flight = 4;
+constexpr size_t max_in_flight = 4;
 
 struct alignas(8) MadBuffer {
     std::array<uint8_t, 1024> bytes{};
@@ -17,18 +17,18 @@ struct alignas(8) MadBuffer {
 bool seems_to_lack_qp0(const Tree& tree, const Port& port) {
     constexpr uint64_t sm_disabled = 0x400;
     const std::string folder = port_folder(port.device, port.number);
-    // MLNX_OFED has this file, and leaves it 0 on some ports that do have QP0.
+    // Only MLNX_OFED has has_smi. A 0 proves nothing: some ports that do have QP0 show it.
     if (tree.number(folder + "has_smi") == 1U)
         return false;
     return is_virtual_function(tree, port) || (tree.number(folder + "cap_mask").value_or(0) & sm_disabled) != 0;
 }
 
-Fault why_not_opened(const Tree& tree, const Port& port) {
-    constexpr uint64_t nodes_that_old_libraries_find = 64;
+Fault diagnose_open_failure(const Tree& tree, const Port& port) {
+    constexpr uint64_t old_umad_limit = 64;
     const std::string folder = "class/infiniband_mad/";
     for (const std::string& node : tree.list(folder).names) {
         const auto number = node.starts_with("umad") ? parse_digits(node.substr(4)) : std::nullopt;
-        if (number >= nodes_that_old_libraries_find && tree.text(folder + node + "/ibdev") == port.device &&
+        if (number >= old_umad_limit && tree.text(folder + node + "/ibdev") == port.device &&
             tree.number(folder + node + "/port") == static_cast<uint64_t>(port.number) &&
             (access(("/dev/infiniband/" + node).c_str(), R_OK | W_OK) == 0 || errno != EACCES))
             return {Reason::unsupported, "cannot ask the fabric through " + node +
@@ -70,7 +70,7 @@ MadPort::MadPort(const Tree& tree, const Port& port, const FabricOptions& option
     has_qp0_ = !seems_to_lack_qp0(tree, port) &&
                open(port, {IB_SMI_CLASS, IB_SMI_DIRECT_CLASS, IB_SA_CLASS, IB_PERFORMANCE_CLASS});
     if (!has_qp0_ && !open(port, {IB_SA_CLASS, IB_PERFORMANCE_CLASS}))
-        fault_ = why_not_opened(tree, port);
+        fault_ = diagnose_open_failure(tree, port);
 }
 
 bool MadPort::open(const Port& port, std::vector<int> classes) {
@@ -122,7 +122,7 @@ std::optional<std::pair<uint32_t, Reply>> MadPort::receive(Duration timeout) {
         return std::nullopt;
     auto* mad = static_cast<uint8_t*>(umad_get_mad(buffer.bytes.data()));
     Reply reply;
-    // A request that timed out comes back with a status.
+    // The kernel hands back a request that timed out, with a status that is not 0.
     reply.answered = umad_status(buffer.bytes.data()) == 0;
     reply.status = mad_get_field(mad, 0, IB_DRSMP_STATUS_F);
     const bool from_sa = mad_get_field(mad, 0, IB_MAD_MGMTCLASS_F) == IB_SA_CLASS;
@@ -131,7 +131,7 @@ std::optional<std::pair<uint32_t, Reply>> MadPort::receive(Duration timeout) {
     return std::pair(static_cast<uint32_t>(mad_get_field64(mad, 0, IB_MAD_TRID_F)), reply);
 }
 
-// libibmad's own calls send one query at a time, and have no deadline.
+// libibmad's mad_rpc() is not used because it sends one query at a time and has no deadline.
 std::vector<Reply> MadPort::ask(const std::vector<Query>& queries, unsigned tries,
                                 const std::function<void()>& on_progress) {
     struct Attempt {
@@ -146,7 +146,7 @@ std::vector<Reply> MadPort::ask(const std::vector<Query>& queries, unsigned trie
     std::map<uint32_t, Attempt> in_flight;
 
     while ((!waiting.empty() || !in_flight.empty()) && now() < options_.deadline) {
-        for (; !waiting.empty() && in_flight.size() < most_in_flight; waiting.pop_front()) {
+        for (; !waiting.empty() && in_flight.size() < max_in_flight; waiting.pop_front()) {
             Attempt attempt = waiting.front();
             attempt.expires = std::min(now() + reply_timeout, options_.deadline);
             if (const uint32_t transaction = packets_ + 1;
@@ -155,7 +155,8 @@ std::vector<Reply> MadPort::ask(const std::vector<Query>& queries, unsigned trie
         }
         if (in_flight.empty())
             break;
-        // Transaction IDs rise, so the first is the oldest. A failed receive costs it its try, too.
+        // Transaction IDs rise, so the first in the map is the oldest query. If the receive fails, that query loses a
+        // try.
         const auto received = receive(in_flight.begin()->second.expires - now());
         const auto ended = in_flight.extract(received ? received->first : in_flight.begin()->first);
         if (!ended)

@@ -1,4 +1,5 @@
-// One local port's management datagrams. It can send nothing but Get requests, and opens no issm device.
+// Sends and receives management datagrams (MADs) on one local port. Only Get requests are sent, and no issm device is
+// opened, which would mark the port as a subnet manager.
 #pragma once
 
 #include "fabric/fabric.hpp"
@@ -7,7 +8,7 @@
 
 #include <infiniband/mad.h>
 
-// The exit port at each node, from this host outward.
+// A directed route: the exit port at each node, from this host outward.
 using Route = std::vector<uint8_t>;
 using MadData = std::array<uint8_t, IB_SA_DATA_SIZE>;
 
@@ -17,13 +18,13 @@ struct Query {
     unsigned modifier = 0;
     Route route{};
     uint32_t lid = 0;
-    // Subnet management packets have neither.
+    // Subnet management packets have neither a service level nor a P_Key.
     uint8_t service_level = 0;
     unsigned pkey_index = 0;
-    // For the SA.
+    // SA queries only: the record to match, and which of its fields count.
     uint64_t component_mask = 0;
     MadData data{};
-    // Sent with a GRH to this GID.
+    // If set, the query is sent with a GRH to this GID.
     std::optional<std::array<uint8_t, 16>> gid{};
 };
 
@@ -41,13 +42,13 @@ class MadPort {
 public:
     MadPort(const Tree& tree, const Port& port, const FabricOptions& options);
 
-    // Why the port could not be opened. Its detail follows the port's name.
+    // Why the port could not be opened. The detail is worded to follow the port's name.
     [[nodiscard]] const Fault& fault() const { return fault_; }
     // VFs and multi-plane adapters can send no subnet management packets.
     [[nodiscard]] bool has_qp0() const { return has_qp0_; }
     [[nodiscard]] unsigned packets() const { return packets_; }
 
-    // Several at a time. `on_progress` runs after each reply or silence.
+    // Keeps several queries in flight. `on_progress` runs after each reply or timeout.
     std::vector<Reply> ask(const std::vector<Query>& queries, unsigned tries, const std::function<void()>& on_progress);
     Reply ask(const Query& query, unsigned tries);
 
@@ -63,17 +64,17 @@ private:
     unsigned packets_ = 0;
 };
 
-// As far as sysfs shows it, which it does not in a VM.
+// Judged by sysfs, so false for a VF that is passed into a VM.
 bool is_virtual_function(const Tree& tree, const Port& port);
 
-// From the SA's PathRecord.
+// Decodes the SA's PathRecord.
 Path path_of(const Reply& reply);
 
 Query directed_query(unsigned attribute, const Route& route, unsigned modifier = 0);
 
 // The port by which a NodeInfo query entered its node.
-CableEnd entered_end(const Reply& node_info);
+CableEnd cable_end_of(const Reply& node_info);
 std::optional<std::string> description_of(const Reply& node_description);
 
-// A switch states its capabilities in the PortInfo of port 0, every other node in the port's own.
+// The link's rate in Mb/s. `capabilities` is the PortInfo of port 0 on a switch, and of the port itself elsewhere.
 std::optional<uint32_t> rate_of(const Reply& port_info, const Reply& capabilities);

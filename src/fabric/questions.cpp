@@ -16,31 +16,30 @@ Fault cannot_reach(const Peer& peer, const std::string& why, Reason reason = Rea
     return {reason, "cannot reach " + format_peer(peer) + ": " + why};
 }
 
-// A peer and the way to it.
 struct Target {
     Peer peer;
     Path path;
 };
 
-class Questioner {
+class FabricClient {
 public:
-    Questioner(const Port& port, const FabricOptions& options)
+    FabricClient(const Port& port, const FabricOptions& options)
         : tree_(options.sysfs_root, Tree::Reads::may_block), port_(port), tries_(options.tries),
           mad_(tree_, port, options),
           own_gid_(parse_gid(tree_.text(port_folder(port.device, port.number) + "gids/0"))) {
-        // Only a VF may need a GRH. On the live host any port without QP0 may be one, as in a VM.
+        // Only a VF may need a GRH. sysfs hides VFs in a VM, so on the live host any port without QP0 is taken for one.
         if (mad_.fault() || mad_.has_qp0() || !(tree_.is_live() || is_virtual_function(tree_, port)))
             return;
         const VerbsPort verbs = query_verbs_port(tree_, port.device, port.number);
         needs_grh_ = verbs.grh_required;
         if (verbs.fault)
-            grh_doubt_ = {Reason::no_access,
-                          "gets no answer, and cannot tell whether it needs a GRH: " + verbs.fault.detail};
+            grh_unknown_ = {Reason::no_access,
+                            "gets no answer, and cannot tell whether it needs a GRH: " + verbs.fault.detail};
     }
 
     [[nodiscard]] const MadPort& mad() const { return mad_; }
 
-    // A standby answers SMInfo too, and a master that is still sweeping does not serve its SA yet.
+    // Asks both the SM and its SA: a standby SM answers SMInfo too, and a master that is still sweeping has no SA yet.
     Fault ask_sm(bool with_sm_info, SubnetManager& sm) {
         if (with_sm_info && mad_.has_qp0()) {
             const Time sent = now();
@@ -56,31 +55,31 @@ public:
         const Query query = sa_query(CLASS_PORT_INFO);
         const Time sent = now();
         if (!ask_sa(query).ok())
-            return silence({Reason::sm_silent, "gets no answer from the SA of its subnet manager"});
+            return no_answer({Reason::sm_silent, "gets no answer from the SA of its subnet manager"});
         sm.round_trip = sm.round_trip.value_or(now() - sent);
         return {};
     }
 
-    // Side by side, so that dead peers do not use up the time of live ones.
+    // Pings all peers at once, so that dead peers do not use up the time of live ones.
     std::map<Peer, Fault> ask_peers(const std::set<Peer>& peers, std::map<Peer, Path>& paths,
                                     const std::function<void()>& on_progress) {
         std::map<Peer, Fault> outcomes;
         std::vector<Target> silent;
         for (const Peer& peer : peers) {
-            const Read<Path> path = locate(peer);
+            const Read<Path> path = path_to(peer);
             outcomes[peer] = path.fault;
             if (path)
                 silent.push_back({peer, paths[peer] = *path});
             on_progress();
         }
-        // An M_Key can keep out the first kind of query, and partitions the second.
+        // Two kinds of ping are tried: an M_Key can block NodeInfo, and partitions can block the performance agent.
         for (unsigned i = 0; i < tries_; ++i) {
             if (mad_.has_qp0())
                 silent = ping(silent, IB_SMI_CLASS, on_progress);
             silent = ping(silent, IB_PERFORMANCE_CLASS, on_progress);
         }
         for (const Target& target : silent)
-            outcomes[target.peer] = silence(cannot_reach(target.peer, "it does not answer"));
+            outcomes[target.peer] = no_answer(cannot_reach(target.peer, "it does not answer"));
         return outcomes;
     }
 
@@ -93,7 +92,7 @@ public:
             info.ok() ? description_of(mad_.ask(directed_query(IB_ATTR_NODE_DESC, route), tries_)) : std::nullopt;
         if (!description)
             return {Reason::wrong_neighbor, "gets no answer from its neighbor, which may want an M_Key"};
-        neighbor = entered_end(info);
+        neighbor = cable_end_of(info);
         neighbor->description = description;
         return {};
     }
@@ -104,13 +103,13 @@ public:
         const Reply record = ask_sa(path_query(*own_gid_, peer));
         if (record.ok())
             return path_of(record);
-        return sa_silent_ ? silence(cannot_reach(peer, "the SA does not answer"))
+        return sa_silent_ ? no_answer(cannot_reach(peer, "the SA does not answer"))
                           : cannot_reach(peer, "the SA knows no path to it");
     }
 
 private:
-    // A query that may have lacked a GRH proves nothing by getting no answer.
-    [[nodiscard]] Fault silence(const Fault& fault) const { return grh_doubt_ ? grh_doubt_ : fault; }
+    // If the port may need a GRH that was not sent, a missing answer is not the fabric's fault.
+    [[nodiscard]] Fault no_answer(const Fault& fault) const { return grh_unknown_ ? grh_unknown_ : fault; }
 
     [[nodiscard]] unsigned pkey_index(uint16_t pkey) const {
         return find_pkey(tree_, port_.device, port_.number, pkey).value_or(PkeySlot{}).index;
@@ -124,7 +123,7 @@ private:
         Query query{.management_class = IB_SA_CLASS, .attribute = attribute, .lid = sm_lid()};
         query.service_level =
             static_cast<uint8_t>(tree_.number(port_folder(port_.device, port_.number) + "sm_sl").value_or(0));
-        // The SA listens in the default partition, and a tenant's own may take the first place in the table.
+        // The SA listens in the default partition, which need not be slot 0: a tenant's partition may come first.
         query.pkey_index = pkey_index(default_partition);
         if (needs_grh_ && own_gid_)
             query.gid = gid_bytes(own_gid_->prefix, well_known_sa_guid);
@@ -149,21 +148,22 @@ private:
 
     // An SA that is silent or busy gets no more queries in this round.
     Reply ask_sa(const Query& query) {
-        // Its own errors are in the upper byte. The lower says that it is busy, or that its port has no SA.
+        // The SA's own errors are in the status's upper byte. The lower byte means busy, or no SA at that port.
         constexpr unsigned not_served = 0xff;
         const Reply reply = sa_silent_ ? Reply{} : mad_.ask(query, tries_);
         sa_silent_ = !reply.answered || (reply.status & not_served) != 0;
         return reply;
     }
 
-    // A bare LID spares the SA, and so has no key but the table's first.
-    Read<Path> locate(const Peer& peer) {
+    // A bare LID needs no query to the SA. Its P_Key is then unknown, so slot 0 is used.
+    Read<Path> path_to(const Peer& peer) {
         if (!peer.is_guid && needs_grh_)
             return cannot_reach(peer, "this virtual port can address GUIDs only", Reason::unsupported);
         return peer.is_guid || peer.needs_path ? ask_path(peer) : Path{static_cast<uint32_t>(peer.value)};
     }
 
-    // Returns those that stay silent. Every port has a performance agent, and any reply from it will do.
+    // Returns the targets that did not answer. Every port has a performance agent, and even an error from it is an
+    // answer.
     std::vector<Target> ping(const std::vector<Target>& targets, int management_class,
                              const std::function<void()>& on_progress) {
         const bool by_qp0 = management_class == IB_SMI_CLASS;
@@ -196,7 +196,7 @@ private:
     MadPort mad_;
     std::optional<Gid> own_gid_;
     bool needs_grh_ = false;
-    Fault grh_doubt_;
+    Fault grh_unknown_;
     bool sa_silent_ = false;
 };
 
@@ -204,30 +204,30 @@ private:
 
 void ask_fabric(const Port& port, const FabricQuestions& questions, const FabricOptions& options,
                 const std::function<void(const FabricFindings&)>& report) {
-    Questioner questioner(port, options);
+    FabricClient client(port, options);
     FabricFindings found;
-    const auto tell = [&] {
-        found.packets = questioner.mad().packets();
+    const auto report_findings = [&] {
+        found.packets = client.mad().packets();
         report(found);
     };
-    if ((found.obstacle = questioner.mad().fault()))
-        return tell();
+    if ((found.obstacle = client.mad().fault()))
+        return report_findings();
     if (questions.neighbor) {
-        found.neighbor_outcome = questioner.ask_neighbor(found.neighbor);
-        tell();
+        found.neighbor_outcome = client.ask_neighbor(found.neighbor);
+        report_findings();
     }
     if (questions.sa) {
-        found.sm_outcome = questioner.ask_sm(questions.sm_info, found.sm);
-        tell();
+        found.sm_outcome = client.ask_sm(questions.sm_info, found.sm);
+        report_findings();
     }
-    found.reach = questioner.ask_peers(questions.peers, found.paths, tell);
-    tell();
+    found.reach = client.ask_peers(questions.peers, found.paths, report_findings);
+    report_findings();
 }
 
 std::map<Peer, Read<Path>> find_paths(const Port& port, const std::set<Peer>& peers, const FabricOptions& options) {
-    Questioner questioner(port, options);
+    FabricClient client(port, options);
     std::map<Peer, Read<Path>> paths;
     for (const Peer& peer : peers)
-        paths[peer] = questioner.mad().fault() ? questioner.mad().fault() : questioner.ask_path(peer);
+        paths[peer] = client.mad().fault() ? client.mad().fault() : client.ask_path(peer);
     return paths;
 }

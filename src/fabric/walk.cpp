@@ -1,6 +1,6 @@
 // --links: a breadth-first walk by directed routes, which needs no subnet manager.
-// Not libibnetdisc: its hop limit ends the whole walk at the first route that passes it, it has no deadline
-// and no result until it is done, and it tells of silent nodes only on stderr.
+// libibnetdisc is not used: its hop limit ends the whole walk at the first route that exceeds the limit, it has no
+// deadline and no partial result, and it reports silent nodes only on stderr.
 #include "fabric/mad_port.hpp"
 
 #include <deque>
@@ -8,15 +8,15 @@
 
 namespace {
 
-constexpr size_t longest_route = IB_SUBNET_PATH_HOPS_MAX - 1;
+constexpr size_t max_route_length = IB_SUBNET_PATH_HOPS_MAX - 1;
 
 // A node whose cables are still to be followed.
-struct Frontier {
+struct PendingNode {
     MadPort* mad;
     Route route;
     CableEnd node;
-    // The PortInfo that holds its LID and capabilities.
-    Reply identity;
+    // The PortInfo that holds the node's LID and capabilities.
+    Reply port_info;
     std::vector<int> ports;
     int hops;
 };
@@ -30,17 +30,17 @@ public:
     void start_at(const Port& port) {
         MadPort& mad = mads_.emplace_back(tree_, port, options_);
         if (mad.fault()) {
-            part_.gaps.push_back({mad.fault().reason, port.name() + " " + mad.fault().detail});
+            unreported_.gaps.push_back({mad.fault().reason, port.name() + " " + mad.fault().detail});
         } else if (!mad.has_qp0()) {
-            part_.gaps.push_back({Reason::unsupported, port.name() + " has no QP0, so it cannot follow cables"});
+            unreported_.gaps.push_back({Reason::unsupported, port.name() + " has no QP0, so it cannot follow cables"});
         } else if (const auto own =
                        ask(mad, {directed_query(IB_ATTR_NODE_INFO, {}), directed_query(IB_ATTR_NODE_DESC, {}),
                                  directed_query(IB_ATTR_PORT_INFO, {}, static_cast<unsigned>(port.number))});
                    own[0].ok() && own[2].ok()) {
-            CableEnd end = entered_end(own[0]);
+            CableEnd end = cable_end_of(own[0]);
             end.description = description_of(own[1]);
             end.lid = own[2].field(IB_PORT_LID_F);
-            frontiers_.push_back({&mad, {}, end, own[2], {port.number}, 1});
+            pending_.push_back({&mad, {}, end, own[2], {port.number}, 1});
         } else {
             note_gap(port.name() + " does not answer, and may want an M_Key");
         }
@@ -48,17 +48,17 @@ public:
     }
 
     void run() {
-        for (; !frontiers_.empty() && now() < options_.deadline; frontiers_.pop_front()) {
-            follow_cables(frontiers_.front());
+        for (; !pending_.empty() && now() < options_.deadline; pending_.pop_front()) {
+            follow_cables(pending_.front());
             flush();
         }
-        if (!frontiers_.empty() || cut_short_)
-            part_.gaps.push_back({Reason::unreachable, "the time ran out"});
+        if (!pending_.empty() || cut_short_)
+            unreported_.gaps.push_back({Reason::unreachable, "the time ran out"});
         flush();
     }
 
 private:
-    // A cable whose far end has answered.
+    // A cable that is being followed, with the route to its far end and the number of ports there.
     struct Lead {
         Cable cable{};
         Route route;
@@ -66,7 +66,7 @@ private:
     };
 
     void flush() {
-        report_(std::exchange(part_, {}));
+        report_(std::exchange(unreported_, {}));
         reported_at_ = now();
     }
 
@@ -77,11 +77,11 @@ private:
         });
     }
 
-    // After the deadline nothing is sent, so silence is no node's fault.
+    // After the deadline nothing is sent, so a missing answer is not the node's fault.
     void note_gap(const std::string& what) {
         cut_short_ = now() >= options_.deadline;
         if (!cut_short_)
-            part_.gaps.push_back({Reason::unreachable, what});
+            unreported_.gaps.push_back({Reason::unreachable, what});
     }
 
     void note_gap(const CableEnd& node, int port, const std::string& what) {
@@ -89,7 +89,7 @@ private:
     }
 
     // The ports with a trained link whose cable has not been listed from its other end.
-    std::vector<Lead> trained_ports(const Frontier& from) {
+    std::vector<Lead> trained_ports(const PendingNode& from) {
         std::vector<Query> queries;
         for (const int port : from.ports)
             if (!listed_.contains({from.node.node_guid, port}))
@@ -103,7 +103,7 @@ private:
             } else if (infos[i].field(IB_PORT_PHYS_STATE_F) == phys_state::link_up) {
                 const auto state = static_cast<int>(infos[i].field(IB_PORT_STATE_F));
                 Lead& lead = leads.emplace_back(Lead{.route = from.route});
-                lead.cable = {from.node, {}, state, rate_of(infos[i], from.identity), from.hops};
+                lead.cable = {from.node, {}, state, rate_of(infos[i], from.port_info), from.hops};
                 lead.cable.from.port = port;
                 lead.route.push_back(static_cast<uint8_t>(port));
             }
@@ -123,8 +123,8 @@ private:
             if (!infos[i].ok()) {
                 note_gap(cable.from, cable.from.port, "has a link, but its far end does not answer");
             } else if (listed_.emplace(cable.from.node_guid, cable.from.port).second) {
-                cable.to = entered_end(infos[i]);
-                // One port with two cables is two nodes, and only the first of them gets explored.
+                cable.to = cable_end_of(infos[i]);
+                // A port that seems to have two cables is two nodes with one GUID. Only the first node is explored.
                 if (!listed_.emplace(cable.to.node_guid, cable.to.port).second)
                     note_gap(cable.from, cable.from.port,
                              "leads to a duplicate of GUID " + format_guid(cable.to.node_guid));
@@ -135,20 +135,20 @@ private:
         return answered;
     }
 
-    void expand(MadPort& mad, const Lead& lead, const CableEnd& node, const Reply& identity) {
+    void enqueue_if_switch(MadPort& mad, const Lead& lead, const CableEnd& node, const Reply& port_info) {
         if (node.type != NodeType::switch_node || lead.cable.hops >= most_hops_)
             return;
-        if (lead.route.size() == longest_route) {
+        if (lead.route.size() == max_route_length) {
             note_gap(node, node.port, "is as far as a directed route can reach");
             return;
         }
-        Frontier next{&mad, lead.route, node, identity, {}, lead.cable.hops + 1};
+        PendingNode next{&mad, lead.route, node, port_info, {}, lead.cable.hops + 1};
         for (int port = 1; port <= lead.far_ports; ++port)
             next.ports.push_back(port);
-        frontiers_.push_back(std::move(next));
+        pending_.push_back(std::move(next));
     }
 
-    void follow_cables(const Frontier& from) {
+    void follow_cables(const PendingNode& from) {
         std::vector<Lead> leads = find_far_ends(*from.mad, trained_ports(from));
         std::vector<const Lead*> unknown;
         std::vector<Query> queries;
@@ -163,19 +163,19 @@ private:
         const std::vector<Reply> replies = ask(*from.mad, queries);
         for (size_t i = 0; i < unknown.size(); ++i) {
             CableEnd& node = known_.at(key_of(unknown[i]->cable.to));
-            const Reply& identity = replies[2 * i + 1];
+            const Reply& port_info = replies[2 * i + 1];
             node.description = description_of(replies[2 * i]);
-            if (identity.ok())
-                node.lid = identity.field(IB_PORT_LID_F);
+            if (port_info.ok())
+                node.lid = port_info.field(IB_PORT_LID_F);
             if (!node.description || !node.lid)
                 note_gap(node, node.port, "does not describe itself");
-            expand(*from.mad, *unknown[i], node, identity);
+            enqueue_if_switch(*from.mad, *unknown[i], node, port_info);
         }
         for (Lead& lead : leads) {
             const CableEnd& node = known_.at(key_of(lead.cable.to));
             lead.cable.to.description = node.description;
             lead.cable.to.lid = node.lid;
-            part_.cables.push_back(std::move(lead.cable));
+            unreported_.cables.push_back(std::move(lead.cable));
         }
     }
 
@@ -189,10 +189,10 @@ private:
     const FabricOptions& options_;
     const std::function<void(const Scan&)>& report_;
     std::list<MadPort> mads_;
-    std::deque<Frontier> frontiers_;
+    std::deque<PendingNode> pending_;
     std::set<std::pair<uint64_t, int>> listed_;
     std::map<std::pair<uint64_t, int>, CableEnd> known_;
-    Scan part_;
+    Scan unreported_;
     Time reported_at_{};
     bool cut_short_ = false;
 };

@@ -1,4 +1,4 @@
-// The reads that are made only to be shown. They run in a worker process.
+// Reads the details, which are shown but never judged. Runs in a worker process.
 #include "host/live_port.hpp"
 #include "model/sysfs_values.hpp"
 
@@ -6,14 +6,14 @@
 
 namespace {
 
-// The interfaces that sit on a port, children included.
+// The port's network interfaces, including IPoIB children.
 std::vector<Netdev> read_netdevs(const Tree& tree, const std::string& device, int port) {
     std::map<std::string, std::string> folders;
     std::set<std::string> indexes;
     const std::string own = device_folder(device) + "device/net/";
     for (const std::string& name : tree.list(own).names) {
         const std::string folder = own + name + "/";
-        // Older kernels count ports in dev_id.
+        // Older kernels give the port's index in dev_id, newer ones in dev_port.
         const uint64_t index =
             std::max(tree.number(folder + "dev_port").value_or(0), tree.number(folder + "dev_id").value_or(0));
         if (index + 1 != static_cast<uint64_t>(port))
@@ -21,7 +21,7 @@ std::vector<Netdev> read_netdevs(const Tree& tree, const std::string& device, in
         folders[name] = folder;
         indexes.insert(tree.text(folder + "ifindex"));
     }
-    // A child may be a virtual device, which only names its parent.
+    // A child interface may be a virtual device, which is found only by the iflink that points to its parent.
     indexes.erase("");
     for (const std::string& name : indexes.empty() ? std::vector<std::string>() : tree.list("class/net").names)
         if (const std::string folder = "class/net/" + name + "/";
@@ -40,9 +40,9 @@ std::vector<Netdev> read_netdevs(const Tree& tree, const std::string& device, in
     return netdevs;
 }
 
-// What would keep a job from using the port, as far as that shows without making any object.
-std::vector<std::string> job_obstacles(const Tree& tree, const Job& job, int port, LivePort& source,
-                                       const Reading& reading) {
+// Why a user's job could not use the port, as far as can be told without creating verbs objects.
+std::vector<std::string> usability_remarks(const Tree& tree, const Job& job, int port, LivePort& source,
+                                           const Reading& reading) {
     const std::string name = fmt::format("{}:{} ", job.target, port);
     std::vector<std::string> found;
     if (reading.verbs_node.fault.reason == Reason::no_verbs)
@@ -57,20 +57,20 @@ std::vector<std::string> job_obstacles(const Tree& tree, const Job& job, int por
     const auto gid = parse_gid(source.file("gids/0").value_or(""));
     if ((gid && gid->guid == 0) || parse_guid(tree.text(device_folder(job.target) + "node_guid")) == 0U)
         found.push_back(name + "has a GUID of all zeros; a VF needs one assigned by its host");
-    // The kernel's own default since 5.16. Older hosts give 64 KiB, in which no MPI starts.
-    constexpr uint64_t least_locked_memory = 8U << 20U;
-    if (const uint64_t limit = locked_memory_limit(); tree.is_live() && limit < least_locked_memory)
+    // 8 MiB is the kernel's default since 5.16. Older hosts give 64 KiB, with which no MPI starts.
+    constexpr uint64_t min_locked_memory = 8U << 20U;
+    if (const uint64_t limit = locked_memory_limit(); tree.is_live() && limit < min_locked_memory)
         found.push_back(fmt::format(
             "the locked-memory limit is {} KiB here (ulimit -l), too low for RDMA in a job that inherits it",
             limit / 1024));
     return found;
 }
 
-// The standard ones, and then the driver's own.
+// hw_counters holds the driver's own counters.
 void read_all_counters(LivePort& source, Reading& reading) {
     for (const std::string folder : {"counters/", "hw_counters/"})
         source.read_counters(folder, source.list(folder).value_or(std::vector<std::string>()), reading);
-    // No counter, but how long the kernel caches them.
+    // `lifespan` is not a counter, but the time for which the kernel caches them.
     reading.counters.erase("lifespan");
 }
 
@@ -90,7 +90,7 @@ void read_details(const Tree& tree, const Job& job, const PortJob& port, const D
     }
     if (details.status && port.counted) {
         reading.partitions = read_pkeys(tree, job.target, port.number, [](PkeySlot) { return false; });
-        reading.remarks = job_obstacles(tree, job, port.number, source, reading);
+        reading.remarks = usability_remarks(tree, job, port.number, source, reading);
     }
     if (port.may_read_counters && details.all_counters)
         read_all_counters(source, reading);

@@ -1,4 +1,4 @@
-// The interfaces of Interface=.
+// Reads the network interfaces that Interface= names.
 #include "host/netlink.hpp"
 
 #include <linux/if.h>
@@ -18,7 +18,7 @@ static Interface failed_interface(const std::string& why, int error = errno) {
     return interface;
 }
 
-// Not one that is still being checked for duplicates, nor one that the host made up for this link alone.
+// An address is not usable if it is link-local, or has not passed duplicate address detection.
 static bool is_usable(rtnl_addr* address) {
     const nl_addr* local = rtnl_addr_get_local(address);
     if (local == nullptr || (rtnl_addr_get_flags(address) & (IFA_F_TENTATIVE | IFA_F_DADFAILED)) != 0 ||
@@ -45,7 +45,7 @@ static Interface interface_from_netlink(const std::string& name) {
     const NetlinkSocket socket = open_netlink(NETLINK_ROUTE);
     if (!socket)
         return failed_interface("there is no rtnetlink socket");
-    // The kernel looks either attribute up among all names; libnl knows only the short one.
+    // The kernel matches either attribute against all of an interface's names, but IFLA_IFNAME takes only short ones.
     const NetlinkMessage request = netlink_request(RTM_GETLINK, 0);
     ifinfomsg header{};
     nlmsg_append(request.get(), &header, sizeof header, NLMSG_ALIGNTO);
@@ -60,7 +60,7 @@ static Interface interface_from_netlink(const std::string& name) {
         if (const nlattr* mtu = nlmsg_find_attr(reply, sizeof header, IFLA_MTU))
             interface.mtu = nla_get_u32(mtu);
     });
-    // EINVAL is from a kernel without alternative names.
+    // A kernel without alternative names answers EINVAL, which then means that no such interface exists.
     if (error != 0 && error != ENODEV && error != EINVAL)
         return failed_interface(error_text(error), error);
     if (!interface.present)
@@ -75,7 +75,7 @@ static Interface interface_from_tree(const Tree& tree, const std::string& name) 
     const std::string folder = "class/net/" + name + "/";
     Interface interface;
     interface.present = tree.access_error(folder) == 0;
-    // The read fails while the interface is down.
+    // Reading `carrier` fails while the interface is down.
     const auto carrier = tree.number(folder + "carrier");
     interface.up = carrier.has_value();
     interface.carrier = carrier == 1U;

@@ -59,7 +59,7 @@ RdmaReply parse_rdma_reply(nlmsghdr* reply) {
         const auto* text = static_cast<const char*>(nla_data(name));
         parsed.device.assign(text, strnlen(text, static_cast<size_t>(nla_len(name))));
     }
-    // Signed, as sysfs prints it.
+    // The state is signed, to agree with sysfs: hfi1 can report -1.
     parsed.link.state = number_attribute<int8_t>(reply, RDMA_NLDEV_ATTR_PORT_STATE);
     parsed.link.phys_state = number_attribute<uint8_t>(reply, RDMA_NLDEV_ATTR_PORT_PHYS_STATE);
     parsed.link.lid = number_attribute<uint32_t>(reply, RDMA_NLDEV_ATTR_LID);

@@ -1,4 +1,4 @@
-// Ports and interfaces through libnl. Each query may block: on the adapter, or on the lock that a stuck driver holds.
+// Reads ports and interfaces through libnl. A query may block on the adapter, or on a lock that a stuck driver holds.
 #pragma once
 
 #include "model/snapshot.hpp"
@@ -12,11 +12,11 @@ using NetlinkSocket = Handle<nl_sock, nl_socket_free>;
 using NetlinkMessage = Handle<nl_msg, nlmsg_free>;
 using NetlinkHandler = std::function<void(nlmsghdr*)>;
 
-// Null where the kernel has no such protocol.
+// Null on failure, as when the kernel lacks the protocol.
 NetlinkSocket open_netlink(int protocol);
 NetlinkMessage netlink_request(int type, int flags);
 
-// Hands each reply to `on_reply`. Returns an errno.
+// Sends the request and passes each reply to `on_reply`. Returns 0 or an errno.
 int netlink_exchange(nl_sock* socket, nl_msg* request, NetlinkHandler on_reply);
 
 struct RdmaReply {
@@ -27,11 +27,10 @@ struct RdmaReply {
 
 RdmaReply parse_rdma_reply(nlmsghdr* reply);
 
-// A port's link in one query, where sysfs takes one for each value.
+// Reads a port's link with one firmware query, where sysfs makes one for each value.
 class RdmaNetlink {
 public:
-    // Empty where netlink cannot answer. Call it only for a device that sysfs shows: opening the
-    // socket would otherwise load ib_core.
+    // Empty if netlink cannot answer. The device must exist in sysfs, or opening the socket would load ib_core.
     std::optional<Link> read_link(const std::string& device, int port);
 
 private:
@@ -41,5 +40,5 @@ private:
     std::map<std::string, uint32_t> indexes_;
 };
 
-// By its name or an alternative one, through rtnetlink; from the tree if that is not live.
+// Reads through rtnetlink, which also knows alternative names, or from the tree under --sysfs-root.
 Interface read_interface(const Tree& tree, const std::string& name);

@@ -1,7 +1,8 @@
 #include "model/counters.hpp"
 
-// Merges the two neighbours that cover the least time for their age, so that recent rises keep exact times.
-static void thin_out(std::vector<Rise>& rises, Duration now) {
+// Shortens the history by one entry. Merging two adjacent rises blurs their times, so the pair chosen is the one whose
+// span is smallest relative to its age. Recent rises thus keep exact times.
+static void merge_closest_rises(std::vector<Rise>& rises, Duration now) {
     const auto blur = [&](size_t i) {
         return to_seconds(rises[i + 1].to - rises[i].from) / to_seconds(now - rises[i + 1].to + 1ms);
     };
@@ -21,10 +22,10 @@ Counters risen_link_errors(const Counters& before, const Counters& now) {
     return risen;
 }
 
-// Counters stop at their maximum. Traffic counters have 32 bits or 64, and sysfs does not say which;
-// a 64-bit one is all but never caught at exactly the 32-bit maximum.
+// Counters stop at their maximum. Traffic counters have 32 or 64 bits, and sysfs does not say which. Both maxima count,
+// since a 64-bit counter is almost never read at exactly the 32-bit maximum.
 bool is_saturated(const std::string& name, uint64_t value) {
-    static const std::map<std::string, unsigned> narrow{
+    static const std::map<std::string, unsigned> widths{
         {"symbol_error", 16},
         {"port_rcv_errors", 16},
         {"port_rcv_remote_physical_errors", 16},
@@ -38,8 +39,8 @@ bool is_saturated(const std::string& name, uint64_t value) {
         {"local_link_integrity_errors", 4},
         {"excessive_buffer_overrun_errors", 4},
     };
-    const auto found = narrow.find(name);
-    const unsigned bits = found == narrow.end() ? 32 : found->second;
+    const auto found = widths.find(name);
+    const unsigned bits = found == widths.end() ? 32 : found->second;
     return value == (uint64_t{1} << bits) - 1 || value == UINT64_MAX;
 }
 
@@ -58,7 +59,7 @@ void CounterHistory::add(uint64_t reading, Duration now) {
     if (const uint64_t count = reading < value ? reading : reading - value; count > 0)
         rises.push_back({read_at, now, count});
     if (rises.size() > most_rises)
-        thin_out(rises, now);
+        merge_closest_rises(rises, now);
     value = reading;
     read_at = now;
 }

@@ -1,4 +1,4 @@
-// A port's counters, and when its link error counters rose in this boot.
+// A port's counters, and the history of its link error counters in this boot.
 #pragma once
 
 #include "base/text.hpp"
@@ -15,7 +15,7 @@ inline constexpr std::array link_error_counters{"symbol_error",
                                                 "link_downed",
                                                 "local_link_integrity_errors",
                                                 "excessive_buffer_overrun_errors"};
-// How much each of them rose. A drop is a reset, not a rise.
+// How much each link error counter rose. A counter that fell was reset, and is left out.
 Counters risen_link_errors(const Counters& before, const Counters& now);
 
 bool is_saturated(const std::string& name, uint64_t value);
@@ -27,13 +27,13 @@ struct Rise {
     Duration to{};
     uint64_t count = 0;
 
-    // How much of it counts for the `span` before `now`. That is all or nothing, by the later reading, unless the
-    // readings are more than `span` apart. Then the rise is spread evenly between them.
+    // How much of `count` falls in the `span` before `now`. The whole rise is dated at `to`, unless the readings are
+    // more than `span` apart: then it is spread evenly between them.
     [[nodiscard]] double share(Duration span, Duration now) const;
 };
 
 struct CounterHistory {
-    // Past this many, neighbouring rises are merged.
+    // Beyond this number, adjacent rises are merged.
     static constexpr size_t most_rises = 64;
 
     // The latest reading.
@@ -46,5 +46,5 @@ struct CounterHistory {
     void add(uint64_t reading, Duration now);
 };
 
-// By counter.
+// By counter name.
 using LinkHistory = std::map<std::string, CounterHistory>;

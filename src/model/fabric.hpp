@@ -1,4 +1,4 @@
-// What the fabric is asked, and what it says. The test of Verbs= is scheduled as one more question.
+// The questions that rules put to the fabric, and the answers. The test of Verbs= is scheduled as one more question.
 #pragma once
 
 #include "base/time.hpp"
@@ -7,7 +7,7 @@
 enum class NodeType { ca = 1, switch_node = 2, router = 3 };
 
 struct CableEnd {
-    // Another machine's text: any bytes at all.
+    // Set by another machine, so it may hold any bytes.
     std::optional<std::string> description;
     uint64_t node_guid = 0;
     uint64_t port_guid = 0;
@@ -21,7 +21,7 @@ IB_WIRE_FIELDS(CableEnd, description, node_guid, port_guid, type, port, lid, nam
 
 inline constexpr int sm_state_master = 3;
 
-// Without QP0 only the round trip is known.
+// A port without QP0 cannot ask for SMInfo, and learns only the round trip.
 struct SubnetManager {
     std::optional<uint64_t> guid;
     std::optional<int> state;
@@ -33,13 +33,13 @@ struct SubnetManager {
 struct Peer {
     bool is_guid = false;
     uint64_t value = 0;
-    // The SA is asked for the path to a LID too, not only for that to a GUID.
+    // Makes a LID cost a path query to the SA, as a GUID always does.
     bool needs_path = false;
 
     auto operator<=>(const Peer&) const = default; // NOLINT(*-use-nullptr,*-bool-conversion): false alarms
 };
 
-// The way to a peer, as the SA gives it. An MTU or a rate of 0 is one that ib-ready does not know.
+// The SA's path to a peer. An MTU or a rate of 0 stands for a code that ib-ready does not know.
 struct Path {
     uint32_t lid = 0;
     uint8_t service_level = 0;
@@ -48,7 +48,7 @@ struct Path {
     uint32_t mbps = 0;
 };
 
-// For one port.
+// What the rules want asked from one port.
 struct FabricQuestions {
     bool sm_info = false;
     bool sa = false;
@@ -62,7 +62,7 @@ struct FabricQuestions {
     void add(const FabricQuestions& more);
 };
 
-// An empty outcome means that the question has had no answer yet. The detail of a fault follows the port's name.
+// An empty outcome has no answer yet. The detail of each fault is worded to follow the port's name.
 struct FabricFindings {
     std::optional<Fault> sm_outcome;
     SubnetManager sm;
@@ -71,9 +71,9 @@ struct FabricFindings {
     std::optional<Fault> neighbor_outcome;
     std::optional<CableEnd> neighbor;
     std::optional<Fault> verbs_outcome;
-    // Why the fabric could not be asked properly. It stands for every outcome that is not a pass.
+    // Why the fabric could not be asked. If set, this fault is reported in place of every outcome that is not a pass.
     Fault obstacle;
-    // How many packets it took to find this out.
+    // How many packets were sent.
     unsigned packets = 0;
 };
 IB_WIRE_FIELDS(FabricFindings, sm_outcome, sm, reach, paths, neighbor_outcome, neighbor, verbs_outcome, obstacle,

@@ -5,7 +5,7 @@
     throw BadValue("selectors such as mlx5_0, mlx5_0:1, mlx5_*, pci:0000:1a:00.0 or guid:0x0002c90300001234");
 }
 
-// Cuts ":PORT" off the pattern, looking no further left than `from`.
+// Moves a trailing ":PORT" from the pattern to `port`. The search for the colon starts at `from`.
 static void take_port_number(Selector& selector, size_t from) {
     const size_t colon = selector.pattern.find(':', from);
     if (colon == std::string::npos)
@@ -52,22 +52,22 @@ Selector parse_selector(std::string_view text) {
     check_glob_length(text);
     Selector selector;
     selector.text = text;
-    const std::string folded = lower(text);
-    if (folded.starts_with("guid:")) {
-        const auto guid = parse_guid(folded.substr(5));
+    const std::string lowered = lower(text);
+    if (lowered.starts_with("guid:")) {
+        const auto guid = parse_guid(lowered.substr(5));
         if (!guid || *guid == 0)
             throw BadValue("a GUID such as guid:0x0002c90300001234");
         selector.kind = Selector::Kind::guid;
         selector.guid = *guid;
         return selector;
     }
-    if (folded.starts_with("pci:")) {
+    if (lowered.starts_with("pci:")) {
         selector.kind = Selector::Kind::pci;
-        selector.pattern = folded.substr(4);
+        selector.pattern = lowered.substr(4);
         parse_pci_selector(selector);
     } else {
-        // Without its prefix an address or a GUID would pass for a name, and match nothing.
-        if (folded.starts_with("0x") || folded.starts_with('!') || split(folded, ":").size() > 2)
+        // A PCI address or a GUID without its prefix would be taken for a device name, and match nothing.
+        if (lowered.starts_with("0x") || lowered.starts_with('!') || split(lowered, ":").size() > 2)
             reject_selector();
         selector.pattern = text;
         take_port_number(selector, 0);

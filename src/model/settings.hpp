@@ -1,4 +1,4 @@
-// The settings in force, and how one is described and parsed.
+// The settings in force, the description of a setting, and the parsers of values.
 #pragma once
 
 #include "base/error.hpp"
@@ -6,11 +6,11 @@
 
 #include <memory>
 
-// One of the ways in which Ports= and Ignore= name a port.
+// An item of Ports= or Ignore=, which selects ports by device name, PCI address or GUID.
 struct Selector {
     enum class Kind { name, pci, guid };
 
-    // As the user wrote it.
+    // The selector as the user wrote it.
     std::string text;
     Kind kind = Kind::name;
     std::string pattern;
@@ -19,7 +19,7 @@ struct Selector {
 
     [[nodiscard]] bool is_wildcard() const;
     [[nodiscard]] bool matches(const Port& candidate) const;
-    // Whatever the port number.
+    // Like matches(), but ignores the port number.
     [[nodiscard]] bool matches_device(const Port& candidate) const;
     [[nodiscard]] bool matches_pci(const std::string& address) const;
 };
@@ -72,7 +72,7 @@ struct SkippedSection {
     [[nodiscard]] std::string text() const { return header + " at " + origin + " (" + clip(condition, 80) + ")"; }
 };
 
-// Defaults stand in the settings table.
+// The defaults are in config/table.cpp.
 struct Settings {
     HostIdentity host;
     Expectation infiniband = Expectation::automatic;
@@ -86,18 +86,18 @@ struct Settings {
     std::string node_name_map;
     Duration interval{};
     bool events = false;
-    // Never empty.
+    // The groups that apply to this run. Never empty.
     std::vector<Group> groups;
-    // Those that When= or Units= keeps for other calls.
+    // The groups that When= or Units= excludes from this run.
     std::vector<Group> idle_groups;
-    // Some group, idle or not, comes from a section or a flag.
+    // Whether a section or a flag defines any group, even an idle one.
     bool has_rules = false;
-    // The origin of a file's section that makes such a group on every host, or nothing.
+    // "FILE:LINE" of a [Require] section that has neither Host= nor Product=, or "".
     std::string rules_for_all;
     std::vector<SkippedSection> skipped;
-    // On each Host= that may miss a host that it is meant for.
+    // A warning for each Host= that probably misses a host that it is meant for.
     std::vector<std::string> warnings;
-    // What is wrong with the settings on disk, if these older ones stand in for them.
+    // The error in the settings files, if these settings are a fallback.
     std::string error;
 
     [[nodiscard]] std::vector<Group> all_groups() const {
@@ -110,13 +110,13 @@ struct Settings {
 
 inline constexpr const char* cannot_settle_text = "Settle= is not shorter than Timeout=, so no port can pass";
 
-// One sentence of bounded length, or nothing.
+// Each returns one sentence of bounded length, or "".
 std::string describe_skipped(const Settings& settings);
 std::string describe_warnings(const Settings& settings);
 
 enum class SectionKind { gate, monitor, require };
 
-// Files, flags, --help and --print-config all go by this one description.
+// Describes one setting for files, flags, --help and --print-config alike.
 struct Setting {
     enum class Shape { single, boolean, list };
     // Throws BadValue. A list setting is applied once for each item.
@@ -130,31 +130,31 @@ struct Setting {
     std::string_view default_value{};
     std::string_view help;
     Apply apply;
-    // The rule needs more than sysfs shows, so a dump keeps its judgement.
+    // The rule needs more than sysfs shows, so a dump records its result for the replay.
     bool beyond_sysfs = false;
 };
 
 inline constexpr size_t longest_glob = 256, longest_value = 4096;
 
-// Each of these throws BadValue with what it expected.
+// These parsers throw BadValue, which says what was expected.
 Selector parse_selector(std::string_view text);
 bool boolean_value(std::string_view text);
-// The index of the word, whatever its letter case.
+// The index of `text` in `words`, ignoring case.
 size_t keyword_value(std::string_view text, const std::vector<std::string>& words);
 Duration timespan_value(std::string_view text);
 Duration finite_timespan_value(std::string_view text, Duration least);
-// As systemctl takes it: a name without a type is a service.
+// A name without a type gets ".service", as in systemctl.
 std::string unit_value(std::string_view text);
 // Splits at spaces and commas. Quotes may surround the items or the whole list.
 std::vector<std::string> list_items(std::string_view text);
-// Matching takes time with the square of a glob's length.
+// Globs are limited because matching takes time quadratic in their length.
 void check_glob_length(std::string_view pattern);
-// Whether a bracket holds a comma or a range of numbers, as in node[01-16], and so is not meant as a glob's.
+// Whether the pattern is a Slurm host list and not a glob: a bracket holds a comma or a range such as [01-16].
 bool is_host_list(std::string_view pattern);
-// Also rejects a host list, which as a glob would quietly match other names.
+// Checks the length and the brackets. Rejects a host list, which as a glob would silently match other names.
 void check_glob(std::string_view pattern);
 
 std::optional<bool> boolean_word(std::string_view text);
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
-// Letters, digits, the punctuation of device and host names, and wildcards.
+// Whether the text has only letters, digits, wildcards and the punctuation of device and host names.
 bool is_name_pattern(std::string_view text);

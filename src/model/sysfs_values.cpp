@@ -68,11 +68,11 @@ bool is_pci_address(std::string_view text) {
 }
 
 Vpd judge_vpd(std::string_view vpd) {
-    // A plain search: a wrong length elsewhere must not hide the mark.
+    // The mark is found without parsing, so that a wrong length field cannot hide it.
     if (vpd.find("SMDL=SW_MNG") != std::string_view::npos)
         return Vpd::management;
     // VPD opens with a large resource, and a failed EEPROM reads as nothing, zeros or ones.
     const unsigned first = vpd.empty() ? 0 : static_cast<unsigned char>(vpd[0]);
-    const bool cut = (first == 0 || first >= large_resource) && !reaches_end_tag(vpd);
-    return cut ? Vpd::failed : Vpd::ordinary;
+    const bool is_truncated = (first == 0 || first >= large_resource) && !reaches_end_tag(vpd);
+    return is_truncated ? Vpd::failed : Vpd::ordinary;
 }

@@ -1,4 +1,4 @@
-// Parsers for the text of sysfs files, without its trailing newline.
+// Parsers for the contents of sysfs files. The caller has removed the trailing newline.
 #pragma once
 
 #include "model/snapshot.hpp"
@@ -15,10 +15,11 @@ struct Gid {
     uint64_t prefix;
     uint64_t guid;
 };
+// "fe80:0000:0000:0000:0002:c903:0000:1234"
 std::optional<Gid> parse_gid(std::string_view text);
 
 bool is_pci_address(std::string_view text);
 
-// Management if it carries SMDL=SW_MNG, NVIDIA's mark on NVSwitch management functions; failed if it
-// breaks off, perhaps before the mark.
+// Vpd::management if the data has SMDL=SW_MNG, NVIDIA's mark on NVSwitch management functions. Vpd::failed if the data
+// is truncated, since the mark may be in the missing part.
 Vpd judge_vpd(std::string_view vpd);

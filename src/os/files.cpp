@@ -9,22 +9,21 @@
 
 namespace {
 
-// A pipe that stays silent gives ETIMEDOUT.
-enum class Origin { file, value, pipe };
+enum class FileKind { file, sysfs_value, pipe };
 
-FileText read_text(const Fd& file, size_t limit, Origin origin) {
-    constexpr int patience_ms = 2000;
+FileText read_text(const Fd& file, size_t limit, FileKind kind) {
+    constexpr int pipe_timeout_ms = 2000;
     FileText result{"", file ? 0 : errno};
     std::array<char, 8192> buffer; // NOLINT(*-member-init): read() fills it
     for (bool more = result.error == 0; more;) {
         pollfd readable{file.get(), POLLIN, 0};
-        if (origin == Origin::pipe && poll(&readable, 1, patience_ms) <= 0)
+        if (kind == FileKind::pipe && poll(&readable, 1, pipe_timeout_ms) <= 0)
             return {"", ETIMEDOUT};
         const ssize_t count = ::read(file.get(), buffer.data(), buffer.size());
         result.error = count < 0 ? errno : 0;
         result.text.append(buffer.data(), static_cast<size_t>(std::max<ssize_t>(count, 0)));
         result.error = result.text.size() > limit ? EFBIG : result.error;
-        more = count > 0 && result.error == 0 && origin != Origin::value;
+        more = count > 0 && result.error == 0 && kind != FileKind::sysfs_value;
     }
     throw_if_exhausted(result.error);
     return result;
@@ -37,18 +36,18 @@ Fd open_to_read(int folder, const std::string& path, int flags) {
 } // namespace
 
 FileText read_file(const std::string& path, size_t limit, int folder, int flags) {
-    return read_text(open_to_read(folder, path, flags), limit, Origin::file);
+    return read_text(open_to_read(folder, path, flags), limit, FileKind::file);
 }
 
 FileText read_value(const std::string& path, int folder, int flags) {
     constexpr size_t page = 4096;
-    return read_text(open_to_read(folder, path, flags), page, Origin::value);
+    return read_text(open_to_read(folder, path, flags), page, FileKind::sysfs_value);
 }
 
 FileText read_file_or_pipe(const std::string& path, size_t limit) {
-    // A pipe would read as empty the second time.
+    // The text is cached because a pipe would read as empty the second time.
     static std::map<std::string, FileText> pipes;
-    const auto read = [&] { return read_text(open_to_read(AT_FDCWD, path, O_NONBLOCK), limit, Origin::pipe); };
+    const auto read = [&] { return read_text(open_to_read(AT_FDCWD, path, O_NONBLOCK), limit, FileKind::pipe); };
     if (struct stat file{}; stat(path.c_str(), &file) < 0 || S_ISREG(file.st_mode) || S_ISDIR(file.st_mode))
         return read();
     return pipes.contains(path) ? pipes.at(path) : pipes[path] = read();

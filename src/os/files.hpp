@@ -1,4 +1,4 @@
-// Descriptors, small files and folders. Errors are values, but a lack of resources throws NoResources.
+// Descriptors, small files and folders. Errors are returned as errno values, but a shortage throws NoResources.
 #pragma once
 
 #include "base/error.hpp"
@@ -44,21 +44,21 @@ struct FileText {
 };
 
 struct Listing {
-    // With numbers by value: mlx5_2 comes before mlx5_10.
+    // In version order: mlx5_2 comes before mlx5_10.
     std::vector<std::string> names;
     int error = 0;
 };
 
 FileText read_file(const std::string& path, size_t limit, int folder = AT_FDCWD, int flags = 0);
-// With one read, as sysfs gives a value.
+// Makes a single read(), which returns the whole of a sysfs value.
 FileText read_value(const std::string& path, int folder, int flags);
-// For a path that a user gave. A pipe is read only once, and gives ETIMEDOUT if it stays silent for a few seconds.
+// For a path that a user gave. A pipe's text is cached, and a pipe that is silent for 2 s gives ETIMEDOUT.
 FileText read_file_or_pipe(const std::string& path, size_t limit);
 Listing list_folder(const std::string& path, int folder = AT_FDCWD);
 
-// Through PATH.XXXXXX.tmp, so that readers see the old text or the new one. Returns an errno.
+// Writes PATH.XXXXXX.tmp and renames it, so that readers never see a partial file. Returns 0 or an errno.
 int replace_file(const std::string& path, std::string_view text, mode_t mode = 0644);
 int write_all(int descriptor, std::string_view text);
 
-// Fills those that are closed, or a socket would take the number and get what is meant for a stream.
+// Opens any of descriptors 0 to 2 that is closed. Otherwise a socket could take the number and receive our output.
 void open_standard_descriptors();

@@ -7,10 +7,10 @@
 #include <span>
 #include <sys/mman.h>
 
-// Longer than the adapter tries. One that is gone, or has stopped, may never complete anything.
-constexpr Duration completion_limit = 2s;
+// Longer than the adapter's retries take. An adapter that is gone or hung may never complete a request.
+constexpr Duration completion_timeout = 2s;
 
-// By trying, since a privileged process is not bound by the limit.
+// Tries to lock memory instead of reading the limit, which does not bind a privileged process.
 static bool may_lock(size_t bytes) {
     void* memory = mmap(nullptr, bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_LOCKED, -1, 0);
     return memory != MAP_FAILED && munmap(memory, bytes) == 0;
@@ -26,11 +26,11 @@ static bool is_at_cgroup_limit(const std::string& device) {
         return std::vector<std::string>();
     };
     for (const std::string& line : split(read_file("/proc/self/cgroup", 65536).text, "\n")) {
-        const bool is_legacy = glob_matches("*:rdma:/*", line);
-        if (!is_legacy && !line.starts_with("0::/"))
+        const bool is_cgroup_v1 = glob_matches("*:rdma:/*", line);
+        if (!is_cgroup_v1 && !line.starts_with("0::/"))
             continue;
-        std::filesystem::path folder = is_legacy ? "/sys/fs/cgroup/rdma" : "/sys/fs/cgroup";
-        // The first step stays at the top, which in a container has limits too.
+        std::filesystem::path folder = is_cgroup_v1 ? "/sys/fs/cgroup/rdma" : "/sys/fs/cgroup";
+        // The leading "." visits the root cgroup, which has limits too inside a container.
         for (const std::string& step : split("." + line.substr(line.find('/')), "/")) {
             const std::vector<std::string> limits = words_in((folder /= step) / "rdma.max");
             const std::vector<std::string> used = words_in(folder / "rdma.current");
@@ -42,26 +42,27 @@ static bool is_at_cgroup_limit(const std::string& device) {
     return false;
 }
 
-// EAGAIN also comes from firmware that is out of resources, which is a fault of the adapter.
-void QueuePair::refuse(int error, const std::string& action) const {
+// EAGAIN means either that the cgroup is at its limit or that the firmware is out of resources. Only the second is the
+// adapter's fault.
+void QueuePair::throw_verbs_error(int error, const std::string& action) const {
     if (error == EAGAIN && is_at_cgroup_limit(device_))
         throw VerbsError(Reason::no_resources,
                          "cannot " + action + ": the cgroup of the caller allows no more; raise its rdma.max");
     throw VerbsError(Reason::no_verbs, "cannot " + action + ": " + error_text(error) + "; look in dmesg");
 }
 
-template <typename Object> Object* QueuePair::made(Object* object, const std::string& action) const {
-    // The queues are locked too, and so may be those of a second queue pair.
-    const size_t most_locked = 2 * memory_.size() + (1U << 20U);
+template <typename Object> Object* QueuePair::or_throw(Object* object, const std::string& action) const {
+    // An upper bound: the queues are locked too, and the process may have a second queue pair.
+    const size_t max_locked = 2 * memory_.size() + (1U << 20U);
     const int error = errno;
     if (object != nullptr)
         return object;
-    if ((error == ENOMEM || error == EPERM) && !may_lock(most_locked))
+    if ((error == ENOMEM || error == EPERM) && !may_lock(max_locked))
         throw VerbsError(
             Reason::no_resources,
             fmt::format("cannot {}: the locked-memory limit of the caller is {} KiB; raise ulimit -l or LimitMEMLOCK=",
                         action, locked_memory_limit() / 1024));
-    refuse(error, action);
+    throw_verbs_error(error, action);
 }
 
 QueuePair::QueuePair(const Tree& tree, const Port& port, size_t bytes, uint16_t partition, const OnStep& on_step)
@@ -78,22 +79,23 @@ QueuePair::QueuePair(const Tree& tree, const Port& port, size_t bytes, uint16_t 
         throw VerbsError(Reason::no_pkey, fmt::format("is not a member of partition 0x{:04x}", partition));
 
     on_step("memory");
-    // The period is prime, so that a part that lands in the wrong place shows.
+    // The pattern's period is prime, so that data that lands at the wrong offset is noticed.
     for (size_t i = 0; i < bytes; ++i)
         memory_[i] = static_cast<uint8_t>(1 + i % 251);
-    domain_.reset(made(ibv_alloc_pd(context_.get()), "make a protection domain"));
+    domain_.reset(or_throw(ibv_alloc_pd(context_.get()), "make a protection domain"));
     constexpr unsigned access = IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE;
-    // Not the macro of this name, which may need a newer libibverbs than EL8 has.
-    region_.reset(made((ibv_reg_mr)(domain_.get(), memory_.data(), memory_.size(), access), "register memory"));
+    // The parentheses bypass the ibv_reg_mr macro, which may need a newer libibverbs than EL8 has.
+    region_.reset(or_throw((ibv_reg_mr)(domain_.get(), memory_.data(), memory_.size(), access), "register memory"));
 
     on_step("queues");
-    completions_.reset(made(ibv_create_cq(context_.get(), depth + 1, nullptr, nullptr, 0), "make a completion queue"));
+    completions_.reset(
+        or_throw(ibv_create_cq(context_.get(), depth + 1, nullptr, nullptr, 0), "make a completion queue"));
     ibv_qp_init_attr wanted{};
     wanted.send_cq = wanted.recv_cq = completions_.get();
     wanted.cap = {depth, 1, 1, 1, 0};
     wanted.qp_type = IBV_QPT_RC;
     wanted.sq_sig_all = 1;
-    queues_.reset(made(ibv_create_qp(domain_.get(), &wanted), "make a queue pair"));
+    queues_.reset(or_throw(ibv_create_qp(domain_.get(), &wanted), "make a queue pair"));
     ibv_qp_attr initial{};
     initial.qp_state = IBV_QPS_INIT;
     initial.pkey_index = static_cast<uint16_t>(slot->index);
@@ -120,7 +122,7 @@ void QueuePair::open(const Tree& tree, const Port& port, const OnStep& on_step) 
         if (error == EACCES || error == EPERM)
             throw VerbsError(Reason::no_access, "has /dev/infiniband/" + *node +
                                                     " open to all, but SELinux or a cgroup denies it to this caller");
-        refuse(error, "open /dev/infiniband/" + *node);
+        throw_verbs_error(error, "open /dev/infiniband/" + *node);
     }
     if (ibv_query_port(context_.get(), port_, &attributes_) != 0 || ibv_query_gid(context_.get(), port_, 0, &gid_) != 0)
         throw VerbsError(Reason::unreadable, "fails a query through verbs");
@@ -155,18 +157,18 @@ void QueuePair::connect(const QueuePair& peer, unsigned mtu, uint8_t service_lev
     modify(link, IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY | IBV_QP_SQ_PSN | IBV_QP_MAX_QP_RD_ATOMIC);
 }
 
-ibv_sge QueuePair::part(size_t offset, size_t bytes) const {
+ibv_sge QueuePair::segment(size_t offset, size_t bytes) const {
     const auto start = reinterpret_cast<uintptr_t>(memory_.data()); // NOLINT(*-reinterpret-cast): as verbs want it
     return {start + offset, static_cast<uint32_t>(bytes), region_->lkey};
 }
 
 void QueuePair::post(ibv_wr_opcode opcode, const QueuePair& peer, size_t bytes) {
-    ibv_sge source = part(0, bytes);
+    ibv_sge source = segment(0, bytes);
     ibv_send_wr work{};
     work.sg_list = &source;
     work.num_sge = 1;
     work.opcode = opcode;
-    work.wr.rdma = {peer.part(peer.inbox(), bytes).addr, peer.region_->rkey}; // NOLINT(*-union-access): verbs' own
+    work.wr.rdma = {peer.segment(peer.inbox(), bytes).addr, peer.region_->rkey}; // NOLINT(*-union-access): verbs' own
     ibv_send_wr* refused = nullptr;
     if (const int error = ibv_post_send(queues_.get(), &work, &refused); error != 0)
         throw VerbsError(Reason::no_traffic, "cannot post a message: " + error_text(error));
@@ -177,7 +179,7 @@ void QueuePair::write(const QueuePair& peer, size_t bytes) { post(IBV_WR_RDMA_WR
 void QueuePair::send(QueuePair& peer, size_t bytes) {
     uint8_t* const arrived = &peer.memory_.at(peer.inbox());
     std::fill_n(arrived, bytes, 0);
-    ibv_sge target = peer.part(peer.inbox(), bytes);
+    ibv_sge target = peer.segment(peer.inbox(), bytes);
     ibv_recv_wr work{0, nullptr, &target, 1};
     ibv_recv_wr* refused = nullptr;
     if (const int error = ibv_post_recv(peer.queues_.get(), &work, &refused); error != 0)
@@ -192,7 +194,7 @@ void QueuePair::send(QueuePair& peer, size_t bytes) {
 unsigned QueuePair::await_completions() {
     std::array<ibv_wc, depth> ended{};
     for (const Time start = now();;) {
-        // Before the poll, so that a process that was kept from running polls once more.
+        // The time is taken before the poll, so that a process that was descheduled polls once more before it gives up.
         const Duration waited = now() - start;
         const int count = ibv_poll_cq(completions_.get(), depth, ended.data());
         if (count < 0)
@@ -203,7 +205,7 @@ unsigned QueuePair::await_completions() {
                                                                  ibv_wc_status_str(completion.status)));
         if (count > 0)
             return static_cast<unsigned>(count);
-        if (waited > completion_limit)
+        if (waited > completion_timeout)
             throw VerbsError(Reason::no_traffic, "sends a test message that never arrives");
         if (waited > 1ms)
             usleep(100);

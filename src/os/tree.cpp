@@ -56,7 +56,7 @@ std::string Tree::text(const std::string& path) const { return read(path).text; 
 
 std::optional<uint64_t> Tree::number(const std::string& path) const { return parse_number(text(path)); }
 
-// In a dump, a folder that could not be listed is a file that cannot be read.
+// A dump stores a folder that could not be listed as a file that holds the error.
 Listing Tree::list(const std::string& path) const {
     Listing listing = list_folder(path, root_.get());
     if (is_dump_ && listing.error == ENOTDIR)
@@ -88,7 +88,7 @@ int Tree::access_error(const std::string& path) const {
     return faccessat(root_.get(), path.c_str(), R_OK, 0) < 0 ? errno : 0;
 }
 
-// A dump keeps it as a file in that folder.
+// Copying changes inode numbers, so a dump stores the number in a file called "inode".
 std::string Tree::inode(const std::string& path) const {
     if (is_dump_)
         return text(path + "inode");

@@ -1,15 +1,16 @@
-// Reads of sysfs. For --dump they can be logged, and a dump replays those that failed.
+// Reads sysfs. For --dump every access is logged, and reading a dump reproduces the reads that failed or hung.
 #pragma once
 
 #include "base/wire.hpp"
 #include "os/files.hpp"
 
-// What a dump has beside its part of sysfs, and what its files hold in place of a value.
+// The files that a dump has beside its copy of sysfs.
 namespace dump {
 inline constexpr const char *settings = "ib-ready.conf", *records = "ib-ready/", *host = "ib-ready/host",
                             *judgements = "ib-ready/judgements";
-// Only while it is being made.
+// These logs exist only while the dump is being made.
 inline constexpr const char *verdict_log = "verdict.log", *details_log = "details.log";
+// What a dumped file holds in place of a value.
 inline constexpr std::string_view failed = "ib-ready: this read failed with errno ",
                                   stuck = "ib-ready: this read did not return";
 } // namespace dump
@@ -24,18 +25,18 @@ struct Access {
 };
 IB_WIRE_FIELDS(Access, kind, path, text, error)
 
-// /sys, or the folder of --sysfs-root. Paths are relative to it.
+// /sys, or the folder of --sysfs-root. All paths are relative to this root.
 class Tree {
 public:
-    // Only a child process may block. The parent's reads return at once even if a tree has a FIFO.
+    // Only a child process may block. The parent's reads return at once, even from a FIFO under --sysfs-root.
     enum class Reads { may_block, never_block };
 
     // An empty `sysfs_root` means the real /sys.
     Tree(std::string sysfs_root, Reads reads);
 
-    // The folder may be replaced as a whole, by a rename or a new link.
+    // Opens the root again, since a --sysfs-root folder may have been replaced by a rename or a new link.
     void reopen();
-    // Appends each access to that file from now on. Throws NoResources if one cannot be.
+    // Appends each later access to the file at `path`. An access that cannot be logged throws NoResources.
     void log_to(const std::string& path);
 
     // Whether netlink, verbs and /run describe the same host as this tree.
@@ -45,19 +46,19 @@ public:
     [[nodiscard]] std::string root() const { return is_live() ? "/sys" : sysfs_root_; }
 
     [[nodiscard]] FileText bytes(const std::string& path, size_t limit) const;
-    // Without surrounding white space.
+    // One sysfs value, without surrounding white space.
     [[nodiscard]] FileText read(const std::string& path) const;
-    // Empty where the read fails.
+    // Like read(), but "" on failure.
     [[nodiscard]] std::string text(const std::string& path) const;
     [[nodiscard]] std::optional<uint64_t> number(const std::string& path) const;
     [[nodiscard]] Listing list(const std::string& path) const;
-    // The last part of a symbolic link's target, or nothing.
+    // The last component of a symbolic link's target, or "".
     [[nodiscard]] std::string link_name(const std::string& path) const;
-    // The names of the folders that it really lies in, with links resolved. The nearest comes first.
+    // The names of the folders above `path` once links are resolved, the nearest first.
     [[nodiscard]] std::vector<std::string> ancestors(const std::string& path) const;
-    // Empty if it is not there. sysfs gives a new one to a folder that is made anew.
+    // A folder's inode number, or "" if it is absent. sysfs gives a folder a new number each time it is created.
     [[nodiscard]] std::string inode(const std::string& path) const;
-    // An errno, or 0 if the caller may read it.
+    // 0 if the caller may read `path`, or else an errno.
     [[nodiscard]] int access_error(const std::string& path) const;
 
 private:

@@ -13,8 +13,8 @@ std::map<std::string, std::string> verbs_nodes(const Tree& tree) {
     return nodes;
 }
 
-// Set if ordinary users lack those permissions.
-static Fault closure_of(const std::string& path, mode_t needed, std::string_view cure) {
+// Returns a fault if the file's mode lacks any of the `needed` bits.
+static Fault check_permissions(const std::string& path, mode_t needed, std::string_view cure) {
     struct stat status {};
     if (stat(path.c_str(), &status) < 0 || (status.st_mode & needed) == needed)
         return {};
@@ -22,15 +22,15 @@ static Fault closure_of(const std::string& path, mode_t needed, std::string_view
             fmt::format("is closed to ordinary users: {} has mode {:04o}; {}", path, status.st_mode & ALLPERMS, cure)};
 }
 
-// By their modes, since the units cannot become another user.
-static Fault closure_of_verbs(const std::string& node_path) {
+// Whether ordinary users can use verbs. Judged by file modes, since the units cannot switch to another user and try.
+static Fault check_verbs_permissions(const std::string& node_path) {
     const std::string providers = "/etc/libibverbs.d";
-    Fault fault = closure_of("/dev/infiniband", S_IXOTH, "check the udev rules");
-    keep_worst(fault, closure_of(node_path, S_IROTH | S_IWOTH, "check the udev rules"));
-    keep_worst(fault, closure_of(providers, S_IROTH | S_IXOTH, "make it readable"));
+    Fault fault = check_permissions("/dev/infiniband", S_IXOTH, "check the udev rules");
+    keep_worst(fault, check_permissions(node_path, S_IROTH | S_IWOTH, "check the udev rules"));
+    keep_worst(fault, check_permissions(providers, S_IROTH | S_IXOTH, "make it readable"));
     for (const std::string& name : list_folder(providers).names)
         if (name.ends_with(".driver"))
-            keep_worst(fault, closure_of(fmt::format("{}/{}", providers, name), S_IROTH, "make it readable"));
+            keep_worst(fault, check_permissions(fmt::format("{}/{}", providers, name), S_IROTH, "make it readable"));
     return fault;
 }
 
@@ -48,7 +48,7 @@ Read<std::string> find_verbs_node(const Tree& tree, const std::string& device) {
         const std::string path = "/dev/infiniband/" + *node;
         if (access(path.c_str(), F_OK) < 0 && errno == ENOENT)
             return Fault{Reason::no_verbs, "lacks " + path + ": check udev, or pass the node into the container"};
-        node.fault = closure_of_verbs(path);
+        node.fault = check_verbs_permissions(path);
         return node;
     }
     return Fault{Reason::no_verbs, tree.access_error("class/infiniband_verbs") == ENOENT
@@ -64,7 +64,7 @@ VerbsContext open_verbs(const std::string& node) {
     for (ibv_device* device : std::span(devices.get(), devices ? static_cast<size_t>(count) : 0))
         if (node == static_cast<const char*>(device->dev_name))
             return VerbsContext(ibv_open_device(device));
-    // libibverbs leaves out, without a word, the devices for which it has no provider.
+    // libibverbs silently leaves out the devices for which it has no provider. ENOSYS stands for that case.
     errno = devices ? ENOSYS : errno;
     return nullptr;
 }

@@ -1,4 +1,4 @@
-// Devices through libibverbs. Every call here may block on the adapter.
+// Access to devices through libibverbs and their partition tables. Any call may block on the adapter.
 #pragma once
 
 #include "model/snapshot.hpp"
@@ -13,8 +13,8 @@ using VerbsContext = Handle<ibv_context, ibv_close_device>;
 // libibverbs itself keeps a device's old name after a rename.
 std::map<std::string, std::string> verbs_nodes(const Tree& tree);
 
-// The device's node, with a fault as well if ordinary users may not open it or find its provider. The detail follows
-// the port's name.
+// The device's node. A fault is set as well if ordinary users may not open the node or read the provider files. The
+// fault's detail is worded to follow the port's name.
 Read<std::string> find_verbs_node(const Tree& tree, const std::string& device);
 
 // Null, with errno set, on failure. The node must exist, or libibverbs would load ib_uverbs.
@@ -34,11 +34,11 @@ VerbsPort query_verbs_port(const Tree& tree, const std::string& device, int port
 // The partition table's slots that are in use. Each read costs a firmware command, so `stop_at` can end the list early.
 Read<std::vector<PkeySlot>> read_pkeys(const Tree& tree, const std::string& device, int port,
                                        const std::function<bool(PkeySlot)>& stop_at);
-// The first key of that partition. For partition 0, the first key of a full member, or else of a limited one.
-// The key is 0 if the table has none.
+// The first slot of `partition`. For partition 0, the first slot with full membership, or else the first in use. The
+// slot's key is 0 if none is found.
 Read<PkeySlot> find_pkey(const Tree& tree, const std::string& device, int port, uint16_t partition);
-// For the best slot of a port that is a full member of no partition. It follows the port's name.
+// Explains why a port is a full member of no partition, given find_pkey()'s slot. Worded to follow the port's name.
 std::string lack_of_membership(const PkeySlot& best);
 
-// Of this process, in bytes.
+// RLIMIT_MEMLOCK of this process, in bytes.
 uint64_t locked_memory_limit();

@@ -8,15 +8,15 @@ CounterLimit::CounterLimit(std::string_view text) {
     const std::string span(slash == std::string_view::npos ? "" : trim(text.substr(slash + 1)));
     if (!count || span.empty())
         throw BadValue("COUNT/SPAN, such as 2/1h or 0/10min");
-    most_ = *count;
-    // As in 2/h.
+    limit_ = *count;
+    // A bare unit, as in 2/h, means one of that unit.
     span_ = finite_timespan_value(parse_timespan(span) ? span : "1" + span, 1ms);
 }
 
 std::vector<std::string> CounterLimit::counters() const {
     std::vector<std::string> names;
     std::ranges::copy_if(link_error_counters, std::back_inserter(names),
-                         [&](const char* name) { return counts(name); });
+                         [&](const char* name) { return watches(name); });
     return names;
 }
 
@@ -26,22 +26,22 @@ Fault CounterLimit::needs_root(const Port& port, const std::string& why) const {
             .cure = "run the check as root with a writable /run/ib-ready, or enable ib-ready-monitor"};
 }
 
-// The rule goes by the counters that the port has and that still count. A saturated one has stopped counting. If its
-// maximum is above the limit, that fails the port. Otherwise it is left out.
+// Checks that the port has counters to judge. Counters that the port lacks are skipped. A saturated counter no longer
+// counts: it fails the port if its maximum exceeds the limit, and is skipped otherwise.
 Fault CounterLimit::counter_fault(const Port& port) const {
     const Reading& reading = port.reading;
     Fault worst;
-    bool has_some = false;
+    bool has_usable_counter = false;
     for (const std::string& name : counters()) {
         if (!reading.counters.contains(name)) {
             const Fault why = reading.counter_faults.contains(name) ? reading.counter_faults.at(name) : Fault{};
             if (why.reason != Reason::unsupported)
                 keep_worst(worst, unknown_value(port, name, why));
         } else if (!has_saturated(reading.counters, name)) {
-            has_some = true;
+            has_usable_counter = true;
             if (!port.history.contains(name))
                 keep_worst(worst, needs_root(port, "no run of root has recorded " + name));
-        } else if (const uint64_t maximum = reading.counters.at(name); maximum > most_) {
+        } else if (const uint64_t maximum = reading.counters.at(name); maximum > limit_) {
             keep_worst(worst, {.reason = excess(maximum, name).reason,
                                .detail = fmt::format("{} has {} saturated at {}, more than {} allows", port.name(),
                                                      name, maximum, text()),
@@ -49,7 +49,7 @@ Fault CounterLimit::counter_fault(const Port& port) const {
                                        "(perfquery -R) and delete /run/ib-ready/links"});
         }
     }
-    if (worst || has_some)
+    if (worst || has_usable_counter)
         return worst;
     return {Reason::unsupported, fmt::format("{} has no counter that can count for {}", port.name(), text())};
 }
@@ -57,10 +57,11 @@ Fault CounterLimit::counter_fault(const Port& port) const {
 Fault CounterLimit::history_fault(const Port& port, const Snapshot& snapshot) const {
     std::map<std::string, double> risen;
     double total = 0;
-    // What has risen since a reading of root's that is older than the span, for a caller that cannot save.
+    // A caller that cannot save the history compares with root's last reading. If that reading is older than the span,
+    // the rise may or may not lie within the span.
     double undated = 0;
     for (const auto& [name, history] : port.history) {
-        if (!counts(name))
+        if (!watches(name))
             continue;
         for (const Rise& rise : history.rises) {
             if (!snapshot.history_is_saved && rise.to == snapshot.taken_at && rise.to - rise.from > span_) {
@@ -71,7 +72,7 @@ Fault CounterLimit::history_fault(const Port& port, const Snapshot& snapshot) co
             }
         }
     }
-    const auto limit = static_cast<double>(most_);
+    const auto limit = static_cast<double>(limit_);
     if (std::round(total) > limit) {
         const auto worst = std::ranges::max_element(risen, {}, [](const auto& item) { return item.second; });
         return excess(static_cast<uint64_t>(std::llround(total)), worst->first).prefixed(port.name());

@@ -1,4 +1,3 @@
-// FullPCIe=
 #include "model/sysfs_values.hpp"
 #include "rules/rule.hpp"
 
@@ -39,7 +38,7 @@ Read<PcieLink> read_pcie(PortSource& source) {
     if (fault)
         return fault;
 
-    // As the kernel judges it: by bandwidth, and of equal links the one nearest the root is named.
+    // Finds the bottleneck as the kernel does: the least bandwidth, and among equal links the one nearest the root.
     const uint64_t own = pcie_bandwidth(link.width, link.megatransfers);
     uint64_t slowest = own;
     std::string up;
@@ -49,7 +48,7 @@ Read<PcieLink> read_pcie(PortSource& source) {
             continue;
         const PcieUplink uplink{bridge, value(up + "current_link_width", parse_number),
                                 value(up + "current_link_speed", parse_thousandths)};
-        // A bridge that tells of no link, as in many VMs, is passed over.
+        // A bridge that reports no link, as in many VMs, is skipped.
         if (const uint64_t bandwidth = pcie_bandwidth(uplink.width, uplink.megatransfers);
             bandwidth > 0 && bandwidth < own && bandwidth <= slowest) {
             slowest = bandwidth;

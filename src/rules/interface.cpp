@@ -1,4 +1,3 @@
-// Interface=
 #include "rules/rule.hpp"
 
 namespace {
@@ -36,7 +35,7 @@ public:
             return {Reason::no_interface, name_ + " does not exist"};
         if (!interface.carrier)
             return {Reason::no_carrier, name_ + (interface.up ? " has no carrier" : " has not been set up")};
-        // Only now: IPoIB lowers the MTU when it joins the broadcast group.
+        // The MTU is checked after the carrier, because IPoIB lowers the MTU when it joins the broadcast group.
         if (interface.mtu < min_mtu_)
             return {Reason::small_mtu, fmt::format("{} has MTU {}, below {}", name_, interface.mtu, min_mtu_)};
         if (!needs_address_)

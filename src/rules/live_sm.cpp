@@ -1,4 +1,3 @@
-// LiveSM=
 #include "rules/rule.hpp"
 
 namespace {

@@ -1,4 +1,3 @@
-// MaxFlaps=
 #include "rules/counter_limit.hpp"
 
 namespace {
@@ -8,7 +7,7 @@ public:
     using CounterLimit::CounterLimit;
 
 private:
-    [[nodiscard]] bool counts(const std::string& counter) const override { return counter == "link_downed"; }
+    [[nodiscard]] bool watches(const std::string& counter) const override { return counter == "link_downed"; }
 
     [[nodiscard]] Fault excess(uint64_t count, const std::string& /*counter*/) const override {
         const std::string times = count == 1 ? "once" : fmt::format("{} times", count);

@@ -1,4 +1,3 @@
-// MaxLinkErrors=
 #include "rules/counter_limit.hpp"
 
 namespace {
@@ -8,9 +7,9 @@ public:
     using CounterLimit::CounterLimit;
 
 private:
-    [[nodiscard]] bool counts(const std::string& counter) const override { return counter != "link_downed"; }
+    [[nodiscard]] bool watches(const std::string& counter) const override { return counter != "link_downed"; }
 
-    // Without the count, which would make each look news to the journal and to Slurm.
+    // The text omits the count. Otherwise every new error would be a change to report to the journal and to Slurm.
     [[nodiscard]] Fault excess(uint64_t /*count*/, const std::string& counter) const override {
         return {Reason::link_errors, "has had more errors than " + text() + " allows, most of them in " + counter};
     }

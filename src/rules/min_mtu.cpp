@@ -1,4 +1,3 @@
-// MinMTU=
 #include "rules/rule.hpp"
 
 unsigned mtu_value(std::string_view text) {

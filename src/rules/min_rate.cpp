@@ -1,4 +1,3 @@
-// MinRate=
 #include "model/sysfs_values.hpp"
 #include "rules/rule.hpp"
 
@@ -42,7 +41,7 @@ private:
 
 } // namespace
 
-// "200 Gb/sec (4X HDR)"
+// The file reads like "200 Gb/sec (4X HDR)".
 Read<Rate> read_rate(PortSource& source) {
     const std::string text = source.file("rate").value_or("");
     const auto mbps = parse_thousandths(text);

@@ -1,4 +1,3 @@
-// Neighbor=
 #include "model/sysfs_values.hpp"
 #include "rules/rule.hpp"
 
@@ -10,11 +9,12 @@ void check_specifiers(std::string_view pattern) {
             throw BadValue("%H, %d or %% where there is a percent sign");
 }
 
+// The pattern has passed check_specifiers(), so a letter or a second % follows each %.
 std::string expand_specifiers(const std::string& pattern, const Port& port, const std::string& host) {
     std::string result;
     for (size_t i = 0; i < pattern.size(); ++i) {
-        if (pattern[i] != '%' || ++i == pattern.size() || pattern[i] == '%')
-            result += pattern[std::min(i, pattern.size() - 1)];
+        if (pattern[i] != '%' || pattern[++i] == '%')
+            result += pattern[i];
         else
             result += glob_escape(pattern[i] == 'H' ? host : port.device);
     }
@@ -69,7 +69,7 @@ public:
     }
 
 private:
-    // Short enough that both ends fit into the line.
+    // Short enough for the verdict line to hold both the found and the expected neighbor.
     static constexpr size_t width = 52;
 
     [[nodiscard]] std::string expected(const Port& port) const {
@@ -78,7 +78,7 @@ private:
     }
 
     std::string host_;
-    // As the user wrote it, less the port; %H and %d are still to be expanded.
+    // The value without its [PORT]. %H and %d are not expanded yet.
     std::string pattern_;
     std::optional<uint64_t> guid_;
     std::optional<int> port_;

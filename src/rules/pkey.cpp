@@ -1,17 +1,16 @@
-// PKey=
 #include "rules/rule.hpp"
 
 namespace {
 
 uint16_t pkey_value(std::string_view text) {
-    // Tools disagree on whether a bare 8012 is decimal, so it is not guessed.
+    // Tools disagree on whether a bare 8012 is decimal, so the 0x is required.
     const uint64_t pkey = lower(text).starts_with("0x") ? parse_number(text).value_or(0) : 0;
     if (pkey > 0xFFFF || (pkey & 0x7FFFU) == 0)
         throw BadValue("partition keys in hexadecimal with 0x, such as 0x8012, and not 0x0000 or 0x8000");
     return static_cast<uint16_t>(pkey);
 }
 
-// Membership is full if `wanted` has bit 15 set, and of either kind otherwise.
+// If `wanted` has bit 15 set, only full membership matches. Otherwise limited membership matches too.
 bool has_pkey(const std::vector<uint16_t>& table, uint16_t wanted) {
     return std::ranges::any_of(table, [&](uint16_t pkey) { return pkey == wanted || pkey == (wanted | 0x8000U); });
 }
@@ -20,7 +19,8 @@ class PKey : public Rule {
 public:
     explicit PKey(std::string_view text) : wanted_(pkey_value(text)) {}
 
-    // Each slot costs a firmware command, so this stops at the one that is wanted.
+    // Each slot costs a firmware command, so the walk stops at the wanted key. An unreadable slot does not stop it,
+    // since the key may come later.
     void read(PortSource& source, Reading& reading) const override {
         if (reading.has_all_pkeys || (reading.pkeys && has_pkey(*reading.pkeys, wanted_)))
             return;

@@ -1,4 +1,3 @@
-// Reach=
 #include "model/sysfs_values.hpp"
 #include "rules/rule.hpp"
 
@@ -10,7 +9,7 @@ Peer peer_value(std::string_view text) {
     const bool says_lid = word.starts_with("lid:");
     const bool says_guid = word.starts_with("guid:");
     const std::string value = says_lid || says_guid ? word.substr(word.find(':') + 1) : word;
-    // A GUID's leading zeros tell it from a LID.
+    // Without a prefix, a value too long for a LID is a GUID.
     const bool is_guid = says_guid || (!says_lid && value.size() > std::string_view("0x0000").size());
     const uint64_t number = (is_guid ? parse_guid(value) : parse_number(value)).value_or(0);
     if (number == 0 || (!is_guid && number > highest_unicast_lid))
@@ -22,7 +21,7 @@ Peer peer_value(std::string_view text) {
 class Reach : public Rule {
 public:
     explicit Reach(std::string_view text) {
-        // From the end, since a peer has colons of its own.
+        // Suffixes are taken from the end, since the peer may contain colons too.
         for (size_t colon = text.rfind(':');
              colon != std::string_view::npos && text.find('=', colon) != std::string_view::npos;
              colon = text.rfind(':')) {

@@ -1,23 +1,23 @@
-// What a rule is. Each has a file of its own with its setting, its reads and its judgement.
+// The interface of a rule. Each rule has one file with its setting, its reads and its judgement.
 #pragma once
 
 #include "model/settings.hpp"
 
-// A port as a rule may read it. Any call may block, so reads run in a worker. None is made twice in one look.
+// What a rule can read of a port. Any call may block, so rules read in a worker. Files are cached for one job.
 class PortSource {
 public:
     virtual ~PortSource() = default;
 
-    // Below the port's folder in sysfs. What is not there is `unsupported`, and any other failure `unreadable`.
+    // `name` is relative to the port's sysfs folder. A missing file is `unsupported`, any other failure `unreadable`.
     virtual Read<std::string> file(const std::string& name) = 0;
     virtual Read<std::vector<std::string>> list(const std::string& name) = 0;
-    // Of the physical PCI function; with "../", of the bridge above it.
+    // A file of the physical PCI function. Each leading "../" goes up one bridge.
     virtual Read<std::string> pci_file(const std::string& name) = 0;
-    // The names of the folders above that function, the nearest first.
+    // The names of the folders above the PCI function, the nearest first.
     virtual std::vector<std::string> pci_ancestors() = 0;
     // From libibverbs.
     virtual Read<unsigned> active_mtu() = 0;
-    // In /dev/infiniband. The detail of a fault follows the port's name.
+    // The port's node in /dev/infiniband. A fault's detail is worded to follow the port's name.
     virtual Read<std::string> verbs_node() = 0;
 };
 
@@ -26,28 +26,28 @@ class Rule {
 public:
     virtual ~Rule() = default;
 
-    // What the judgement needs: from an ACTIVE port, from an interface of this name, from the fabric, and the history
-    // of these counters.
+    // A rule overrides these to get what judge() needs: values read from an ACTIVE port, the state of an interface,
+    // answers from the fabric, or the history of some counters.
     virtual void read(PortSource& /*source*/, Reading& /*reading*/) const {}
     [[nodiscard]] virtual std::string interface() const { return ""; }
     [[nodiscard]] virtual FabricQuestions questions() const { return {}; }
     [[nodiscard]] virtual std::vector<std::string> counters() const { return {}; }
 
-    // For a port that is up. A value that is unknown is never a pass.
+    // Called only for a port that is up. An unknown value must never pass.
     [[nodiscard]] virtual Fault judge(const Port& port, const Snapshot& snapshot) const = 0;
 
-    // For --status: what helps to mend a port that has no link, or nothing.
+    // For --status: a hint for repairing a port that has no link, or "".
     [[nodiscard]] virtual std::string hint_without_link(const Port& /*port*/) const { return ""; }
 
     // "MinRate=NDR"
     [[nodiscard]] std::string text() const { return std::string(setting->key) + "=" + value; }
 
-    // What it was made from.
+    // The setting and the value that the rule was parsed from.
     const Setting* setting = nullptr;
     std::string value;
 };
 
-// For Setting::apply. The rule's constructor parses the value, and throws BadValue.
+// A Setting::apply. The rule's constructor parses the value; a rule without such a constructor is a yes/no setting.
 template <typename Kind> void add_rule(std::string_view text, Settings& /*settings*/, Group& group) {
     if constexpr (std::is_constructible_v<Kind, std::string_view>)
         group.rules.push_back(std::make_shared<Kind>(text));
@@ -58,21 +58,22 @@ template <typename Kind> void add_rule(std::string_view text, Settings& /*settin
 // In the order of --help.
 std::vector<Setting> rule_settings();
 
-// Those of all the groups that hold the port, or of all groups.
+// The rules of the groups that contain `port`, or of all groups if `port` is null.
 std::vector<const Rule*> rules_for(const Settings& settings, const Port* port = nullptr);
 std::set<std::string> interfaces_in(const Settings& settings);
 bool has_fabric_rules(const Settings& settings);
 bool has_counter_rules(const Settings& settings);
 
-// The values of MinMTU= and MinRate=, in bytes and Mb/s. They throw BadValue.
+// Parse the values of MinMTU= and MinRate= into bytes and Mb/s. Both throw BadValue.
 unsigned mtu_value(std::string_view text);
 uint32_t rate_value(std::string_view text);
 
-// The reads that --status makes too.
+// Reads that rules share with --status.
 Read<Rate> read_rate(PortSource& source);
 Read<PcieLink> read_pcie(PortSource& source);
 
-// For a rule whose read gave no value.
+// The fault for a rule whose read gave no value.
 Fault unknown_value(const Port& port, std::string_view what, const Fault& why);
-// For a fabric rule. Without an outcome, it is `silence` that is awaited from `asked`.
+// The result of a fabric rule. While `outcome` is empty, it is an awaited fault with the reason `silence`, which says
+// that `asked` has not answered yet.
 Fault fabric_fault(const Port& port, const std::optional<Fault>& outcome, Reason silence, const std::string& asked);

@@ -1,11 +1,10 @@
-// Verbs=
 #include "rules/rule.hpp"
 
 namespace {
 
 class Verbs : public Rule {
 public:
-    // The node costs the adapter nothing, so each look reads it. The test is scheduled like a question to the fabric.
+    // Finding the node costs the adapter nothing, so every read does it. The costly test runs in the fabric's rounds.
     void read(PortSource& source, Reading& reading) const override { reading.verbs_node = source.verbs_node(); }
     [[nodiscard]] FabricQuestions questions() const override { return {.verbs = true}; }
 
