@@ -16,6 +16,14 @@ namespace {
 constexpr Duration look_gap = wait_period + slow_after + 10ms;
 constexpr Duration event_delay = 200us;
 
+constexpr std::array<size_t, slot_count> all_slots{0, 1, 2, 3};
+
+// What a read has found, and when that was true.
+struct Sample {
+    Time time{};
+    Slot slot{.active = false};
+};
+
 std::string device_name(size_t slot, const Slot& state) { return fmt::format("ib{}_{}", slot, state.renames); }
 
 Terms terms_of(const World& world) {
@@ -42,7 +50,9 @@ public:
 
     // Says what went wrong, or nothing.
     std::string run() {
-        const bool must_open = world.ends_ready();
+        // Stuck firmware can take up a few workers for good.
+        const bool is_short = world.workers < slot_count;
+        const bool must_open = world.ends_ready() && !(is_short && world.has_slow_firmware);
         const bool asks_sm = std::ranges::any_of(world.groups, &ModelGroup::needs_sm);
         const Time end = world.history.back().time + 2 * look_gap + world.settle + (must_open && asks_sm ? 11s : 0s) +
                          (must_open && world.has_slow_firmware ? 6 * world.longest_read : 0s) +
@@ -77,6 +87,9 @@ private:
     void debug(const std::string& /*note*/) override {}
 
     std::optional<Demand> judge(Snapshot snapshot) override {
+        for (const size_t slot : all_slots)
+            if (shown_.at(slot).empty() || shown_.at(slot).back().time != answered_.at(slot).time)
+                shown_.at(slot).push_back(answered_.at(slot));
         const Gate::Step step = gate_.step(snapshot, now_);
         if ((decision = step.decision) != Gate::Decision::keep_waiting)
             return std::nullopt;
@@ -84,9 +97,12 @@ private:
         listening_.clear();
         for (const Port& port : snapshot.ports) {
             listening_.insert(port.adapter);
+            const auto read = in_workers_.find({Job::Kind::ports, port.adapter});
             if (port.reading.fault.reason == Reason::stalled && !port.reading.fault.awaited &&
-                !in_workers_.contains({Job::Kind::ports, port.adapter}))
-                misuse_ = "blame on " + port.adapter + ", which has no read";
+                (read == in_workers_.end() || now_ - read->second < stalled_after / 2))
+                misuse_ = "blame on " + port.adapter + ", which has not had its time";
+            if (port.is_up() && read != in_workers_.end() && now_ - read->second > stalled_after + slowest_)
+                misuse_ = "no blame on " + port.adapter + ", which is stuck";
         }
         return step.demand;
     }
@@ -108,9 +124,14 @@ private:
 
     // A slow read gives the state at any moment of its course.
     Fault start_read(const Job& job) override {
-        if (!in_workers_.insert(job.key).second)
+        if (in_workers_.size() >= world.workers)
+            return {Reason::no_resources, "no worker"};
+        if (!in_workers_.emplace(job.key, now_).second || (!ever_read_.insert(job.key).second && world.single_look))
             misuse_ = "a second read of " + job.key.second;
         const auto index = static_cast<size_t>(job.key.second.at(6) - '0');
+        if (!world.ever(0s, now_,
+                        [&](const Moment& one) { return one.slots.at(index).card == Slot::Card::infiniband; }))
+            misuse_ = "a read of the Ethernet port " + job.key.second;
         const auto works = [&](const Moment& moment) {
             return moment.slots.at(index).firmware != Slot::Firmware::stuck;
         };
@@ -119,7 +140,8 @@ private:
             return {};
         const Time begun = std::max(now_, resumes->time);
         const Duration took = resumes->slots.at(index).read_time * (75 + world.below(26)) / 100;
-        const Slot& slot = world.at(begun + took * world.below(101) / 100).slots.at(index);
+        const Time sampled = begun + took * world.below(101) / 100;
+        const Slot& slot = world.at(sampled).slots.at(index);
         slowest_ = std::max(slowest_, begun + took - now_);
 
         Answer answer;
@@ -136,7 +158,9 @@ private:
                        {},
                        false,
                        {{"symbol_error", slot.errors}}};
-        later(begun + took, [this, key = job.key, answer] {
+        later(begun + took, [=, this, key = job.key] {
+            if (key.first == Job::Kind::ports)
+                answered_.at(index) = {sampled, slot};
             in_workers_.erase(key);
             watch_.on_answer(key, answer);
         });
@@ -210,8 +234,7 @@ private:
     [[nodiscard]] bool is_earned() const {
         if (gate_.assessment().verdict == Verdict::no_infiniband)
             return !world.required && seen_.empty() &&
-                   std::ranges::none_of(std::array{0U, 1U, 2U, 3U},
-                                        [&](size_t slot) { return had_adapter_throughout(slot, now_); });
+                   std::ranges::none_of(all_slots, [&](size_t slot) { return had_adapter_throughout(slot, now_); });
         // The worst moments of the span are its ends, and those just before and after each change.
         std::vector<Time> times{now_ - world.settle, now_};
         for (const Moment& moment : world.history)
@@ -222,26 +245,31 @@ private:
                });
     }
 
-    // There must be a moment before which, and after which, each group had enough good ports, and the same ones.
-    // Sampling cannot prove more. Where a port is good only after another has ceased to be, there is none.
+    // Whether that port was found good both before and after that moment, and never bad since the first of those.
+    [[nodiscard]] bool was_good_around(const ModelGroup& group, size_t slot, Time moment) const {
+        const std::vector<Sample>& samples = shown_.at(slot);
+        const auto is_bad = [&](const Sample& sample) { return !group.likes(sample.slot); };
+        const auto first = std::find_if(samples.rbegin(), samples.rend(), is_bad).base();
+        return group.holds(slot) && first != samples.end() && first->time <= moment &&
+               samples.back().time >= moment - slow_after;
+    }
+
+    // Reads can prove no more than that.
     [[nodiscard]] bool was_ready_together() const {
-        const auto is_such_a_moment = [&](const Moment& candidate) {
-            return candidate.time <= now_ && std::ranges::all_of(world.groups, [&](const ModelGroup& group) {
-                       unsigned ready = 0;
-                       for (size_t slot = 0; slot < slot_count; ++slot) {
-                           const auto is_good = [&](const Moment& moment) {
-                               return group.likes(moment.slots.at(slot));
-                           };
-                           ready += group.holds(slot) && world.ever(0s, candidate.time, is_good) &&
-                                            world.ever(candidate.time - slow_after, now_, is_good)
-                                        ? 1
-                                        : 0;
-                       }
-                       return ready >= gate_.assessment().groups.at(&group - world.groups.data()).wanted_ports;
-                   });
+        const auto all_were_good_around = [&](const Sample& sample) {
+            for (size_t group = 0; group < world.groups.size(); ++group) {
+                const auto is_good = [&](size_t slot) {
+                    return was_good_around(world.groups[group], slot, sample.time);
+                };
+                if (std::cmp_less(std::ranges::count_if(all_slots, is_good),
+                                  gate_.assessment().groups.at(group).wanted_ports))
+                    return false;
+            }
+            return true;
         };
-        return gate_.assessment().verdict == Verdict::no_infiniband ||
-               std::ranges::any_of(world.history, is_such_a_moment);
+        return world.single_look || gate_.assessment().verdict == Verdict::no_infiniband ||
+               std::ranges::any_of(
+                   shown_, [&](const auto& samples) { return std::ranges::any_of(samples, all_were_good_around); });
     }
 
     Settings settings_;
@@ -250,10 +278,15 @@ private:
     Time now_{};
     Time wake_at_{};
     std::multimap<Time, std::function<void()>> agenda_;
-    std::set<Job::Key> in_workers_;
+    // Each with its start.
+    std::map<Job::Key, Time> in_workers_;
+    std::set<Job::Key> ever_read_;
     std::set<std::string> listening_;
     std::vector<Port> seen_;
     Duration slowest_{};
+    // The latest of each slot, and all those that were the latest when a snapshot was made.
+    std::array<Sample, slot_count> answered_{};
+    std::array<std::vector<Sample>, slot_count> shown_;
     std::vector<std::pair<size_t, Time>> known_losses_;
     std::string misuse_;
 };

@@ -54,13 +54,16 @@ public:
         required = below(2) == 0;
         has_events = below(4) != 0;
         has_slow_firmware = below(2) == 0;
-        longest_read = single_look || below(4) != 0 ? 2600ms : 8000ms;
+        longest_read = single_look ? 2600ms : std::array{1ms, 2600ms, 2600ms, 8000ms}.at(below(4));
+        workers = single_look || below(8) != 0 ? 64 : 1 + below(2);
         settle = single_look ? 0s : 1s * std::array{0, 0, 1, 3, 8}.at(below(5));
         for (unsigned count = 1 + below(2); count > 0; --count)
             groups.push_back({below(2) == 0 ? 0 : below(1U << slot_count), below(3), below(2) == 0, below(4) == 0});
         Moment moment;
         for (unsigned count = below(6); count > 0; --count)
             change(moment);
+        if (!single_look && has_slow_firmware && below(4) == 0)
+            take_turns(moment);
         history.push_back(moment);
         for (unsigned count = single_look ? 0 : below(12); count > 0; --count) {
             moment.time += below(3) == 0 ? 1us * (1 + below(3000)) : 1ms * (1 + below(2500));
@@ -121,13 +124,32 @@ public:
     bool single_look;
     bool required;
     bool has_events;
+    // It may also be stuck.
     bool has_slow_firmware;
     Duration longest_read{};
+    unsigned workers = 0;
     Duration settle{};
     std::vector<ModelGroup> groups;
     std::vector<Moment> history;
 
 private:
+    // One link goes just before another comes, so that old answers would add up to a pass.
+    void take_turns(Moment& moment) {
+        for (Slot& slot : moment.slots)
+            slot.read_time = 1ms * (1 + below(longest_read / 1ms)) / (below(2) == 0 ? 10 : 1);
+        size_t down = below(slot_count);
+        moment.slots.at(down).active = false;
+        for (unsigned count = below(6); count > 0; --count) {
+            const size_t next = (down + 1 + below(slot_count - 1)) % slot_count;
+            for (const size_t slot : {next, std::exchange(down, next)}) {
+                history.push_back(moment);
+                moment.time += 1ms * (1 + below(slot == next ? 2500 : 600));
+                moment.slots.at(moment.changed = slot).active = slot != next;
+                moment.announced = has_events && below(2) == 0;
+            }
+        }
+    }
+
     void change(Moment& moment) {
         Slot& slot = moment.slots.at(moment.changed = below(slot_count));
         moment.announced = has_events && below(4) != 0;
@@ -148,7 +170,7 @@ private:
         case 5:
         case 6:
         case 7:
-            slot.read_time = has_slow_firmware ? 1ms * (1 + below(below(3) == 0 ? 200 : longest_read / 1ms)) : 1ms;
+            slot.read_time = has_slow_firmware ? 1ms * (1 + below(longest_read / 1ms)) / (below(3) == 0 ? 10 : 1) : 1ms;
             break;
         case 8:
             ++slot.renames;
