@@ -4,7 +4,7 @@
 
 constexpr size_t line_limit = 200;
 
-// The worst of its faults under the rules of one group.
+// The port's worst fault under the rules of one group.
 static Fault port_fault(const Port& port, const Group& group, const Snapshot& snapshot) {
     Fault fault = link_fault(port);
     if (!fault)

@@ -32,9 +32,9 @@ struct Assessment {
     // By id, for the counted ports that are not ready.
     std::map<std::string, Fault> port_faults;
     std::string host;
-    // What is wrong with the settings on disk, if older ones were judged by.
+    // What is wrong with the settings on disk, if this verdict went by older ones.
     std::string settings_error;
-    // For --status: what it has to say on the settings.
+    // The remarks of --status on the settings.
     std::vector<std::string> notes;
 
     [[nodiscard]] Fault fault_of(const Port& port) const;
@@ -48,15 +48,15 @@ struct Assessment {
 
 Assessment assess(const Snapshot& snapshot, const Settings& settings);
 
-// Completes a result that has its ready ports. `members` are the counted ports that the group holds.
+// Fills in the rest of a result whose `ready` is set. `members` are the counted ports that the group holds.
 void judge_group(const Group& group, std::vector<Member> members, const Snapshot& snapshot, GroupResult& result);
 
 // "irdma0, irdma1 are Ethernet; mlx5_1 is ignored", or nothing.
 std::string describe_uncounted(const Snapshot& snapshot, const Selector* only = nullptr);
 std::string_view verdict_name(Verdict verdict);
 
-// Where devices share a parent, all but one get an adapter name of their own, and the InfiniBand
-// ones among them are marked as sub-devices.
+// Where RDMA devices share a PCI function, one is the adapter. The others get adapter names of their own, and are
+// marked as sub-devices if they are InfiniBand.
 void mark_sub_devices(std::vector<Port>& ports);
 
 // Fills in the ports' roles and the pending and lost adapters. `seen` were counted earlier in this boot.
@@ -65,7 +65,7 @@ void assign_roles(Snapshot& snapshot, const Settings& settings, const std::vecto
 // The PCI functions whose VPD could still change the verdict. Call after assign_roles().
 std::vector<std::string> vpd_worth_reading(const Snapshot& snapshot);
 
-// Those of `seen` that are gone or have turned into Ethernet ports.
+// The ports of `seen` that are gone or have turned into Ethernet ports.
 std::vector<Port> find_lost(const Snapshot& snapshot, const Settings& settings, const std::vector<Port>& seen);
 // `seen` with the present names and addresses, and with the ports that count now.
 std::vector<Port> updated_seen(const Snapshot& snapshot, const std::vector<Port>& seen);

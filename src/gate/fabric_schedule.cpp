@@ -41,8 +41,8 @@ Duration FabricSchedule::random_between(Duration least, Duration most) {
     return Duration(std::uniform_int_distribution(least.count(), most.count())(random_));
 }
 
-// What cannot be judged on a port is not asked again. A wrong neighbor is: early in a boot its description may still
-// be the default.
+// A rule that is unsupported on the port is not asked again. A wrong neighbor is asked again, since early in a boot its
+// description may still be the default.
 FabricQuestions FabricSchedule::questions_of(const Port& port, bool only_failed) const {
     FabricQuestions questions;
     if (!port.is_up() || port.role_doubt)
@@ -61,7 +61,7 @@ void FabricSchedule::update(Snapshot& snapshot, Time now) {
     std::map<std::string, Entry> kept;
     for (Port& port : snapshot.ports) {
         const auto known = entries_.empty() ? entries_.end() : entries_.find(port.id());
-        // A late read says nothing about the link.
+        // While a reading is awaited, the link is not known to have changed.
         if (known != entries_.end() && port.reading.fault.awaited)
             kept.insert(*known);
         const FabricQuestions wanted = questions_of(port, false);
@@ -95,7 +95,7 @@ bool FabricSchedule::has_room(Time now) const {
 
 FabricSchedule::Round FabricSchedule::start(Entry& entry, Time now) {
     Round round{entry.port, entry.failed, ++rounds_};
-    // Only a master's SA answers, so that one query confirms the SM.
+    // Only the master SM has an SA, so the SA's answer alone confirms the SM.
     if (confirmation_due(entry) <= now)
         round.questions.add({.sa = entry.wanted.sa, .peers = entry.wanted.peers});
     round.questions.verbs = entry.wanted.verbs && now >= entry.verbs_due;
@@ -148,7 +148,7 @@ void FabricSchedule::finish(uint64_t serial, const FabricFindings& answers, Time
         entry.due = entry.verbs_due;
     } else if (!entry.failed.empty()) {
         // 3 s, 4.5 s, then 6 s for each packet, give or take a third. Waiting for ib_umad costs the fabric
-        // nothing, so that starts lower.
+        // nothing, so that back-off starts lower.
         const Duration mean = answers.packets == 0
                                   ? 500ms * (1U << std::min(failures_, 3U))
                                   : 1500ms * (2 + std::min(failures_, 2U)) * std::min(answers.packets, 4U);

@@ -1,7 +1,7 @@
 // When to ask the fabric what, so that thousands of nodes booting at once do not drown the SM. Pure.
 // A port is first asked soon after it comes up. Passes are kept until its link changes. Failures share one back-off
-// for the whole node and take turns, so eight rails cost a silent SM no more than one. The test of Verbs= goes along
-// with the rounds.
+// for the whole node and take turns, so eight rails cost a silent SM no more than one. The test of Verbs= is too dear
+// for each look, so it is scheduled as one more question.
 #pragma once
 
 #include "model/settings.hpp"
@@ -16,16 +16,16 @@ public:
     struct Pace {
         // A port's first round starts at a random moment within this.
         Duration spread{};
-        // A round from then on could send nothing, and would put silence in the place of a real answer.
+        // No round starts after this, since it could send nothing, and its silence would replace a real answer.
         Time deadline = forever;
         uint32_t seed = 0;
         // How often a query is sent before its silence counts. One lost packet must not drain a node.
         unsigned tries = 2;
-        // The least time between two tests of Verbs=, and a tenth of it after one that failed.
+        // The least time between two tests of Verbs=. A test that failed is repeated after a tenth of it.
         Duration verbs_period{};
     };
 
-    // Which passes to ask about again: those from before a moment, and each after this long.
+    // Which passes to ask about again: those from before `since`, and each one at the age of `every`.
     struct Confirmation {
         Time since{};
         Duration every = forever;
@@ -39,12 +39,12 @@ public:
 
     FabricSchedule(const Settings& settings, const Pace& pace) : settings_(settings), pace_(pace), random_(pace.seed) {}
 
-    // Forgets what a changed link has made void, and copies the rest into the ports.
+    // Copies the findings into the snapshot's ports, and forgets those of a port whose link has changed.
     void update(Snapshot& snapshot, Time now);
     void confirm(const Confirmation& wanted) { confirmation_ = wanted; }
-    // Each must be finished.
+    // The caller must finish() each round.
     std::vector<Round> start_due(Time now);
-    // A question without an answer has failed.
+    // A question that `answers` leaves open counts as failed.
     void finish(uint64_t serial, const FabricFindings& answers, Time now);
 
     [[nodiscard]] Time next_due(Time now) const;

@@ -1,4 +1,4 @@
-// One port as a worker reads it in one look.
+// One port's files and verbs attributes, as a worker reads them for one job. Each is read once.
 #pragma once
 
 #include "gate/jobs.hpp"

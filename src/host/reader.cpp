@@ -42,7 +42,7 @@ void read_link_files(const Tree& tree, const std::string& folder, Reading& readi
     link.sm_lid = value("sm_lid", parse_lid);
     link.phys_state = value("phys_state", parse_state);
     link.lid = value("lid", parse_lid);
-    // The files are no snapshot. An SM LID that is the same before and after the state belongs to it.
+    // The files are read one by one. If the SM LID has changed meanwhile, the state may have changed too.
     if (link.state == port_state::active && link.sm_lid != sm_lid_before)
         link.state = value("state", parse_state);
 }
@@ -65,7 +65,7 @@ public:
         const Time started = now();
         for (const PortJob& port : job.ports) {
             Reading& reading = answer.readings[port.number];
-            // First, so that all else is read from a port that the SM has finished with.
+            // The link first, so that the rules read from a port that the SM has finished with.
             if (job.key.first == Job::Kind::ports || !port.counted)
                 read_link(job, port.number, reading);
             if (job.key.first == Job::Kind::details)
@@ -73,7 +73,7 @@ public:
             else if (reading.link.state)
                 read_for_rules(job, port, reading);
         }
-        // The reset that ends a stall takes the link down, so an ACTIVE from before it proves nothing.
+        // The reset that ends a stall takes the link down, so after a slow read ACTIVE is checked again.
         const bool slow = now() - started > slow_after;
         for (auto& [port, reading] : answer.readings) {
             if (slow && reading.link.state == port_state::active &&
@@ -102,13 +102,14 @@ private:
             for (const auto& rule : settings_.groups.at(group).rules) {
                 if (is_active)
                     rule->read(source, reading);
-                // In any state, so that a loss is dated when it happens, and not when the link returns.
+                // Counters are read in any state, so that a loss is dated when it happens, and not when the link
+                // returns.
                 append(counters, rule->counters());
             }
         }
         if (port.may_read_counters)
             source.read_counters("counters/", counters, reading);
-        // On Omni-Path these count the replays of a healthy link, and cannot be reset.
+        // On Omni-Path these two counters count the replays of a healthy link, and cannot be reset.
         for (const char* name : {"local_link_integrity_errors", "link_error_recovery"})
             if (port.omni_path && reading.counters.erase(name) > 0)
                 reading.counter_faults[name] = {Reason::unsupported, "it counts link replays"};

@@ -9,7 +9,7 @@ namespace {
 // The adapter of each device name.
 using Devices = std::map<std::string, std::string>;
 
-// Each takes two descriptors, of the usual 1024. Beyond it the caller polls.
+// A context takes two of the usual 1024 descriptors. Further devices are left to the timer.
 constexpr size_t most_contexts = 256;
 constexpr Duration reopen_delay = 1s;
 

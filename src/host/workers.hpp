@@ -13,7 +13,7 @@ public:
     Workers(Loop& loop, Child::Body body, OnAnswer on_answer)
         : loop_(loop), body_(std::move(body)), on_answer_(std::move(on_answer)) {}
 
-    // In an idle worker, or else a new one. Returns why there is neither.
+    // Gives the job to an idle worker, or else to a new one. Returns why there is neither.
     Fault start(const Job& job);
     // Ends the idle workers, and with them their netlink sockets.
     void dismiss_idle() {

@@ -1,4 +1,4 @@
-// One look at the host, as plain data. An empty optional was not read, or could not be.
+// What is known of the host, as plain data. An empty optional was not read, or could not be.
 #pragma once
 
 #include "model/counters.hpp"
@@ -25,14 +25,14 @@ struct Link {
     std::optional<uint32_t> sm_lid;
 
     bool operator==(const Link&) const = default;
-    // A VF's state need not follow the cable. Error recovery is a part of a working link, and 0 is a driver's silence.
+    // A VF's state need not follow the cable. Error recovery is a part of a working link, and 0 means not reported.
     [[nodiscard]] bool is_physically_down() const {
         return phys_state > 0 && phys_state != phys_state::link_up && phys_state != phys_state::error_recovery;
     }
 };
 
 struct PcieUplink {
-    // Its PCI address.
+    // The bridge's PCI address.
     std::string bridge;
     unsigned width = 0;
     unsigned megatransfers = 0;
@@ -73,21 +73,21 @@ struct Reading {
     Read<Rate> rate;
     Read<unsigned> mtu;
     Read<PcieLink> pcie;
-    // As much of the table as was needed. The fault is set if a part of that could not be read.
+    // As much of the partition table as the rules need. The fault is set if a slot could not be read.
     Read<std::vector<uint16_t>> pkeys;
     bool has_all_pkeys = false;
     Counters counters;
-    // Why those that a rule wants are missing.
+    // Why counters that a rule wants are missing.
     std::map<std::string, Fault> counter_faults;
     Read<std::vector<Netdev>> netdevs;
-    // Such as "uverbs0". It has a fault as well if ordinary users may not open it.
+    // Such as "uverbs0". The fault is set as well if ordinary users may not open the node.
     Read<std::string> verbs_node;
     // The rest is for --status alone.
     std::string firmware;
     std::string board_id;
     // The slots of the partition table that are in use.
     std::optional<std::vector<PkeySlot>> partitions;
-    // Each is a sentence.
+    // Whole sentences.
     std::vector<std::string> remarks;
 };
 IB_WIRE_FIELDS(Reading, link, fault, rate, mtu, pcie, pkeys, has_all_pkeys, counters, counter_faults, netdevs,
@@ -121,7 +121,7 @@ struct Port {
     Role role = Role::counted;
     // Set while it is unknown whether this is a management function.
     Fault role_doubt;
-    // It counts, though the VPD that could rule that out was denied or failed.
+    // The port counts, though its VPD could not be read and might mark it as a management port.
     bool vpd_unread = false;
 
     // From the watch. Rules judge `reading`; `details` is only ever shown.
@@ -136,10 +136,10 @@ struct Port {
 
     // From the fabric schedule.
     FabricFindings fabric;
-    // When the passes in `fabric` were last asked about; `forever` if none of them can go stale.
+    // When the passes in `fabric` were last asked about; `forever` if no pass can go stale.
     Time confirmed_at = forever;
 
-    // From the run record, where a rule wants counters.
+    // From the run record, if a rule wants counters.
     LinkHistory history;
 
     [[nodiscard]] std::string name() const { return device + ":" + std::to_string(number); }
@@ -158,7 +158,7 @@ struct PciFunction {
     // Below the sysfs root.
     std::string folder;
     bool infiniband_capable = false;
-    // The driver says that a port is InfiniBand, so an Ethernet one that registers first is not all.
+    // The driver says that a port is InfiniBand, so that port is awaited even if an Ethernet one is there.
     bool promises_infiniband = false;
     bool omni_path = false;
     bool in_flash_recovery = false;
@@ -167,12 +167,12 @@ struct PciFunction {
     bool given_away = false;
     // The physical function of a VF.
     std::string parent;
-    // Those that choose their link layer by what the cable leads to.
+    // The ports that choose their link layer by what the cable leads to.
     std::set<int> sensing_ports;
     // Changes when another adapter takes this address. Empty for a function without VPD.
     std::string identity;
     Vpd vpd = Vpd::unread;
-    // Why it is unread.
+    // Why the VPD is unread.
     Fault vpd_fault;
 };
 
@@ -236,7 +236,7 @@ Fault link_fault(const Port& port);
 
 // In Mb/s, less the 8b/10b code of the first two generations. The later codes differ by under 2%.
 uint64_t pcie_bandwidth(unsigned width, unsigned megatransfers);
-// How the way to the root falls short of what the adapter can do, or nothing. It follows the port's name.
+// How the PCIe path falls short of what the adapter can do, as words to follow the port's name, or nothing.
 std::string pcie_shortfall(const PcieLink& link);
 
 std::string state_name(int state);

@@ -34,7 +34,7 @@ static void close_from(int first) {
     } catch (...) {
         _exit(EXIT_FAILURE);
     }
-    // With exit handlers, by which a preloaded library such as ibsim's signs off.
+    // Not _exit(): a preloaded library such as ibsim's signs off in an exit handler.
     std::exit(EXIT_SUCCESS);
 }
 

@@ -22,24 +22,24 @@ private:
 class Child {
 public:
     using Body = std::function<void(const Channel&)>;
-    // Gets nothing once the child has ended. It may destroy the Child.
+    // Called with no message when the child has ended. The callback may destroy the Child.
     using OnMessage = std::function<void(const std::optional<std::string>&)>;
 
     // The child holds none of the parent's descriptors, so that no caller's pipe waits for it.
     // Throws NoResources.
     Child(Loop& loop, const Body& body, OnMessage on_message);
 
-    // Kills it, and does not wait.
+    // Kills the process, and does not wait for it.
     ~Child();
 
     void send(const std::string& message) {
         served_at_ = now();
         channel_->send(message);
     }
-    // Lets it outlive this object. Its body must clear PR_SET_PDEATHSIG to outlive the process.
+    // Lets the process outlive this object. To outlive the parent too, its body must clear PR_SET_PDEATHSIG.
     void detach() { pid_ = -1; }
 
-    // For how long these calls have found it stopped or runnable, and without new processor time.
+    // For how long repeated calls have found the process stopped or runnable, and without new processor time.
     Duration starvation();
 
 private:
@@ -56,11 +56,11 @@ private:
 class Claims {
 public:
     void take(const std::string& name) const { lock(name, F_RDLCK); }
-    // A holder that was killed, and is still there, is stuck in the very work that the name stands for. Waiting for
-    // it here can be interrupted, so stuck processes do not pile up.
+    // A holder that was killed, and is still there, is stuck in the very work that the name stands for. This waits for
+    // such holders in a sleep that a kill does end, so stuck processes do not pile up.
     void take_after_killed_holders(const std::string& name) const;
     void release(const std::string& name) const { lock(name, F_UNLCK); }
-    // Other processes of root or of this user. The rest do not count, since anyone may lock /sys.
+    // The other holders that belong to root or to this user. Other users' do not count, since anyone may lock /sys.
     [[nodiscard]] std::vector<pid_t> holders(const std::string& name, bool only_if_killed = false) const;
 
 private:

@@ -12,7 +12,7 @@ static off_t first_byte(const std::string& name) {
 static bool holder_counts(pid_t pid, bool only_if_killed) {
     const std::vector<std::string> words =
         split(read_file(fmt::format("/proc/{}/status", pid), 65536).text, whitespace);
-    // From the end, since the name comes first and may be any text.
+    // Searched from the end, since the process's name comes first and may be any text.
     const auto value = [&](std::string_view key, int base) {
         const auto found = std::find(words.rbegin(), words.rend(), key);
         return found == words.rend() || found == words.rbegin() ? std::nullopt : parse_digits(*std::prev(found), base);

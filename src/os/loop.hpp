@@ -9,10 +9,10 @@
 
 // On the monotonic clock, so that no step of the wall clock moves a deadline.
 Time now();
-// Where now() counts from, on that clock: comparable between the processes of one boot.
+// The monotonic time from which now() counts. It can be compared between the processes of one boot.
 Duration program_start();
 
-// Undoes what a Signal has left behind.
+// A Signal blocks its signal, and leaves it blocked.
 void unblock_signal(int number);
 
 class Loop {
@@ -80,6 +80,6 @@ public:
 class FolderChange : Source {
 public:
     FolderChange(Loop& loop, Loop::Callback callback) : Source(loop, std::move(callback)) {}
-    // In place of the folder before. One that cannot be watched raises no events.
+    // Replaces the folder that was watched before. A folder that cannot be watched raises no events.
     void watch(const char* folder);
 };

@@ -25,7 +25,7 @@ void log_if_new(Session& session, const Assessment& assessment) {
         Logger({.quiet = true, .to_journal = true}).log(entry);
 }
 
-// Older settings may take a node out, but not put one back.
+// While the settings are bad, the last good ones may drain a node, but not resume it.
 int run_health_check(Session& session) {
     const Settings settings = session.load_settings();
     session.logger.log_trouble("settings", settings.error);
@@ -33,8 +33,8 @@ int run_health_check(Session& session) {
     log_if_new(session, assessment);
     session.print(assessment.line() + "\n" +
                   (assessment.passes() ? "" : fmt::format("Try: {}\n", assessment.cause.fault.advice())));
-    const bool is_settled = settings.error.empty() || assessment.status() == exit_status::not_ready;
-    return is_settled ? assessment.status() : exit_status::usage;
+    const bool verdict_stands = settings.error.empty() || assessment.status() == exit_status::not_ready;
+    return verdict_stands ? assessment.status() : exit_status::usage;
 }
 
 } // namespace

@@ -37,13 +37,13 @@ Settings Session::usable_settings(const std::vector<SettingsFile>& files, const 
     return settings;
 }
 
-std::string Session::followed_files() const {
+std::string Session::stamp_of_followed_files() const {
     return options.retry || options.mode == Mode::monitor ? settings_stamp(options) : "";
 }
 
 bool Session::settings_are_stale() {
     const bool renamed = host_name() != host.short_name;
-    if (!renamed && followed_files() == settings_stamp_)
+    if (!renamed && stamp_of_followed_files() == settings_stamp_)
         return false;
     logger.log(Severity::info, (renamed ? "the host is now called " + host_name() : "a settings file has changed") +
                                    "; reading the settings again");
@@ -52,7 +52,7 @@ bool Session::settings_are_stale() {
 
 Settings Session::load_settings() {
     host.short_name = host_name();
-    settings_stamp_ = followed_files();
+    settings_stamp_ = stamp_of_followed_files();
     const bool falls_back = options.health || options.mode == Mode::monitor;
     const std::string fallback = fallback_file(options);
     std::string error;

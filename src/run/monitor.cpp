@@ -52,7 +52,8 @@ private:
         const std::string line =
             assessment.line() + (assessment.settings_error.empty() ? "" : "; the settings are bad");
         if (!assessment.cause.fault.awaited) {
-            // Unlike the journal, these get every verdict: a program acts on them.
+            // The journal is rate-limited, but the Slurm unit and the JSON get every verdict, since programs act on
+            // them.
             if (std::exchange(last_verdict_, line) != line) {
                 wake_slurm_unit();
                 if (session_.options.format == Format::json)

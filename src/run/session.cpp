@@ -41,7 +41,7 @@ std::string Session::host_name() const {
 }
 
 FabricOptions Session::fabric_options(const Settings& settings, unsigned tries, Time deadline) const {
-    // A little early, so that a silence is reported as such.
+    // Queries end a little before the deadline, so that the verdict can name their silence.
     return {options.sysfs_root, load_mkey(settings), tries,
             deadline == forever ? forever : deadline - std::min<Duration>(deadline / 10, 100ms)};
 }

@@ -17,8 +17,7 @@ public:
     // last good in this boot, or else the defaults, with `error` set.
     [[nodiscard]] Settings load_settings();
     [[nodiscard]] Settings settings_from(const std::vector<Section>& sections);
-    // Whether the host has a new name since load_settings(), or in the retry and the monitor a file has changed. If so,
-    // it logs that.
+    // Whether the host's name has changed since load_settings(), or for the retry and the monitor a file. Logs which.
     [[nodiscard]] bool settings_are_stale();
     // `tries` is how often a query is sent before its silence counts. Throws UsageError.
     [[nodiscard]] FabricOptions fabric_options(const Settings& settings, unsigned tries, Time deadline) const;
@@ -27,7 +26,7 @@ public:
         return {.rate = options.format == Format::json, .status = options.mode == Mode::status};
     }
 
-    // To standard output, unless --quiet. Returns the exit status of a mode whose whole job it is.
+    // To standard output, unless --quiet. Returns the exit status for a mode that does nothing but print.
     int print(const std::string& text);
     void print_verdict(const Snapshot& snapshot, const Assessment& assessment);
     void write_metrics(const Settings& settings, const Snapshot& snapshot, const Assessment& assessment);
@@ -45,7 +44,7 @@ public:
 private:
     [[nodiscard]] std::string host_name() const;
     Settings usable_settings(const std::vector<SettingsFile>& files, const Options& sources);
-    [[nodiscard]] std::string followed_files() const;
+    [[nodiscard]] std::string stamp_of_followed_files() const;
 
     std::string settings_stamp_;
 };
@@ -67,10 +66,10 @@ struct Look {
 // When a mode that does not wait must end: as --timeout says, or else at `usual`. The files' Timeout= is for waits.
 Time deadline_of(const Options& options, const Settings& settings, Time usual);
 Look look_once(Session& session, Settings settings, const Details& details, Terms terms);
-// A look that keeps the metrics file current.
+// The look of --check and --status, which also keeps the metrics file current.
 Look check(Session& session, const Settings& settings, const Details& details);
 
 // What the rules that need more than sysfs have found, as the text of a dump's file.
 std::string judgements_text(const Settings& settings, const Snapshot& snapshot);
-// Has those rules repeat what the dump recorded, so that none of them looks at this host or its fabric.
+// Makes those rules repeat what the dump recorded, so that no rule looks at this host or its fabric.
 void replay_judgements(const Tree& tree, Settings& settings);

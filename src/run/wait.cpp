@@ -149,7 +149,7 @@ private:
         awaited_ = assessment.line();
         if (const auto entry = changes_.verdict(assessment, now())) {
             session_.logger.log(*entry);
-            // Or the file would go on saying what was true before the reboot.
+            // Or the metrics file would go on saying what was true before the reboot.
             session_.write_metrics(settings_, snapshot_, assessment);
         }
     }
