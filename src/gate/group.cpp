@@ -7,8 +7,8 @@ constexpr size_t list_width = 60;
 
 Member lost_member(const Port& port, Reason reason, const Snapshot& snapshot) {
     const auto function = snapshot.functions.find(port.pci);
-    const bool given_away = function != snapshot.functions.end() && function->second.given_away;
-    std::string fate = given_away ? "has been handed to a VM since" : "is gone";
+    const bool passed_through = function != snapshot.functions.end() && function->second.passed_through;
+    std::string fate = passed_through ? "has been handed to a VM since" : "is gone";
     if (port.role == Role::ethernet)
         fate = "has come back as Ethernet";
     return {port.name(),

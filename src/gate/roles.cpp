@@ -128,7 +128,7 @@ std::vector<PendingAdapter> find_pending(const Snapshot& snapshot, const Setting
 
     std::vector<PendingAdapter> pending;
     for (const auto& [address, function] : snapshot.functions)
-        if (function.infiniband_capable && !function.given_away && function.parent.empty() &&
+        if (function.infiniband_capable && !function.passed_through && function.parent.empty() &&
             !has_its_ports(address, function) && !ignored("", address) &&
             !slots[slot_of(snapshot, address)].is_management())
             pending.push_back({address, address, pending_fault(address, function)});

@@ -29,7 +29,7 @@ static std::optional<PciFunction> read_pci_function(const Tree& tree, const std:
     const std::string driver = tree.link_name(folder + "driver");
     function.in_flash_recovery = in_flash_recovery;
     function.has_driver = !driver.empty();
-    function.given_away = driver == "vfio-pci" || driver == "pci-stub" || driver.ends_with("_vfio_pci");
+    function.passed_through = driver == "vfio-pci" || driver == "pci-stub" || driver.ends_with("_vfio_pci");
     function.parent = tree.link_name(folder + "physfn");
     function.omni_path = class_code == pci_class::omni_path || driver == "hfi1";
     function.infiniband_capable =

@@ -164,7 +164,7 @@ struct PciFunction {
     bool in_flash_recovery = false;
     bool has_driver = false;
     // Bound to vfio-pci or pci-stub.
-    bool given_away = false;
+    bool passed_through = false;
     // The physical function of a VF.
     std::string parent;
     // The ports that choose their link layer by what the cable leads to.
