@@ -11,9 +11,9 @@ ib-ready - wait until InfiniBand is usable, or say why it is not
 # WHEN A NODE IS HELD OR DRAINED
 
 ```
-ib-ready --status              # the cause, and what to try
-systemctl status 'ib-ready*'   # what the boot or a unit waits for
-journalctl -xt ib-ready        # what happened, each entry explained
+ib-ready --status               # the cause, and what to try
+ib-ready --check --unit=slurmd  # why that unit is held
+journalctl -xt ib-ready         # what happened, each entry explained
 ```
 
 The cause starts with a word such as *no-link*; see REASONS. Once it is mended, held units start and the node returns.
@@ -22,7 +22,8 @@ Do not resume it by hand: it would take jobs until the next check.
 If it stays out, run *ib-ready --check*: no node is resumed while its settings are bad. One that Slurm shows as DOWN,
 as after an unexpected reboot, is yours to resume once the check passes.
 
-To do without the fabric, set *InfiniBand=off* in _/etc/ib-ready.conf_, or boot with *ib_ready.infiniband=off*.
+To do without the fabric, put *InfiniBand=off* under *[Gate]* in _/etc/ib-ready.conf_. If the settings are bad, boot
+with *ib_ready.infiniband=off*.
 
 # DESCRIPTION
 
@@ -65,14 +66,14 @@ holds only the first start in a boot.
 # EXAMPLES
 
 ```
-# Why is slurmd held? Then start it without the fabric.
-ib-ready --check --unit=slurmd
+# Start a held slurmd without the fabric.
 mkdir -p /run/ib-ready/allowed
 touch /run/ib-ready/allowed/slurmd.service
 systemctl restart slurmd
 
 # Require of all such nodes what this healthy one has.
-ib-ready --print-config --from-host >ports.conf
+ib-ready --print-config --from-host \\
+    >/etc/ib-ready.conf.d/ports.conf
 
 # Try a file as another node would read it.
 ib-ready --print-config --config=new.conf --host=gpu007
@@ -125,9 +126,9 @@ Each setting of *ib-ready.conf*(5) is a flag as well. Flags cannot be abbreviate
 effect in it, such as *--settle*.
 
 *--timeout*=_SPAN_
-	Without it, *--check*, *--status* and *--dump* give their verdict within 5 s, or 3 s if the host passes,
-	whatever *Timeout=* in a file is. So a port that takes over 5 s to read opens the gate, but fails a check
-	without this flag. What is read only to be shown never changes the verdict.
+	Without it, *--check*, *--status* and *--dump* give their verdict within 5 s, whatever *Timeout=* in a file is.
+	So a port that takes longer to read fails a check, though it opens the gate once it has been read twice. A host
+	that passes waits only 3 s for its other ports. What is read only to be shown never changes the verdict.
 
 *--format*=*text*|*json*|*nagios*|*prometheus*, *--json*
 	Nagios and Prometheus output is for a wait, *--check* and *--status*.
@@ -144,7 +145,7 @@ effect in it, such as *--settle*.
 	them. With *--check* it notifies as a wait does, but keeps the rules of a check and writes no journal entries.
 
 *--config*=_FILE_
-	Take settings from _FILE_ and flags alone. A pipe is read only once.
+	Take settings from _FILE_ and flags alone. A pipe is read only once, and may be silent for 2 s at most.
 
 *--host*=_NAME_, *--product*=_NAME_
 	With *--check*, *--status* and *--print-config*: choose sections as that host would. The ports are still this

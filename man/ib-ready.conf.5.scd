@@ -102,7 +102,7 @@ Any section may carry the next two keys, and is skipped before the merge if they
 *Unmatched=*, *--unmatched* (default: pass)
 	For a host that has InfiniBand but matches no *[Require]* section. *pass*: one ready port is enough. *fail*: it
 	is *no-rules*. A rule flag counts as a match, and so does a section with a name or a setting, whatever its
-	*When=*. So give every section *Host=* or *Product=*, and hosts that need no rule a named section without any.
+	*When=*. So give every section *Host=* or *Product=*, even the named, empty one for hosts that need no rule.
 
 *Ignore=*, *--ignore*
 	Selectors of ports that never count.
@@ -237,7 +237,7 @@ A RoCE host with a spare port left in InfiniBand mode:
 Ignore=pci:0000:3b:00.1
 ```
 
-One file for a cluster. Ethernet-only nodes match no section, and pass at once.
+One file for a cluster. Ethernet-only nodes with other names match no section, and pass at once.
 
 ```
 [Gate]

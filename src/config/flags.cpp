@@ -39,12 +39,12 @@ const std::vector<Flag>& flags_table() {
     using Value = const std::string&;
     // clang-format off
     static const std::vector<Flag> table{
-        {"check", "", mode, Mode::check, "Look once and print one line"},
+        {"check", "", mode, Mode::check, "Check once and print one line"},
         {"unit", "NAME", sub_option, Mode::check, "With --check: judge as the hold of that unit does",
          [](Value v, Options& o) { o.unit = unit_value(v); }},
         {"health", "", sub_option, Mode::check, "With --check: for scripts that drain; go on by the last good settings",
          [](Value, Options& o) { o.health = true; }},
-        {"status", "", mode, Mode::status, "Look once and print a table of every RDMA port"},
+        {"status", "", mode, Mode::status, "Check once and print a table of every RDMA port"},
         {"monitor", "", mode, Mode::monitor, "Stay, log every change, keep the metrics file current"},
         {"links", "", mode, Mode::links, "List what is cabled to what, from this host outward"},
         {"hops", "N|all", sub_option, Mode::links, "With --links: how far to go (default: 1)",
@@ -71,9 +71,9 @@ const std::vector<Flag>& flags_table() {
          [](Value, Options& o) { o.format = Format::json; }},
         {"quiet", "", general, Mode::wait, "Print nothing",
          [](Value, Options& o) { o.quiet = true; }},
-        {"debug", "", general, Mode::wait, "Also log why each look is made, and each reading that is set aside",
+        {"debug", "", general, Mode::wait, "Also log why each poll is made, and each reading that is set aside",
          [](Value, Options& o) { o.debug = true; }},
-        {"retry", "", general, Mode::wait, "In a wait or with --check: look each second until ready, with no deadline",
+        {"retry", "", general, Mode::wait, "In a wait or with --check: poll each second until ready, with no deadline",
          [](Value, Options& o) { o.retry = true; }},
         {"config", "FILE", general, Mode::wait, "Take settings from this file and flags alone",
          [](Value v, Options& o) { o.config = nonempty_path(v); }},
@@ -109,6 +109,7 @@ std::string help_text() {
                        "Without a mode, wait until this host's InfiniBand is usable, and tell systemd.\n\n"
                        "Modes:\n{}\nOptions:\n{}{}\n"
                        "Exit status: 0 ready, or no InfiniBand and none required; 1 not ready;\n"
-                       "2 bad usage or settings; 3 cannot tell. See ib-ready(8) and ib-ready.conf(5).\n",
+                       "2 bad usage or settings; 3 cannot tell. See ib-ready(8), ib-ready-diag(8) and\n"
+                       "ib-ready.conf(5).\n",
                        modes, general, settings);
 }

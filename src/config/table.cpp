@@ -30,7 +30,7 @@ static std::vector<Setting> plain_settings() {
              s.infiniband = static_cast<Expectation>(keyword_value(v, {"auto", "required", "off"}));
          }},
         {gate, "Timeout", "timeout", single, "SPAN", "180s",
-         "Length of the whole wait; 0 looks once; infinity is allowed",
+         "Length of the whole wait; 0 checks once; infinity is allowed",
          [](Value v, Settings& s, Group&) { s.timeout = timespan_value(v); }},
         {gate, "Wait", "wait", boolean, "BOOL", "yes",
          "no: log the verdict and release the boot whatever it is",
@@ -55,7 +55,7 @@ static std::vector<Setting> plain_settings() {
          [](Value v, Settings& s, Group&) { s.node_name_map = path_value(v); }},
 
         {monitor, "Interval", "interval", single, "SPAN", "10s",
-         "Time between the monitor's looks",
+         "Time between the monitor's polls",
          [](Value v, Settings& s, Group&) { s.interval = finite_timespan_value(v, 10ms); }},
         {monitor, "Events", "events", boolean, "BOOL", "no",
          "Hold verbs handles, to see port changes at once",

@@ -8,7 +8,7 @@ Gate::Step Gate::step(const Snapshot& snapshot, Time now) {
     const bool is_over = now >= terms_.deadline || (terms_.single_look && ends_single_look(snapshot, fresh, now));
 
     Step step;
-    // A port whose first answer is awaited counts as not ready. So a pass without it stands, and a failure does not.
+    // A port whose answer is awaited counts as not ready. So a pass without it stands, and a failure does not.
     step.accepted = is_over || (!terms_.single_look && (snapshot.complete || fresh.passes()));
     if (step.accepted) {
         assessment_ = std::move(fresh);
@@ -37,7 +37,7 @@ Gate::Step Gate::step(const Snapshot& snapshot, Time now) {
 bool Gate::ends_single_look(const Snapshot& snapshot, const Assessment& fresh, Time now) const {
     if (fresh.passes() && now >= terms_.deadline_if_passing)
         return true;
-    return snapshot.complete && !snapshot.more_to_come && (terms_.ends_on_stall || !snapshot.is_reading);
+    return snapshot.complete && !snapshot.more_to_come && (terms_.ends_on_stall || !snapshot.has_stalled_read);
 }
 
 // Also on a snapshot that is not accepted, since what it shows of the other ports is true all the same.
@@ -48,7 +48,7 @@ void Gate::follow_streaks(const Snapshot& snapshot, const Assessment& fresh, Tim
             const Port& port = snapshot.ports[index];
             Streak& streak = kept[{group, port.id()}] = {now, port.drops, port.reading.counters};
             const auto before = streaks_.find({group, port.id()});
-            // The other ports' answers may be from before this one came up.
+            // A port has just come up. The others' answers may be from before that, so confirm() starts again.
             if (before == streaks_.end() || before->second.drops != port.drops)
                 confirming_from_ = now;
             else if (const Counters risen = risen_link_errors(before->second.counters, streak.counters); !risen.empty())
@@ -57,6 +57,10 @@ void Gate::follow_streaks(const Snapshot& snapshot, const Assessment& fresh, Tim
             else
                 streak.since = before->second.since;
         }
+        // An answer that is only late is no break.
+        for (const Port& port : snapshot.ports)
+            if (port.reading.fault.awaited)
+                kept.insert(streaks_.extract({group, port.id()}));
     }
     streaks_ = std::move(kept);
 }
@@ -96,11 +100,12 @@ Fault Gate::settle(const Snapshot& snapshot, Time now) {
     };
     if (state_ == State::not_ready || missing_port(snapshot, is_unbroken) != nullptr) {
         settled_at_ = after(now, settings_.settle);
-        errors_ = state_ == State::not_ready ? Fault{} : new_errors_;
+        cause_of_restart_ = state_ == State::not_ready ? Fault{} : new_errors_;
     }
     if (missing_port(snapshot, [&](const Port& port, size_t) { return port.read_at >= settled_at_; }) == nullptr)
         return {};
-    return errors_ ? errors_ : Fault{Reason::settling, "the ports are up, but not yet for as long as Settle= asks"};
+    return cause_of_restart_ ? cause_of_restart_
+                             : Fault{Reason::settling, "the ports are up, but not yet for as long as Settle= asks"};
 }
 
 static Reason reason_for_silence(const FabricFindings& fabric) {
@@ -109,8 +114,9 @@ static Reason reason_for_silence(const FabricFindings& fabric) {
     return fabric.reach.empty() ? Reason::no_traffic : Reason::unreachable;
 }
 
-// Says which answer is too old to open the gate. Ports that were ready before one moment, and are found so again after
-// it, were ready together. The moment stands still while they are asked, so a reply counts however long it takes.
+// Says which answer is too old to open the gate. All the ports had been found ready by `confirming_from_`. If they are
+// found so again after that moment, they were ready together. It moves only when a port comes up, so a reply counts
+// however long it takes.
 Fault Gate::confirm(const Snapshot& snapshot, Time now) {
     if (state_ != State::confirming)
         confirming_from_ = now;
@@ -126,7 +132,5 @@ Fault Gate::confirm(const Snapshot& snapshot, Time now) {
         return {};
     if (is_read(*port, 0))
         return {reason_for_silence(port->fabric), port->name() + " has a pass that is not confirmed yet", true};
-    if (port->delay)
-        return port->delay.prefixed(port->name() + " was up, and has a second read that");
     return {Reason::settling, port->name() + " is up, and is being read once more", true};
 }

@@ -13,7 +13,7 @@ struct Terms {
     bool single_look = false;
     // From then on it also ends as soon as the host passes.
     Time deadline_if_passing = forever;
-    // Otherwise it waits for a stalled read until the deadline.
+    // Whether it gives up on a read that has stalled, or waits for it until the deadline.
     bool ends_on_stall = false;
 };
 
@@ -23,7 +23,7 @@ public:
 
     struct Step {
         Decision decision = Decision::keep_waiting;
-        // Whether assessment() is of this snapshot.
+        // Whether this snapshot's verdict has replaced assessment().
         bool accepted = false;
         Demand demand{};
     };
@@ -66,9 +66,10 @@ private:
     Time accepted_at_{};
     // By group and port id.
     std::map<std::pair<size_t, std::string>, Streak> streaks_;
-    // The link errors that have broken a streak since the last accepted snapshot, and those that restarted Settle=.
+    // Link errors that have broken a streak since the last accepted snapshot.
     Fault new_errors_;
-    Fault errors_;
+    // Set if link errors were what last started Settle= again.
+    Fault cause_of_restart_;
     Time settled_at_ = forever;
     // The moment for which the gate wants proof that all was ready.
     Time confirming_from_{};

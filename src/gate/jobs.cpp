@@ -35,7 +35,7 @@ std::vector<Job> jobs_for(const Snapshot& inventory, const Settings& settings, c
     std::vector<Job> jobs;
     std::vector<Job> detail_jobs;
     for (const Port& port : inventory.ports) {
-        // VPD comes first, since it decides whether the port counts.
+        // While its VPD is unread, which shows as a stalled `role_doubt`, it is not known whether the port counts.
         if (port.reading.fault || port.role_doubt.reason == Reason::stalled)
             continue;
         if (port.counted())

@@ -56,7 +56,8 @@ Fault Reads::starvation(Time now) const {
 
 void Reads::start_asked(const std::function<Fault(const Job&)>& start, Time now) {
     for (; !waiting_.empty(); waiting_.pop_front()) {
-        if ((no_worker_ = start(entries_.at(waiting_.front()).job)))
+        no_worker_ = start(entries_.at(waiting_.front()).job);
+        if (no_worker_)
             return;
         running_[waiting_.front()] = {.started = now};
     }
@@ -79,17 +80,21 @@ bool Reads::finish(const Job::Key& key, Answer answer, Time now) {
 }
 
 Read<const Reads::Result*> Reads::result(const Job::Key& key, Time now) const {
-    const auto entry = entries_.find(key);
-    if (entry == entries_.end() || !entry->second.last || now >= entry->second.stalls_at())
-        return delay(key, now);
-    const Result& last = *entry->second.last;
-    return last.answer.failure ? last.answer.failure.prefixed("fails:") : Read<const Result*>(&last);
-}
-
-Fault Reads::delay(const Job::Key& key, Time now) const {
-    if (!entries_.contains(key) || entries_.at(key).asked_at == forever)
+    if (!entries_.contains(key))
         return {};
     const Entry& entry = entries_.at(key);
+    const bool is_overdue =
+        running_.contains(key) && now >= running_.at(key).started + entry.last_took() + overdue_after;
+    if (entry.last && !is_overdue && now < entry.stalls_at())
+        return entry.last->answer.failure ? entry.last->answer.failure.prefixed("fails:")
+                                          : Read<const Result*>(&*entry.last);
+    return entry.asked_at == forever ? Fault{} : blame(entry, now);
+}
+
+// Until the read has stalled, the fault is only `awaited`: it keeps the port from passing, and is reported at a
+// deadline.
+Fault Reads::blame(const Entry& entry, Time now) const {
+    const Job::Key& key = entry.job.key;
     const bool awaited = now < entry.stalls_at();
     if (const Fault starved = starvation(now))
         return {starved.reason, starved.detail, awaited};
@@ -105,6 +110,10 @@ bool Reads::expects_quick_answer(Time now) const {
         const auto entry = entries_.find(read.first);
         return entry != entries_.end() && std::max(entry->second.last_took(), now - read.second.started) < slow_after;
     });
+}
+
+bool Reads::has_stalled_read(Time now) const {
+    return std::ranges::any_of(entries_, [&](const auto& item) { return now >= item.second.stalls_at(); });
 }
 
 Time Reads::next_stall(Time now) const {

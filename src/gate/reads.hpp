@@ -1,7 +1,7 @@
 // The last answer to each job, and the reads that are under way.
 //
 // A job is never read twice at once, so a stuck adapter holds one worker. An answer stands until the next one comes or
-// that read stalls. It may therefore be old, and the gate looks at its age before it opens.
+// is overdue. It may therefore be old, and the gate looks at its age before it opens.
 #pragma once
 
 #include "gate/jobs.hpp"
@@ -30,13 +30,13 @@ public:
     // Returns whether the answer is believed.
     bool finish(const Job::Key& key, Answer answer, Time now);
 
-    // The answer that stands, or why there is none. A job that was never asked has neither.
+    // The answer that stands, or why there is none, in words that follow "PORT has a read that". A job that was never
+    // asked has neither.
     [[nodiscard]] Read<const Result*> result(const Job::Key& key, Time now) const;
-    // Who is to blame for the answer that is still owed, if one is. The detail follows "PORT has a read that".
-    [[nodiscard]] Fault delay(const Job::Key& key, Time now) const;
     [[nodiscard]] bool is_busy() const { return !running_.empty() || !waiting_.empty(); }
     // Whether an answer is owed that a verdict should wait for, since it is not known to be slow.
     [[nodiscard]] bool expects_quick_answer(Time now) const;
+    [[nodiscard]] bool has_stalled_read(Time now) const;
     [[nodiscard]] Time next_stall(Time now) const;
     // Set for a while after note_starvation().
     [[nodiscard]] Fault starvation(Time now) const;
@@ -61,6 +61,7 @@ private:
 
     void ask(Entry& entry, Time now);
     void forget(Entry& entry);
+    [[nodiscard]] Fault blame(const Entry& entry, Time now) const;
 
     std::map<Job::Key, Entry> entries_;
     std::map<Job::Key, Running> running_;

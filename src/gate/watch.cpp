@@ -32,7 +32,8 @@ void Watch::on_host_change() {
 
 void Watch::on_answer(const Job::Key& key, Answer answer) {
     const Time now = system_.now();
-    // Only the first time, or a tree with a broken link would be looked at without pause.
+    // A device that has gone calls for a new inventory. Not twice in a row, or a broken link in a tree would be a busy
+    // loop.
     if (const auto before = reads_.result(key, now); answer.gone && !(before && (*before)->answer.gone))
         look_by(now, "a device has gone");
     const Vpd vpd = answer.vpd;
@@ -69,7 +70,7 @@ void Watch::update() {
 
     if (has_news_)
         snapshot_at_ = std::min(snapshot_at_, reads_.expects_quick_answer(now) ? system_.now() + slow_after : now);
-    if (now >= snapshot_at_ && !judge(now))
+    if (now >= snapshot_at_ && !hand_over(now))
         return;
 
     for (const FabricSchedule::Round& round : fabric_.start_due(now)) {
@@ -111,9 +112,9 @@ void Watch::plan_reads(Time now) {
     reads_.set_jobs(jobs_for(inventory_.hardware, settings_, plan_.details), now);
 }
 
-// Returns whether the mode wants more snapshots.
-bool Watch::judge(Time now) {
-    const std::optional<Demand> demand = system_.judge(snapshot(now));
+// Gives the mode a snapshot. Returns whether it wants more.
+bool Watch::hand_over(Time now) {
+    const std::optional<Demand> demand = system_.on_snapshot(snapshot(now));
     if (!demand)
         return false;
     has_news_ = false;
@@ -138,7 +139,6 @@ void Watch::fill_in(Port& port, Time now) const {
     const auto result = reads_.result({Job::Kind::ports, port.adapter}, now);
     port.reading = reading_in(result);
     port.read_at = result ? (*result)->started : Time();
-    port.delay = reads_.delay({Job::Kind::ports, port.adapter}, now);
     if (const auto drops = drops_.find(port.id()); drops != drops_.end()) {
         port.drops = drops->second.count;
         if (port.is_up() && port.read_at < drops->second.latest)
@@ -177,7 +177,7 @@ Snapshot Watch::snapshot(Time now) {
             snapshot.interfaces_read_at = std::min(snapshot.interfaces_read_at, (*result)->started);
         snapshot.complete &= !result.fault.awaited;
     }
-    snapshot.is_reading = reads_.is_busy();
+    snapshot.has_stalled_read = reads_.has_stalled_read(now);
     fabric_.update(snapshot, now);
     for (Port& port : snapshot.ports)
         keep_worst(port.fabric.obstacle, reads_.starvation(now));

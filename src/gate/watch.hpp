@@ -26,7 +26,7 @@ struct Demand {
     FabricSchedule::Confirmation confirm{};
 };
 
-// From verbs. Port 0 stands for the whole device.
+// From verbs. Port 0 stands for the whole device, and calls for a new look.
 struct PortEvent {
     std::string adapter;
     int port = 0;
@@ -54,7 +54,7 @@ public:
     // The longest that a child process with work to do has now been waiting for a processor.
     virtual Duration starvation() = 0;
     // Returns nothing if the mode wants no more snapshots.
-    virtual std::optional<Demand> judge(Snapshot snapshot) = 0;
+    virtual std::optional<Demand> on_snapshot(Snapshot snapshot) = 0;
     virtual void debug(const std::string& note) = 0;
 };
 
@@ -82,7 +82,7 @@ private:
     void look_by(Time when, std::string_view cause);
     void look(Time now);
     void plan_reads(Time now);
-    bool judge(Time now);
+    bool hand_over(Time now);
     Snapshot snapshot(Time now);
     void fill_in(Port& port, Time now) const;
 

@@ -27,7 +27,8 @@ Vpd read_vpd(const Tree& tree, const std::string& function_folder) {
     return vpd.error == 0 || finding == Vpd::management ? finding : Vpd::failed;
 }
 
-void read_link_files(const Tree& tree, const std::string& folder, Reading& reading) {
+// Returns when the state was read.
+Time read_link_files(const Tree& tree, const std::string& folder, Reading& reading) {
     const auto value = [&](const std::string& name, auto parse) {
         const FileText file = tree.read(folder + name);
         const auto parsed = parse(file.text);
@@ -39,12 +40,14 @@ void read_link_files(const Tree& tree, const std::string& folder, Reading& readi
     Link& link = reading.link;
     const auto sm_lid_before = parse_lid(tree.text(folder + "sm_lid"));
     link.state = value("state", parse_state);
+    const Time state_read_at = now();
     link.sm_lid = value("sm_lid", parse_lid);
     link.phys_state = value("phys_state", parse_state);
     link.lid = value("lid", parse_lid);
     // The files are read one by one. If the SM LID has changed meanwhile, the state may have changed too.
     if (link.state == port_state::active && link.sm_lid != sm_lid_before)
         link.state = value("state", parse_state);
+    return state_read_at;
 }
 
 class Reader {
@@ -62,21 +65,21 @@ public:
             answer.gone = (answer.vpd = read_vpd(tree_, job.function_folder)) == Vpd::unread;
         if (job.key.first == Job::Kind::interface)
             answer.interface = read_interface(tree_, job.key.second);
-        const Time started = now();
+        std::map<int, Time> state_read_at;
         for (const PortJob& port : job.ports) {
             Reading& reading = answer.readings[port.number];
             // The link first, so that the rules read from a port that the SM has finished with.
             if (job.key.first == Job::Kind::ports || !port.counted)
-                read_link(job, port.number, reading);
+                state_read_at[port.number] = read_link(job, port.number, reading);
             if (job.key.first == Job::Kind::details)
                 read_details(tree_, job, port, details_, reading);
             else if (reading.link.state)
                 read_for_rules(job, port, reading);
         }
-        // The reset that ends a stall takes the link down, so after a slow read ACTIVE is checked again.
-        const bool slow = now() - started > slow_after;
+        const Time ended = now();
         for (auto& [port, reading] : answer.readings) {
-            if (slow && reading.link.state == port_state::active &&
+            // The reset that ends a stall takes the link down, so an ACTIVE from before a slow read is checked again.
+            if (reading.link.state == port_state::active && ended - state_read_at.at(port) > slow_after &&
                 parse_state(tree_.text(port_folder(job.target, port) + "state")) != port_state::active)
                 read_link_files(tree_, port_folder(job.target, port), reading = {});
             answer.gone |= reading.fault && tree_.access_error(port_folder(job.target, port)) == ENOENT;
@@ -85,11 +88,13 @@ public:
     }
 
 private:
-    void read_link(const Job& job, int port, Reading& reading) {
-        if (const auto link = uses_netlink_ ? netlink_.read_link(job.target, port) : std::nullopt)
-            reading.link = *link;
-        else
-            read_link_files(tree_, port_folder(job.target, port), reading);
+    // Returns when the state was read.
+    Time read_link(const Job& job, int port, Reading& reading) {
+        const auto link = uses_netlink_ ? netlink_.read_link(job.target, port) : std::nullopt;
+        if (!link)
+            return read_link_files(tree_, port_folder(job.target, port), reading);
+        reading.link = *link;
+        return now();
     }
 
     void read_for_rules(const Job& job, const PortJob& port, Reading& reading) {

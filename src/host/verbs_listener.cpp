@@ -85,7 +85,7 @@ private:
             fcntl(subscription.context->async_fd, F_SETFL, O_NONBLOCK);
             has_opened = true;
         }
-        // A port may have changed between its read and now.
+        // A port may have changed between its read and now, so this empty event asks for a new look.
         if (has_opened)
             tell({});
     }

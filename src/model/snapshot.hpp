@@ -129,8 +129,6 @@ struct Port {
     Reading details;
     // When the read began.
     Time read_at{};
-    // Set while the next reading is owed. Its detail follows "PORT has a read that".
-    Fault delay;
     // How often a verbs event has reported the link lost.
     unsigned drops = 0;
 
@@ -211,6 +209,8 @@ struct Snapshot {
     Time interfaces_read_at = forever;
     // sysfs itself could not be listed, so nothing can be said to be absent.
     Fault scan_fault;
+    // No inventory was taken, under InfiniBand=off or for lack of resources, so no adapter is known to have gone.
+    bool not_scanned = false;
     // The record of this boot could not be read, so a port may be lost or flapping unseen.
     Fault record_fault;
 
@@ -223,12 +223,12 @@ struct Snapshot {
     // False for a caller that can only read the histories, as an ordinary user can.
     bool history_is_saved = true;
 
-    // False while the verdict lacks an answer whose read has not stalled yet.
+    // False while an answer that the verdict needs is awaited.
     bool complete = true;
-    // The same for an answer from the fabric, or one for display.
+    // An answer from the fabric, or one for display, is awaited.
     bool more_to_come = false;
-    // Some read is under way, if only a stalled one.
-    bool is_reading = false;
+    // An answer is owed, but no longer awaited.
+    bool has_stalled_read = false;
 };
 
 // The default rule: the port is up.

@@ -70,9 +70,11 @@ Listing list_folder(const std::string& path, int folder) {
 int write_all(int descriptor, std::string_view text) {
     while (!text.empty()) {
         const ssize_t count = ::write(descriptor, text.data(), text.size());
-        if (count < 0)
+        // The caller may have handed down a pipe that does not block.
+        pollfd writable{descriptor, POLLOUT, 0};
+        if (count < 0 && (errno != EAGAIN || poll(&writable, 1, -1) < 0))
             return errno;
-        text.remove_prefix(static_cast<size_t>(count));
+        text.remove_prefix(static_cast<size_t>(std::max<ssize_t>(count, 0)));
     }
     return 0;
 }

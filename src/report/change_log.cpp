@@ -113,7 +113,7 @@ void ChangeLog::log_suppressed(const Snapshot& snapshot, Time now) {
 }
 
 std::vector<Entry> ChangeLog::changes(const Snapshot& snapshot, Time now) {
-    if (snapshot.scan_fault.reason == Reason::no_resources)
+    if (snapshot.not_scanned)
         return {};
     ++looks_;
     for (const Port& port : snapshot.ports) {

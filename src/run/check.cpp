@@ -50,7 +50,8 @@ Look look_once(Session& session, Settings settings, const Details& details, Term
     terms.single_look = true;
     Gate gate(settings, terms);
     Look look;
-    watch_host(session, settings, {.details = details, .fabric = {.deadline = terms.deadline}},
+    // Under a longer --timeout it looks again, so that a late answer is not judged beside old ones.
+    watch_host(session, settings, {.details = details, .period = check_limit, .fabric = {.deadline = terms.deadline}},
                [&](const Snapshot& snapshot) -> std::optional<Demand> {
                    const Gate::Step step = gate.step(snapshot, now());
                    if (step.decision == Gate::Decision::keep_waiting)

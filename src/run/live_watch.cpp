@@ -49,7 +49,7 @@ public:
 
     Inventory scan() override try {
         if (settings_.infiniband == Expectation::off && !plan_.details.status)
-            return {};
+            return {{.not_scanned = true}};
         session_.tree.reopen();
         if (host_events_)
             host_events_->watch_device_nodes();
@@ -58,10 +58,10 @@ public:
         session_.record.recall_vpd(inventory.hardware);
         return inventory;
     } catch (const NoResources& error) {
-        return {{.scan_fault = {Reason::no_resources, error.what()}}};
+        return {{.scan_fault = {Reason::no_resources, error.what()}, .not_scanned = true}};
     }
 
-    std::optional<Demand> judge(Snapshot snapshot) override {
+    std::optional<Demand> on_snapshot(Snapshot snapshot) override {
         add_link_history(snapshot);
         // Before the housekeeping, since the boot may be waiting.
         const std::optional<Demand> demand = on_snapshot_(snapshot);

@@ -70,7 +70,7 @@ private:
     // ib-ready-slurm.service reads this FIFO. Without a reader the open fails, and nothing is lost.
     void wake_slurm_unit() const {
         if (session_.record.is_saved())
-            write_all(Fd(open("/run/ib-ready-slurm/wake", O_WRONLY | O_NONBLOCK | O_CLOEXEC)).get(), "\n");
+            std::ignore = write(Fd(open("/run/ib-ready-slurm/wake", O_WRONLY | O_NONBLOCK | O_CLOEXEC)).get(), "\n", 1);
     }
 
     Session& session_;

@@ -113,9 +113,11 @@ def test_output_that_is_not_read_holds_neither_the_boot_nor_a_signal(ib, tree, n
     assert wait.finish().code == -signal.SIGTERM
 
 
-def test_a_slow_reader_gets_the_whole_json(ib, tree):
+@pytest.mark.parametrize("blocking", [True, False])
+def test_a_slow_reader_gets_the_whole_json(ib, tree, blocking):
     tree.rails(*[ACTIVE] * 200)
     reader, writer = os.pipe()
+    os.set_blocking(writer, blocking)
     wait = ib.start("--json", stdout=writer)
     os.close(writer)
     wait.await_err("ready: ")

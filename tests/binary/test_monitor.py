@@ -117,3 +117,12 @@ def test_between_looks_it_sleeps_and_holds_nothing(tree, monitor, opens):
     assert looks.count() == 0
     held = [os.readlink(link) for link in Path(f"/proc/{process.pid}/fd").iterdir()]
     assert [path for path in held if path.startswith(f"{tree.root}/")] == []
+
+
+def test_switching_off_and_on_is_no_outage(config, monitor, notify):
+    process = monitor()
+    replace(config, "[Gate]\nInfiniBand=off\n")
+    notify.await_status("turned off")
+    replace(config, "")
+    process.await_err("ready: 1/1", times=2)
+    assert "is gone" not in process.err and "outage" not in process.err

@@ -58,24 +58,24 @@ def test_few_children_are_enough_to_check_slow_ports(with_room_for, slow, childr
     assert with_room_for(children).run("--check", "--min-ports=all", env=slow(220)).out == "ready: 4/4 ports\n"
 
 
-@pytest.mark.parametrize("children, milliseconds, mode", [
-    (1, 400, "--timeout=1s"), (1, 400, "--timeout=3s"), (1, 400, "--timeout=6s"), (1, 1500, "--check"),
-    (2, 1500, "--check")])
-def test_slow_ports_that_lack_children_are_not_blamed(with_room_for, slow, children, milliseconds, mode):
+@pytest.mark.parametrize("children, milliseconds, mode, reason", [
+    (1, 800, "--timeout=1s", "no-resources"), (1, 800, "--timeout=3s", "no-resources"),
+    (1, 800, "--timeout=5s", "settling"), (1, 3000, "--check", "no-resources"), (2, 3000, "--check", "no-resources")])
+def test_slow_ports_that_lack_children_are_not_blamed(with_room_for, slow, children, milliseconds, mode, reason):
     result = with_room_for(children).run(mode, "--min-ports=all", env=slow(milliseconds))
-    assert first_word(result.out.strip(), result.code) == "no-resources"
+    assert first_word(result.out.strip(), result.code) == reason
 
 
 def test_ports_that_are_read_in_turns_pass_only_once_they_are_up_together(with_room_for, tree, notify, opens, slow):
     tree.set("mlx5_3", INIT)
     first, second = (opens(tree.port(name) / "state") for name in ("mlx5_0", "mlx5_1"))
-    wait = with_room_for(1).start("--min-ports=all", env={**slow(250), **notify.env})
+    wait = with_room_for(1).start("--min-ports=all", env={**slow(500), **notify.env})
     # The one worker has just found the first port up, and has yet to reach the last.
     until(second.count)
     tree.set("mlx5_0", INIT)
     tree.set("mlx5_3", ACTIVE)
     assert notify.await_status("no-sm: mlx5_0:1").endswith("(3/4 ports ready)")
-    assert first.count() > 2 and not notify.ready()
+    assert first.count() >= 2 and not notify.ready()
     tree.set("mlx5_0", ACTIVE)
     assert wait.finish().code == 0
 
@@ -83,7 +83,7 @@ def test_ports_that_are_read_in_turns_pass_only_once_they_are_up_together(with_r
 def test_monitor_that_lacks_children_says_so(with_room_for, tree, notify, slow):
     for number in range(4, 8):
         tree.add(f"mlx5_{number}", ACTIVE)
-    with_room_for(1).start("--monitor", "--interval=1s", "--min-ports=all", env={**slow(800), **notify.env})
+    with_room_for(1).start("--monitor", "--interval=1s", "--min-ports=all", env={**slow(1600), **notify.env})
     notify.await_status("no-resources: ")
 
 

@@ -26,7 +26,7 @@ def test_slow_ports_settle(ib, tree, slow, times):
 @pytest.mark.parametrize("port, code, start", [(ACTIVE, 0, "ready: "), (INIT, 1, "no-sm: ")])
 def test_a_single_look_is_the_same_in_a_wait_and_a_check(ib, tree, slow, port, code, start):
     tree.rails(port)
-    check, wait = (ib.run(mode, env=slow(1200)) for mode in ("--check", "--timeout=0"))
+    check, wait = (ib.run(mode, env=slow(3000)) for mode in ("--check", "--timeout=0"))
     assert check.code == wait.code == code and check.out == wait.out and check.out.startswith(start)
 
 
@@ -69,6 +69,10 @@ def test_wait_that_passes_shows_no_slow_port_as_stalled(ib, tree, slow, tmp_path
 
 def test_a_port_that_takes_longer_than_a_stall_opens_the_gate(ib, tree, slow):
     tree.rails(ACTIVE)
-    # The state is read twice, so each answer takes 6 s.
-    result = ib.run("--timeout=25s", "--settle=100ms", env=slow(3000))
+    result = ib.run("--timeout=25s", "--settle=100ms", env=slow(6000))
     assert result.code == 0 and "mlx5_0:1 is stalled" in result.err
+
+
+def test_a_port_whose_second_read_is_not_due_by_the_deadline_is_not_blamed(ib, tree, slow):
+    tree.rails(ACTIVE)
+    assert ib.run("--timeout=3s", env=slow(2000)).out.startswith("settling: mlx5_0:1 is up")

@@ -121,3 +121,25 @@ def test_an_active_from_before_a_stall_is_not_believed(ib, tree, notify):
     assert not notify.ready()
     tree.set("mlx5_0", ACTIVE)
     assert wait.finish().code == 0
+
+
+def test_a_long_check_does_not_add_a_late_answer_to_an_old_one(ib, tree, opens):
+    tree.add("mlx5_1", ACTIVE)
+    reads = opens(tree.port("mlx5_1") / "lid")
+    check = ib.start("--check", "--min-ports=2", "--timeout=20s")
+    until(reads.count)
+    tree.set("mlx5_1", INIT)
+    time.sleep(6)
+    with open(tree.port("mlx5_0") / "state", "w") as pending_read:
+        tree.set("mlx5_0", ACTIVE)
+        pending_read.write("4: ACTIVE\n")
+    assert check.finish().out.startswith("no-sm: mlx5_1:1")
+
+
+@pytest.mark.parametrize("port, flags", [(INIT, []), (ACTIVE, ["--settle=2.9s"])])
+def test_firmware_that_gets_stuck_shortly_before_the_deadline_is_named(ib, tree, notify, port, flags):
+    tree.set("mlx5_0", port)
+    wait = ib.start("--timeout=3s", *flags, env=notify.env)
+    notify.await_status("0/1" if port is INIT else "settling: ")
+    tree.stall("mlx5_0")
+    assert wait.finish().out.startswith("stalled: mlx5_0:1")

@@ -86,7 +86,7 @@ private:
     Duration starvation() override { return 0s; }
     void debug(const std::string& /*note*/) override {}
 
-    std::optional<Demand> judge(Snapshot snapshot) override {
+    std::optional<Demand> on_snapshot(Snapshot snapshot) override {
         for (const size_t slot : all_slots)
             if (shown_.at(slot).empty() || shown_.at(slot).back().time != answered_.at(slot).time)
                 shown_.at(slot).push_back(answered_.at(slot));
@@ -101,8 +101,8 @@ private:
             if (port.reading.fault.reason == Reason::stalled && !port.reading.fault.awaited &&
                 (read == in_workers_.end() || now_ - read->second < stalled_after / 2))
                 misuse_ = "blame on " + port.adapter + ", which has not had its time";
-            if (port.is_up() && read != in_workers_.end() && now_ - read->second > stalled_after + slowest_)
-                misuse_ = "no blame on " + port.adapter + ", which is stuck";
+            if (port.is_up() && read != in_workers_.end() && now_ - read->second > overdue_after + slowest_)
+                misuse_ = "an old answer of " + port.adapter + ", which is stuck";
         }
         return step.demand;
     }
@@ -193,7 +193,9 @@ private:
     [[nodiscard]] Duration slack() const {
         if (world.single_look)
             return check_limit;
-        return world.has_slow_firmware ? look_gap + 2 * slowest_ + stalled_after : look_gap;
+        return world.has_slow_firmware
+                   ? look_gap + 2 * slowest_ + (world.workers < slot_count ? stalled_after : overdue_after)
+                   : look_gap;
     }
 
     [[nodiscard]] bool port_has_earned(const ModelGroup& group, size_t slot, Time time, bool by_errors) const {

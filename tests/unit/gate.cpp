@@ -16,7 +16,7 @@ struct Waiting {
 
     Decision at(Time now) {
         for (Port& port : host.hardware.ports)
-            port.read_at = port.delay ? port.read_at : now;
+            port.read_at = port.device == slow ? port.read_at : now;
         return (step = gate.step(host.look(settings), now)).decision;
     }
     [[nodiscard]] Reason reason() const { return gate.assessment().reason(); }
@@ -25,6 +25,8 @@ struct Waiting {
     Settings settings;
     Gate gate;
     Gate::Step step;
+    // The device whose reading at() leaves as old as it is.
+    std::string slow;
 };
 
 } // namespace
@@ -123,13 +125,22 @@ TEST_CASE("a port that has not answered yet hides no healthy one, and fails no w
     CHECK_FALSE(both.step.accepted);
 }
 
+TEST_CASE("a late answer does not start Settle= again") {
+    Waiting wait(2, "[Gate]\nSettle=10s\n[Require]\nMinPorts=2");
+    wait.at(0s);
+    wait.host.port("mlx5_1").reading = late_reading;
+    wait.host.hardware.complete = false;
+    CHECK(wait.at(10s) == Decision::keep_waiting);
+    wait.host = rails(2);
+    CHECK(wait.at(11s) == Decision::open);
+}
+
 TEST_CASE("an old reading opens the gate only once it is repeated, however long that takes") {
     Waiting wait(2, "[Require]\nMinPorts=2");
-    Port& slow = wait.host.port("mlx5_1");
-    slow.delay = late_reading.fault;
+    wait.slow = "mlx5_1";
     CHECK(wait.at(6s) == Decision::keep_waiting);
-    CHECK((wait.step.demand.look_at == 6s && wait.reason() == Reason::stalled));
-    slow.read_at = 6s;
+    CHECK((wait.step.demand.look_at == 6s && wait.reason() == Reason::settling));
+    wait.host.port("mlx5_1").read_at = 6s;
     SECTION("the others stay up") { CHECK(wait.at(60s) == Decision::open); }
     SECTION("another has come back meanwhile") {
         ++wait.host.port("mlx5_0").drops;
@@ -149,7 +160,7 @@ TEST_CASE("an old reading of an interface is repeated too") {
 TEST_CASE("a host that has passed needs no new proof while it stays ready") {
     Waiting monitor(1, "", {});
     CHECK(monitor.at(0s) == Decision::open);
-    monitor.host.port("mlx5_0").delay = late_reading.fault;
+    monitor.slow = "mlx5_0";
     CHECK(monitor.at(10s) == Decision::open);
 }
 

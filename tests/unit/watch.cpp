@@ -28,7 +28,7 @@ struct Watched : System {
     }
     Fault start_round(const FabricSchedule::Round& /*round*/) override { return {}; }
     Duration starvation() override { return children_starved_for; }
-    std::optional<Demand> judge(Snapshot taken) override {
+    std::optional<Demand> on_snapshot(Snapshot taken) override {
         snapshot = std::move(taken);
         ++snapshots;
         return demand;
@@ -92,18 +92,20 @@ TEST_CASE("a stuck adapter is waited for once, is read once, and stalls after 5 
     host.run_until(stalled_after - 1us);
     CHECK(host.fault(0).awaited);
     host.run_until(stalled_after);
-    CHECK((host.fault(0).reason == Reason::stalled && host.snapshot.complete));
+    CHECK((host.fault(0).reason == Reason::stalled && !host.fault(0).awaited && host.snapshot.has_stalled_read));
     CHECK(std::ranges::count(host.jobs, host.jobs.at(0)) == 1);
 }
 
-TEST_CASE("an answer stands until the next read has taken 5 s longer than it did") {
+TEST_CASE("an answer stands until the next read has taken 1 s longer than it did, which stalls after 5 s") {
     const Duration took = GENERATE(1ms, 6000ms);
     Watched host(1, {.period = 1ms});
     host.answer(0, took);
-    host.run_until(2 * took + stalled_after - 1ms);
-    CHECK((!host.fault(0) && host.snapshot.ports[0].read_at == 0s && host.snapshot.ports[0].delay));
+    host.run_until(2 * took + overdue_after - 1ms);
+    CHECK((!host.fault(0) && host.snapshot.ports[0].read_at == 0s));
+    host.run_until(2 * took + overdue_after + 2 * slow_after);
+    CHECK(host.fault(0).awaited);
     host.run_until(2 * took + stalled_after + 1ms);
-    CHECK(host.fault(0).reason == Reason::stalled);
+    CHECK((host.fault(0).reason == Reason::stalled && !host.fault(0).awaited));
 }
 
 TEST_CASE("an ACTIVE from before a lost link is not believed, and is read again") {

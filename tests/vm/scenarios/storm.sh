@@ -68,7 +68,8 @@ random_step() {
 
 # One wait that must time out, and one on the adapter that the storm leaves alone.
 start_short_waits() {
-  ends_in_time 1 --timeout=500ms &
+  # On the one emulated processor, so short a wait may also end as no-resources.
+  ends_in_time '[13]' --timeout=500ms &
   waits+=($!)
   ends_in_time 0 --timeout=60s --ports=calm --min-ports=1 &
   waits+=($!)

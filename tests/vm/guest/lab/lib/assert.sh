@@ -53,7 +53,7 @@ prints() {
 exits() {
   local output status=0
   output=$("${@:3}" 2>&1) || status=$?
-  [[ $status == "$1" ]] && matches "$output" "$2" && return
+  matches "$status" "$1" && matches "$output" "$2" && return
   echo "${*:3}: expected $1 and '$2', got $status and '$output'" >&2
   return 1
 }
