@@ -127,7 +127,7 @@ effect in it, such as *--settle*.
 
 *--timeout*=_SPAN_
 	Without it, *--check*, *--status* and *--dump* give their verdict within 5 s, whatever *Timeout=* in a file is.
-	So a port that takes longer to read fails a check, though it opens the gate once it has been read twice. A host
+	So a port that takes longer to read fails a check, though it opens the gate after several reads. A host
 	that passes waits only 3 s for its other ports. What is read only to be shown never changes the verdict.
 
 *--format*=*text*|*json*|*nagios*|*prometheus*, *--json*

@@ -57,9 +57,9 @@ void Gate::follow_streaks(const Snapshot& snapshot, const Assessment& fresh, Tim
             else
                 streak.since = before->second.since;
         }
-        // An answer that is only late is no break.
+        // An overdue answer, of the port or of an interface, is no break yet.
         for (const Port& port : snapshot.ports)
-            if (port.reading.fault.awaited)
+            if (const Fault fault = fresh.fault_of(port); fault.awaited && fault.reason == Reason::stalled)
                 kept.insert(streaks_.extract({group, port.id()}));
     }
     streaks_ = std::move(kept);

@@ -65,6 +65,7 @@ public:
             answer.gone = (answer.vpd = read_vpd(tree_, job.function_folder)) == Vpd::unread;
         if (job.key.first == Job::Kind::interface)
             answer.interface = read_interface(tree_, job.key.second);
+        const Time started = now();
         std::map<int, Time> state_read_at;
         for (const PortJob& port : job.ports) {
             Reading& reading = answer.readings[port.number];
@@ -78,8 +79,10 @@ public:
         }
         const Time ended = now();
         for (auto& [port, reading] : answer.readings) {
-            // The reset that ends a stall takes the link down, so an ACTIVE from before a slow read is checked again.
-            if (reading.link.state == port_state::active && ended - state_read_at.at(port) > slow_after &&
+            // A stall may end in a reset that takes the link down, so an ACTIVE that may be from before it is read
+            // again.
+            if (reading.link.state == port_state::active &&
+                (ended - state_read_at.at(port) > slow_after || ended - started > stalled_after) &&
                 parse_state(tree_.text(port_folder(job.target, port) + "state")) != port_state::active)
                 read_link_files(tree_, port_folder(job.target, port), reading = {});
             answer.gone |= reading.fault && tree_.access_error(port_folder(job.target, port)) == ENOENT;

@@ -69,7 +69,7 @@ def test_wait_that_passes_shows_no_slow_port_as_stalled(ib, tree, slow, tmp_path
 
 def test_a_port_that_takes_longer_than_a_stall_opens_the_gate(ib, tree, slow):
     tree.rails(ACTIVE)
-    result = ib.run("--timeout=25s", "--settle=100ms", env=slow(6000))
+    result = ib.run("--timeout=28s", env=slow(5200))
     assert result.code == 0 and "mlx5_0:1 is stalled" in result.err
 
 

@@ -136,10 +136,19 @@ def test_a_long_check_does_not_add_a_late_answer_to_an_old_one(ib, tree, opens):
     assert check.finish().out.startswith("no-sm: mlx5_1:1")
 
 
-@pytest.mark.parametrize("port, flags", [(INIT, []), (ACTIVE, ["--settle=2.9s"])])
+@pytest.mark.parametrize("port, flags", [(INIT, []), (ACTIVE, ["--settle=3.9s"])])
 def test_firmware_that_gets_stuck_shortly_before_the_deadline_is_named(ib, tree, notify, port, flags):
     tree.set("mlx5_0", port)
-    wait = ib.start("--timeout=3s", *flags, env=notify.env)
+    wait = ib.start("--timeout=4s", *flags, env=notify.env)
     notify.await_status("0/1" if port is INIT else "settling: ")
     tree.stall("mlx5_0")
     assert wait.finish().out.startswith("stalled: mlx5_0:1")
+
+
+def test_a_long_check_does_not_believe_an_active_that_stalled_on_its_way(ib, tree):
+    check = ib.start("--check", "--timeout=20s")
+    with open(tree.port("mlx5_0") / "state", "w") as pending_read:
+        tree.set("mlx5_0", {"state": INIT["state"]})
+        time.sleep(5.5)
+        pending_read.write("4: ACTIVE\n")
+    assert check.finish().out.startswith("no-sm: ")

@@ -125,13 +125,16 @@ TEST_CASE("a port that has not answered yet hides no healthy one, and fails no w
     CHECK_FALSE(both.step.accepted);
 }
 
-TEST_CASE("a late answer does not start Settle= again") {
-    Waiting wait(2, "[Gate]\nSettle=10s\n[Require]\nMinPorts=2");
+TEST_CASE("an overdue answer does not start Settle= again") {
+    Waiting wait(2, "[Gate]\nSettle=10s\n[Require]\nMinPorts=2\nInterface=ib0:carrier");
+    wait.host.hardware.interfaces["ib0"] = {.present = true, .carrier = true};
+    const Host healthy = wait.host;
     wait.at(0s);
-    wait.host.port("mlx5_1").reading = late_reading;
+    SECTION("of a port") { wait.host.port("mlx5_1").reading = late_reading; }
+    SECTION("of an interface") { wait.host.hardware.interfaces["ib0"] = {.fault = late_reading.fault}; }
     wait.host.hardware.complete = false;
     CHECK(wait.at(10s) == Decision::keep_waiting);
-    wait.host = rails(2);
+    wait.host = healthy;
     CHECK(wait.at(11s) == Decision::open);
 }
 

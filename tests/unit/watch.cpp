@@ -96,7 +96,7 @@ TEST_CASE("a stuck adapter is waited for once, is read once, and stalls after 5 
     CHECK(std::ranges::count(host.jobs, host.jobs.at(0)) == 1);
 }
 
-TEST_CASE("an answer stands until the next read has taken 1 s longer than it did, which stalls after 5 s") {
+TEST_CASE("an answer stands until the next read is overdue, which later stalls") {
     const Duration took = GENERATE(1ms, 6000ms);
     Watched host(1, {.period = 1ms});
     host.answer(0, took);
