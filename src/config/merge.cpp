@@ -65,29 +65,29 @@ static void record_conditions(const std::vector<Section>& sections, Settings& se
         if (std::string condition = unmet_condition(section, settings.host); !condition.empty())
             settings.skipped.push_back({section.header(), section.origin, std::move(condition)});
         else if (section.is_group() && section.hosts.empty() && section.products.empty() && !section.origin.empty())
-            settings.rules_for_all = section.origin;
+            settings.unconditional_section = section.origin;
     }
 }
 
-// Sorts the groups into `settings.groups`, which apply to this run, and `settings.idle_groups`.
+// Sorts the groups into `settings.groups`, which apply to this run, and `settings.inactive_groups`.
 static void choose_groups(std::vector<Group> groups, When phase, const std::string& unit, Settings& settings) {
     const auto names_unit = [&](const Group& group) { return group.when != When::check && group.units.contains(unit); };
     const bool some_group_names_unit = std::ranges::any_of(groups, names_unit);
     for (Group& group : groups) {
         const bool fits_phase = unit.empty() && (phase == When::always || group.when == phase);
         const bool in_force = some_group_names_unit ? names_unit(group) : group.when == When::always || fits_phase;
-        (in_force ? settings.groups : settings.idle_groups).push_back(std::move(group));
+        (in_force ? settings.groups : settings.inactive_groups).push_back(std::move(group));
     }
 }
 
-// Ports= or a number in MinPorts= implies that the host has InfiniBand. An idle group implies that too if it has
-// When=always, since it is then idle only because --unit chose other groups.
+// Ports= or a number in MinPorts= implies that the host has InfiniBand. An inactive group implies that too if it has
+// When=always, since it is then inactive only because --unit chose other groups.
 static bool implies_infiniband(const Settings& settings) {
     const auto names_ports = [](const Group& group) {
-        return !group.ports.empty() || (group.states_min_ports && group.min_ports);
+        return !group.ports.empty() || (group.has_explicit_min_ports && group.min_ports);
     };
     return std::ranges::any_of(settings.groups, names_ports) ||
-           std::ranges::any_of(settings.idle_groups,
+           std::ranges::any_of(settings.inactive_groups,
                                [&](const Group& group) { return group.when == When::always && names_ports(group); });
 }
 
@@ -106,7 +106,7 @@ Settings make_settings(const std::vector<Section>& sections, const HostIdentity&
     for (const Section& section : merged) {
         Group group = defaults;
         group.name = section.name;
-        group.states_min_ports = sets_key(section, "MinPorts");
+        group.has_explicit_min_ports = sets_key(section, "MinPorts");
         if (sets_key(section, "Ports"))
             group.min_ports.reset();
         for (const Assignment& assignment : section.assignments)

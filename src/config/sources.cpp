@@ -53,13 +53,13 @@ static bool is_rescue(const Options& options) {
     return options.config.empty() && asks_for_rescue(kernel_command_line()) && !flags_turn_gate_on(options);
 }
 
-// Rule flags join the unnamed group. If that group is idle in this run, the flags would be silently ignored.
+// Rule flags join the unnamed group. If that group is inactive in this run, the flags would be silently ignored.
 static void reject_ignored_flags(const std::vector<Section>& sections, const Options& options,
                                  const Settings& settings) {
     const auto flag = std::ranges::find_if(
         options.assignments, [](const Assignment& given) { return given.setting->section == SectionKind::require; });
-    const bool is_idle = !settings.idle_groups.empty() && settings.idle_groups.front().name.empty();
-    if (flag == options.assignments.end() || options.sets("When") || !is_idle)
+    const bool is_inactive = !settings.inactive_groups.empty() && settings.inactive_groups.front().name.empty();
+    if (flag == options.assignments.end() || options.sets("When") || !is_inactive)
         return;
     const std::string complaint = " would void --" + std::string(flag->setting->flag);
     const Section unnamed = merge_sections(sections, settings.host).at(static_cast<size_t>(SectionKind::require));

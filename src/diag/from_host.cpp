@@ -138,7 +138,7 @@ int run_from_host(Session& session) {
     std::vector<Port>& ports = look.snapshot.ports;
     const Group chosen = listed_group(session.options, settings);
     for (Port& port : ports)
-        port.role = port.counted() && !chosen.holds(port) ? Role::ignored : port.role;
+        port.role = port.counted() && !chosen.contains(port) ? Role::ignored : port.role;
     for (const Port& port : ports) {
         // Fail if a port may be working but cannot be read: a drop-in without that port would pass hosts that lack it.
         Fault fault = look.assessment.fault_of(port);

@@ -22,14 +22,14 @@ std::string too_few_selectors(const Group& group, const std::vector<Port>& ports
 std::string fabric_rule_on_omni_path(const Group& group, const std::vector<Port>& ports) {
     const auto port = std::ranges::find_if(ports, &Port::omni_path);
     const auto rule =
-        std::ranges::find_if(group.rules, [](const auto& each) { return each->questions().leave_the_host(); });
+        std::ranges::find_if(group.rules, [](const auto& each) { return each->questions().sends_packets(); });
     if (port == ports.end() || rule == group.rules.end())
         return "";
     return fmt::format("has {}=, which the Omni-Path port {} can never meet{}", (*rule)->setting->key, port->name(),
                        group.when == When::check ? "" : ", so a boot that needs it waits for all of Timeout=");
 }
 
-bool wants_one_port_by_default(const Group& group) { return !group.states_min_ports && group.ports.empty(); }
+bool wants_one_port_by_default(const Group& group) { return !group.has_explicit_min_ports && group.ports.empty(); }
 
 std::string hidden_slow_port(const Group& group, const std::vector<Port>& ports) {
     const auto rule =
@@ -68,8 +68,8 @@ std::vector<std::string> lint(const Settings& settings, const Snapshot& snapshot
             settings.infiniband == Expectation::off
                 ? "no rule is judged, since InfiniBand=off passes the host as no-infiniband"
                 : "no rule is judged, since this host passes as no-infiniband; InfiniBand=required would fail it");
-    if (settings.unmatched_fails && !settings.rules_for_all.empty())
-        notes.push_back("Unmatched=fail can fail no host, since the section at " + settings.rules_for_all +
+    if (settings.unmatched_fails && !settings.unconditional_section.empty())
+        notes.push_back("Unmatched=fail can fail no host, since the section at " + settings.unconditional_section +
                         " has neither Host= nor Product=");
     if (settings.unmatched_fails && !settings.has_rules)
         notes.emplace_back("no [Require] section is in force, so Unmatched=fail fails this host if it has InfiniBand");

@@ -11,7 +11,7 @@ Settings without_rules(Settings settings) {
 
 Group listed_group(const Options& options, const Settings& settings) {
     // --ports sets the unnamed group, which is the first of either list.
-    for (const std::vector<Group>* groups : {&settings.idle_groups, &settings.groups})
+    for (const std::vector<Group>* groups : {&settings.inactive_groups, &settings.groups})
         if (options.sets("Ports") && !groups->empty() && groups->front().name.empty())
             return groups->front();
     return {};
@@ -20,7 +20,7 @@ Group listed_group(const Options& options, const Settings& settings) {
 std::vector<Port> ports_of(const Group& group, const Snapshot& snapshot) {
     std::vector<Port> ports;
     std::ranges::copy_if(snapshot.ports, std::back_inserter(ports),
-                         [&](const Port& port) { return group.holds(port); });
+                         [&](const Port& port) { return group.contains(port); });
     return ports;
 }
 

@@ -93,7 +93,7 @@ std::string fact_lines(const Snapshot& snapshot) {
 void add_hints(const Settings& settings, std::vector<Port>& ports) {
     for (const Group& group : settings.all_groups())
         for (Port& port : ports)
-            if (group.holds(port) && port.reading.link.is_physically_down())
+            if (group.contains(port) && port.reading.link.is_physically_down())
                 for (const auto& rule : group.rules)
                     if (const std::string hint = rule->hint_without_link(port); !hint.empty())
                         port.details.remarks.push_back(hint);

@@ -22,7 +22,7 @@ static void judge_ports(Assessment& result, const Snapshot& snapshot, const Sett
             continue;
         Fault overall = link_fault(port);
         for (size_t i = 0; i < settings.groups.size(); ++i) {
-            if (!settings.groups[i].holds(port))
+            if (!settings.groups[i].contains(port))
                 continue;
             const Fault fault = port_fault(port, settings.groups[i], snapshot);
             if (!fault)

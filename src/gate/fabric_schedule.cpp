@@ -12,7 +12,7 @@ static void merge_answers(FabricFindings& found, const FabricQuestions& asked, c
     if (asked.verbs)
         found.verbs_outcome = answers.verbs_outcome.value_or(
             answers.obstacle ? answers.obstacle : Fault{Reason::stalled, "does not return from the test of its verbs"});
-    if (asked.leave_the_host())
+    if (asked.sends_packets())
         found.obstacle = answers.obstacle;
     if (asked.sa) {
         found.sm_outcome = answers.sm_outcome.value_or(Fault{Reason::sm_silent, lost});
@@ -71,7 +71,7 @@ void FabricSchedule::update(Snapshot& snapshot, Time now) {
         if (known != entries_.end() && same_link(known->second.port, port) && known->second.wanted == wanted)
             entry = known->second;
         else
-            entry.due = wanted.leave_the_host() ? now + random_between(0s, pace_.spread) : now;
+            entry.due = wanted.sends_packets() ? now + random_between(0s, pace_.spread) : now;
         port.fabric = entry.port.fabric;
         port.confirmed_at = entry.port.confirmed_at;
         entry.port = port;

@@ -26,7 +26,7 @@ static void add_port(std::vector<Job>& jobs, Job::Kind kind, const Port& port, c
 static std::vector<uint16_t> groups_with_rules(const Port& port, const Settings& settings) {
     std::vector<uint16_t> groups;
     for (size_t i = 0; i < settings.groups.size(); ++i)
-        if (!settings.groups[i].rules.empty() && settings.groups[i].holds(port))
+        if (!settings.groups[i].rules.empty() && settings.groups[i].contains(port))
             groups.push_back(static_cast<uint16_t>(i));
     return groups;
 }

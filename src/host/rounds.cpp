@@ -13,7 +13,7 @@ static void do_round(const Channel& channel, const FabricSchedule::Round& round,
         last.verbs_outcome = test_verbs(Tree(options.sysfs_root, Tree::Reads::may_block), round.port);
         report({});
     }
-    if (round.questions.leave_the_host())
+    if (round.questions.sends_packets())
         ask_fabric(round.port, round.questions, options, report);
     channel.send(wire::pack(std::pair(last, true)));
 }

@@ -57,8 +57,8 @@ struct FabricQuestions {
     bool verbs = false;
 
     bool operator==(const FabricQuestions&) const = default;
-    [[nodiscard]] bool leave_the_host() const { return sa || neighbor || !peers.empty(); }
-    [[nodiscard]] bool empty() const { return !leave_the_host() && !verbs; }
+    [[nodiscard]] bool sends_packets() const { return sa || neighbor || !peers.empty(); }
+    [[nodiscard]] bool empty() const { return !sends_packets() && !verbs; }
     void add(const FabricQuestions& more);
 };
 

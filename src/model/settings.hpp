@@ -35,12 +35,12 @@ struct Group {
     std::vector<Selector> ports;
     // Empty for "all".
     std::optional<unsigned> min_ports = 1;
-    bool states_min_ports = false;
+    bool has_explicit_min_ports = false;
     When when = When::always;
     std::set<std::string> units{};
     std::vector<std::shared_ptr<Rule>> rules;
 
-    [[nodiscard]] bool holds(const Port& port) const {
+    [[nodiscard]] bool contains(const Port& port) const {
         return port.counted() && (ports.empty() || any_matches(ports, port));
     }
 };
@@ -89,11 +89,11 @@ struct Settings {
     // The groups that apply to this run. Never empty.
     std::vector<Group> groups;
     // The groups that When= or Units= excludes from this run.
-    std::vector<Group> idle_groups;
-    // Whether a section or a flag defines any group, even an idle one.
+    std::vector<Group> inactive_groups;
+    // Whether a section or a flag defines any group, even an inactive one.
     bool has_rules = false;
     // "FILE:LINE" of a [Require] section that has neither Host= nor Product=, or "".
-    std::string rules_for_all;
+    std::string unconditional_section;
     std::vector<SkippedSection> skipped;
     // A warning for each Host= that probably misses a host that it is meant for.
     std::vector<std::string> warnings;
@@ -102,7 +102,7 @@ struct Settings {
 
     [[nodiscard]] std::vector<Group> all_groups() const {
         std::vector<Group> all = groups;
-        append(all, idle_groups);
+        append(all, inactive_groups);
         return all;
     }
     [[nodiscard]] bool cannot_settle() const { return wait && settle > 0s && settle >= timeout; }

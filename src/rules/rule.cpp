@@ -14,7 +14,7 @@ std::vector<Setting> rule_settings() {
 std::vector<const Rule*> rules_for(const Settings& settings, const Port* port) {
     std::vector<const Rule*> rules;
     for (const Group& group : settings.groups)
-        if (!group.rules.empty() && (port == nullptr || group.holds(*port)))
+        if (!group.rules.empty() && (port == nullptr || group.contains(*port)))
             for (const auto& rule : group.rules)
                 rules.push_back(rule.get());
     return rules;
@@ -29,9 +29,8 @@ std::set<std::string> interfaces_in(const Settings& settings) {
 }
 
 bool has_fabric_rules(const Settings& settings) {
-    return settings.infiniband != Expectation::off && std::ranges::any_of(rules_for(settings), [](const Rule* rule) {
-               return rule->questions().leave_the_host();
-           });
+    return settings.infiniband != Expectation::off &&
+           std::ranges::any_of(rules_for(settings), [](const Rule* rule) { return rule->questions().sends_packets(); });
 }
 
 bool has_counter_rules(const Settings& settings) {

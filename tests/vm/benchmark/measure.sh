@@ -23,14 +23,13 @@ test_latency() {
     # Spread over a second, so that no timer is favoured.
     delay=$((500 + 1000 * round / samples))
     sample listener $delay /lab/listener
-    sample relay $delay /lab/listener --relay
     sample ib-ready $delay ib-ready
     sample poll $delay /lab/listener --poll
   done
   summarise listener
   yardstick=$median
-  echo "ACTIVE to READY=1, $samples interleaved samples each:" >&3
-  for name in listener relay ib-ready poll; do
+  echo "ACTIVE to READY=1, $samples interleaved samples each; the aim is 3 times the listener:" >&3
+  for name in listener ib-ready poll; do
     summarise $name
     printf '  %-10s median %8.2f ms  (%.2f to %.2f)  %7.2f x listener\n' \
       $name "${median}e-3" "${least}e-3" "${most}e-3" "$((1000 * median / yardstick))e-3" >&3
