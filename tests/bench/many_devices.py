@@ -43,7 +43,8 @@ def measure(binary: Path, scratch: Path) -> None:
         tree = Tree(scratch / str(size))
         tree.rails(*[ACTIVE] * size)
         commands.append(command(binary, tree, "--check", "--min-ports=all"))
-        floors.append(["/usr/bin/find", str(tree.root), "-type", "f", "-name", "*state", "-exec", "/bin/cat", "{}", "+"])
+        floors.append(["/usr/bin/find", str(tree.root), "-type", "f", "-name", "*state",
+                       "-exec", "/bin/cat", "{}", "+"])
     both = medians(commands + floors, RUNS)
     times, floor_times = both[:len(SIZES)], both[len(SIZES):]
     memory = [peak_kib(words) for words in commands]
