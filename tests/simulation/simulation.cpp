@@ -20,7 +20,7 @@ constexpr std::array<size_t, slot_count> all_slots{0, 1, 2, 3};
 
 // What a read has found, and when that was true.
 struct Sample {
-    Time time{};
+    Time time = -1us;
     Slot slot{.active = false};
 };
 
