@@ -43,14 +43,13 @@ def measure(binary: Path, scratch: Path) -> None:
         tree = Tree(scratch / str(size))
         tree.rails(*[ACTIVE] * size)
         commands.append(command(binary, tree, "--check", "--min-ports=all"))
-        floors.append(["/usr/bin/find", str(tree.root), "-type", "f", "-name", "*state",
-                       "-exec", "/bin/cat", "{}", "+"])
+        floors.append(["/bin/cat", *(str(tree.port(f"mlx5_{index}") / "state") for index in range(size))])
     both = medians(commands + floors, RUNS)
     times, floor_times = both[:len(SIZES)], both[len(SIZES):]
     memory = [peak_kib(words) for words in commands]
     holdings = [peak_holdings(words) for words in commands]
     for size, elapsed, floor, kib, (children, descriptors) in zip(SIZES, times, floor_times, memory, holdings):
-        row(f"{size}: find and cat of the states", f"{floor:.1f} ms")
+        row(f"{size}: cat of each state", f"{floor:.1f} ms")
         row(f"{size}: --check, and its peak memory", f"{elapsed:.1f} ms, {kib} KiB")
         row(f"{size}: child processes, descriptors", f"{children}, {descriptors}", "at most 64 and 80",
             children <= 64 and descriptors <= 80)
