@@ -57,9 +57,9 @@ void Gate::follow_streaks(const Snapshot& snapshot, const Assessment& fresh, Tim
             else
                 streak.since = before->second.since;
         }
-        // An overdue answer, of the port or of an interface, is no break yet.
+        // A port whose own answer is awaited has had no break yet.
         for (const Port& port : snapshot.ports)
-            if (const Fault fault = fresh.fault_of(port); fault.awaited && fault.reason == Reason::stalled)
+            if (port.reading.fault.awaited)
                 kept.insert(streaks_.extract({group, port.id()}));
     }
     streaks_ = std::move(kept);

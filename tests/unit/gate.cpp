@@ -125,17 +125,19 @@ TEST_CASE("a port that has not answered yet hides no healthy one, and fails no w
     CHECK_FALSE(both.step.accepted);
 }
 
-TEST_CASE("an overdue answer does not start Settle= again") {
+TEST_CASE("an overdue port does not start Settle= again, but an overdue interface, which may hide a failure, does") {
     Waiting wait(2, "[Gate]\nSettle=10s\n[Require]\nMinPorts=2\nInterface=ib0:carrier");
     wait.host.hardware.interfaces["ib0"] = {.present = true, .carrier = true};
     const Host healthy = wait.host;
     wait.at(0s);
-    SECTION("of a port") { wait.host.port("mlx5_1").reading = late_reading; }
-    SECTION("of an interface") { wait.host.hardware.interfaces["ib0"] = {.fault = late_reading.fault}; }
+    const bool of_port = GENERATE(true, false);
+    (of_port ? wait.host.port("mlx5_1").reading.fault : wait.host.hardware.interfaces["ib0"].fault) =
+        late_reading.fault;
+    wait.host.port("mlx5_1").reading.link = of_port ? Link{} : link_active;
     wait.host.hardware.complete = false;
     CHECK(wait.at(10s) == Decision::keep_waiting);
     wait.host = healthy;
-    CHECK(wait.at(11s) == Decision::open);
+    CHECK(wait.at(11s) == (of_port ? Decision::open : Decision::keep_waiting));
 }
 
 TEST_CASE("an old reading opens the gate only once it is repeated, however long that takes") {
