@@ -5,6 +5,8 @@
 #include "os/tree.hpp"
 
 inline constexpr const char* record_folder = "/run/ib-ready/";
+// Has the last verdict of --health.
+inline constexpr const char* health_file = "health";
 
 // Creates the folder if need be. Returns an errno.
 int write_record_file(const std::string& file, std::string_view text, mode_t mode = 0644);

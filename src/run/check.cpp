@@ -21,7 +21,7 @@ void log_if_new(Session& session, const Assessment& assessment) {
                                                         : verdict_entry(assessment);
     entry.message = "health check: " + entry.message + (error.empty() ? "" : "; " + error);
     entry.severity = assessment.passes() && error.empty() ? Severity::info : Severity::warning;
-    if (session.record.is_saved() && session.record.keep_text("health", entry.message + "\n"))
+    if (session.record.is_saved() && session.record.keep_text(health_file, entry.message + "\n"))
         Logger({.quiet = true, .to_journal = true}).log(entry);
 }
 

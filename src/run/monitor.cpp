@@ -54,17 +54,25 @@ private:
         if (!assessment.cause.fault.awaited) {
             // The journal is rate-limited, but the Slurm unit and the JSON get every verdict, since programs act on
             // them.
-            if (std::exchange(last_verdict_, line) != line) {
+            const bool is_new = std::exchange(last_verdict_, line) != line;
+            if (has_health_check_changed() || is_new)
                 wake_slurm_unit();
-                if (session_.options.format == Format::json)
-                    session_.print_verdict(snapshot, assessment);
-            }
+            if (is_new && session_.options.format == Format::json)
+                session_.print_verdict(snapshot, assessment);
             session_.write_metrics(settings_, snapshot, assessment);
         }
         // Here READY=1 says that the monitor runs, whatever the verdict.
         if (!std::exchange(has_sent_ready_, true))
             session_.notifier.ready(line);
         session_.notifier.status(line);
+    }
+
+    // A health check may have acted on a state that came and went between two polls. Slurm would then keep it.
+    bool has_health_check_changed() try {
+        const std::string verdict = session_.record.recall_text(health_file);
+        return std::exchange(last_health_verdict_, verdict) != verdict;
+    } catch (const NoResources&) {
+        return false;
     }
 
     // ib-ready-slurm.service reads this FIFO. Without a reader the open fails, and nothing is lost.
@@ -78,6 +86,7 @@ private:
     std::optional<Gate> gate_;
     ChangeLog changes_;
     std::string last_verdict_;
+    std::string last_health_verdict_;
     bool has_sent_ready_ = false;
 };
 

@@ -126,3 +126,32 @@ def test_switching_off_and_on_is_no_outage(config, monitor, notify):
     replace(config, "")
     process.await_err("ready: 1/1", times=2)
     assert "is gone" not in process.err and "outage" not in process.err
+
+
+def test_it_wakes_the_slurm_unit_when_a_health_check_has_seen_what_it_missed(sandbox, tree, notify, closing):
+    def was_woken():
+        return bool(wake.read())
+
+    def poll():
+        before = notify.lines().count("READY=1")
+        monitor.signal(signal.SIGHUP)
+        until(lambda: notify.lines().count("READY=1") > before)
+
+    tree.rename("mlx5_0", "ibrail0")
+    tree.set("ibrail0", POLLING)
+    os.mkfifo(sandbox.path("/run/ib-ready-slurm/wake"))
+    wake = closing(open(os.open(sandbox.path("/run/ib-ready-slurm/wake"), os.O_RDWR | os.O_NONBLOCK), "rb", 0))
+    root = sandbox.cli()
+    monitor = root.start("--monitor", "--interval=1h", env=notify.env)
+    notify.await_ready()
+    assert was_woken()
+    poll()
+    assert not was_woken()
+
+    tree.set("ibrail0", ACTIVE)
+    assert root.run("--check", "--health").code == 0
+    tree.set("ibrail0", POLLING)
+    poll()
+    assert was_woken()
+    poll()
+    assert not was_woken()

@@ -114,3 +114,18 @@ test_the_unit_outlasts_an_absent_slurmctld_and_catches_up() {
   within 40 reason_is 'no-link: mlx5_1:1 *'
   prints "$pid" property ib-ready-slurm MainPID
 }
+
+# The monitor polls only when it is reloaded, so its own verdict stays the same.
+test_the_unit_takes_back_a_resume_for_a_link_that_was_up_only_between_two_polls() {
+  both_rails '[Monitor]' Interval=1h
+  systemctl reload ib-ready-monitor
+  systemctl restart ib-ready-slurm
+  eventually unit_holds ib-ready-slurm '*/wake'
+  eventually not pgrep -f slurm-health-check
+  link_active mlx5_1
+  health_check
+  node_is 'idle*'
+  link_down mlx5_1
+  systemctl reload ib-ready-monitor
+  within 30 node_is drained
+}
