@@ -43,6 +43,17 @@ def test_other_counter_changes_are_no_link_errors(ib, tree, notify, opens, rail,
     assert not any("link-errors" in status for status in notify.statuses())
 
 
+def test_link_replays_on_omni_path_are_no_link_errors(ib, tree, notify, opens):
+    tree.add("ibopa0", ACTIVE, driver="hfi1")
+    tree.count("ibopa0", symbol_error=0, link_error_recovery=0, local_link_integrity_errors=0)
+    ib.start("--settle=1h", "--timeout=infinity", env=notify.env)
+    notify.await_status("settling: ")
+    tree.count("ibopa0", link_error_recovery=1, local_link_integrity_errors=1)
+    opens(tree.port("ibopa0") / "state").await_more()
+    tree.count("ibopa0", symbol_error=1)
+    assert "symbol_error" in notify.await_status("link-errors: ")
+
+
 @pytest.mark.parametrize("disturbance", ["flap", "errors"])
 def test_a_break_starts_the_time_again(ib, tree, notify, disturbance):
     tree.rails(INIT)
