@@ -70,7 +70,9 @@ QueuePair::QueuePair(const Tree& tree, const Port& port, size_t bytes, uint16_t 
     open(tree, port, on_step);
 
     on_step("partition");
-    const Read<PkeySlot> slot = find_pkey(tree, port.device, port.number, partition);
+    // Two limited keys do not match, so each end takes the full one if it can.
+    const auto full_key = static_cast<uint16_t>(partition == 0 ? 0 : partition | 0x8000U);
+    const Read<PkeySlot> slot = find_pkey(tree, port.device, port.number, full_key);
     if (!slot)
         throw VerbsError(slot.fault.reason, slot.fault.detail);
     if (partition == 0 && !slot->is_full_member())

@@ -114,16 +114,16 @@ Read<std::vector<PkeySlot>> read_pkeys(const Tree& tree, const std::string& devi
     return used;
 }
 
-Read<PkeySlot> find_pkey(const Tree& tree, const std::string& device, int port, uint16_t partition) {
-    const auto is_wanted = [&](PkeySlot slot) {
-        return partition == 0 ? slot.is_full_member() : partition_of(slot.pkey) == partition_of(partition);
-    };
+Read<PkeySlot> find_pkey(const Tree& tree, const std::string& device, int port, uint16_t pkey) {
+    const auto fits = [&](PkeySlot slot) { return pkey == 0 || partition_of(slot.pkey) == partition_of(pkey); };
+    const auto is_wanted = [&](PkeySlot slot) { return fits(slot) && (slot.is_full_member() || slot.pkey == pkey); };
     const auto slots = read_pkeys(tree, device, port, is_wanted);
     if (!slots)
         return slots.fault;
     if (!slots->empty() && is_wanted(slots->back()))
         return slots->back();
-    return partition == 0 && !slots->empty() ? slots->front() : PkeySlot{};
+    const auto limited = std::ranges::find_if(*slots, fits);
+    return limited == slots->end() ? PkeySlot{} : *limited;
 }
 
 std::string lack_of_membership(const PkeySlot& best) {

@@ -34,9 +34,9 @@ VerbsPort query_verbs_port(const Tree& tree, const std::string& device, int port
 // The partition table's slots that are in use. Each read costs a firmware command, so `stop_at` can end the list early.
 Read<std::vector<PkeySlot>> read_pkeys(const Tree& tree, const std::string& device, int port,
                                        const std::function<bool(PkeySlot)>& stop_at);
-// The first slot of `partition`. For partition 0, the first slot with full membership, or else the first in use. The
-// slot's key is 0 if none is found.
-Read<PkeySlot> find_pkey(const Tree& tree, const std::string& device, int port, uint16_t partition);
+// A slot of the key's partition, or for key 0 of any. A table may hold both keys of a partition, the limited one first,
+// so the full one is preferred unless `pkey` is limited itself. The slot's key is 0 if none is found.
+Read<PkeySlot> find_pkey(const Tree& tree, const std::string& device, int port, uint16_t pkey);
 // Explains why a port is a full member of no partition, given find_pkey()'s slot. Worded to follow the port's name.
 std::string lack_of_membership(const PkeySlot& best);
 

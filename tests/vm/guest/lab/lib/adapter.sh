@@ -40,9 +40,9 @@ await_queries() {
 # The port GUID of DEVICE, as Reach= and OpenSM take it.
 guid_of() { echo "0x$(cut -d: -f5- "/sys/class/infiniband/$1/ports/1/gids/0" | tr -d :)"; }
 
-# Debian's OpenSM on that adapter, which must be `switched`. It needs ib_umad.
+# start_opensm DEVICE [OPTION...]: Debian's OpenSM on that adapter, which must be `switched`. It needs ib_umad.
 start_opensm() {
-  systemd-run --quiet --collect --unit=lab-opensm --property=TimeoutStopSec=5 opensm --guid "$(guid_of "$1")"
+  systemd-run --quiet --collect --unit=lab-opensm --property=TimeoutStopSec=5 opensm --guid "$(guid_of "$1")" "${@:2}"
 }
 stop_opensm() { systemctl stop lab-opensm; }
 # Has it read its partitions and the whole fabric again.
