@@ -118,10 +118,11 @@ test_the_unit_outlasts_an_absent_slurmctld_and_catches_up() {
 # The monitor polls only when it is reloaded, so its own verdict stays the same.
 test_the_unit_takes_back_a_resume_for_a_link_that_was_up_only_between_two_polls() {
   both_rails '[Monitor]' Interval=1h
-  systemctl reload ib-ready-monitor
+  systemctl restart ib-ready-monitor
   systemctl restart ib-ready-slurm
-  eventually unit_holds ib-ready-slurm '*/wake'
-  eventually not pgrep -f slurm-health-check
+  # The unit's first check has ended once its shell waits for the FIFO.
+  eventually grep -qE 'select|poll' "/proc/$(property ib-ready-slurm MainPID)/wchan"
+  node_is drained
   link_active mlx5_1
   health_check
   node_is 'idle*'
