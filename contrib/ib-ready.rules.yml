@@ -30,6 +30,68 @@ groups:
           summary: InfiniBand is not ready on {{ $value }} nodes at once
           description: Look for a common cause, such as a switch, the subnet manager or a change of settings.
 
+      - alert: InfiniBandUnstable
+        # Each short return restarts the five minutes of InfiniBandNotReady. Three outages make five changes.
+        expr: |
+          max without (verdict) (
+            avg_over_time(ib_ready_verdict{verdict="not-ready"}[30m]) >= 0.2
+            and changes(ib_ready_verdict{verdict="not-ready"}[30m]) >= 5)
+        labels:
+          severity: warning
+        annotations:
+          summary: InfiniBand comes and goes on {{ $labels.instance }}
+          description: Run journalctl -t ib-ready on the node. MaxFlaps= keeps such a node drained.
+
+      - alert: InfiniBandPortLost
+        # A port that was never ready may have no cable.
+        expr: |
+          ib_ready_port_ready == 0 and max_over_time(ib_ready_port_ready[1w]) == 1
+          and on (cluster, job, instance) ib_ready_verdict{verdict="ready"} == 1
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.instance }} still takes jobs, but {{ $labels.device }}:{{ $labels.port }} is not ready'
+          description: Run ib-ready --status on the node. If jobs need that port, raise MinPorts=.
+
+      # The versions that over half of a board's adapters run.
+      - record: board:infiniband_firmware:majority
+        expr: |
+          count by (cluster, job, board_id, firmware_version) (node_infiniband_info)
+            > on (cluster, job, board_id) group_left count by (cluster, job, board_id) (node_infiniband_info) / 2
+
+      - alert: InfiniBandFirmwareDiffers
+        expr: |
+          node_infiniband_info and on (cluster, job, board_id) board:infiniband_firmware:majority
+          unless on (cluster, job, board_id, firmware_version) board:infiniband_firmware:majority
+        for: 1h
+        labels:
+          severity: info
+        annotations:
+          summary: '{{ $labels.device }} of {{ $labels.instance }} has firmware {{ $labels.firmware_version }}'
+          description: Most adapters of board {{ $labels.board_id }} have another.
+
+      # The rate of each ACTIVE port, with its board. Ethernet ports have no ib_ready_port_ready, and so are left out.
+      - record: port:infiniband_rate:bits
+        expr: |
+          (node_infiniband_rate_bytes_per_second and node_infiniband_state_id == 4 and ib_ready_port_ready) * 8
+            * on (cluster, job, instance, device) group_left (board_id) node_infiniband_info
+
+      - alert: InfiniBandRateDiffers
+        # The median is the rate of most ports, if most have one rate. Storage ports may be slower on all nodes.
+        expr: |
+          port:infiniband_rate:bits != on (cluster, job, board_id) group_left
+            quantile by (cluster, job, board_id) (0.5, port:infiniband_rate:bits)
+          unless port:infiniband_rate:bits == on (cluster, job, board_id, device, port) group_left ()
+            (quantile by (cluster, job, board_id, device, port) (0.5, port:infiniband_rate:bits)
+             and count by (cluster, job, board_id, device, port) (port:infiniband_rate:bits) >= 3)
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ $labels.device }}:{{ $labels.port }} of {{ $labels.instance }} runs at {{ $value | humanize }}b/s'
+          description: Most ports of board {{ $labels.board_id }} run at another rate. Check the cable.
+
       - alert: InfiniBandSlowBringUp
         # The metric keeps its value until the next boot, so the alert is limited to the first hour of uptime.
         expr: ib_ready_boot_wait_seconds > 60 and on (job, instance) time() - node_boot_time_seconds < 3600

@@ -90,3 +90,57 @@ tests:
             exp_annotations:
               summary: The InfiniBand metrics of dead are 20m 0s old
               description: Run systemctl status ib-ready-monitor on the node.
+
+  - name: one node is down four minutes in every five, one has a single long outage, and one has short blips
+    interval: 1m
+    input_series:
+      - {series: 'ib_ready_verdict{instance="a", verdict="not-ready"}', values: 0 1x3 0 1x3 0 1x3 0 1x3 0 0x40}
+      - {series: 'ib_ready_verdict{instance="long", verdict="not-ready"}', values: 0 1x12 0x50}
+      - {series: 'ib_ready_verdict{instance="blips", verdict="not-ready"}', values: 0x4 1 0x4 1 0x4 1 0x40}
+    alert_rule_test:
+      - {alertname: InfiniBandNotReady, eval_time: 19m}
+      - alertname: InfiniBandUnstable
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: a, severity: warning}
+            exp_annotations:
+              summary: InfiniBand comes and goes on a
+              description: Run journalctl -t ib-ready on the node. MaxFlaps= keeps such a node drained.
+      - {alertname: InfiniBandUnstable, eval_time: 50m}
+
+  - name: a port dies on a ready node, beside an uncabled one; another node is not ready anyway
+    interval: 1m
+    input_series:
+      - {series: 'ib_ready_verdict{instance="a", verdict="ready"}', values: 1x20}
+      - {series: 'ib_ready_port_ready{instance="a", device="mlx5_1", port="1"}', values: 1 0x10 1x9}
+      - {series: 'ib_ready_port_ready{instance="a", device="uncabled", port="1"}', values: 0x20}
+      - {series: 'ib_ready_verdict{instance="out", verdict="ready"}', values: 1 0x19}
+      - {series: 'ib_ready_port_ready{instance="out", device="mlx5_1", port="1"}', values: 1 0x19}
+    alert_rule_test:
+      - {alertname: InfiniBandPortLost, eval_time: 5m}
+      - alertname: InfiniBandPortLost
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {instance: a, device: mlx5_1, port: 1, severity: warning}
+            exp_annotations:
+              summary: a still takes jobs, but mlx5_1:1 is not ready
+              description: Run ib-ready --status on the node. If jobs need that port, raise MinPorts=.
+      - {alertname: InfiniBandPortLost, eval_time: 13m}
+
+  - name: firmware is compared within a board, and only where there is a majority
+    interval: 1m
+    input_series:
+      - {series: 'node_infiniband_info{instance="a", device="d", board_id="X", firmware_version="28.2"}', values: 1x70}
+      - {series: 'node_infiniband_info{instance="b", device="d", board_id="X", firmware_version="28.2"}', values: 1x70}
+      - {series: 'node_infiniband_info{instance="c", device="d", board_id="X", firmware_version="28.1"}', values: 1x70}
+      - {series: 'node_infiniband_info{instance="d", device="d", board_id="Y", firmware_version="20.1"}', values: 1x70}
+      - {series: 'node_infiniband_info{instance="e", device="d", board_id="Y", firmware_version="20.2"}', values: 1x70}
+    alert_rule_test:
+      - {alertname: InfiniBandFirmwareDiffers, eval_time: 59m}
+      - alertname: InfiniBandFirmwareDiffers
+        eval_time: 62m
+        exp_alerts:
+          - exp_labels: {instance: c, device: d, board_id: X, firmware_version: '28.1', severity: info}
+            exp_annotations:
+              summary: d of c has firmware 28.1
+              description: Most adapters of board X have another.

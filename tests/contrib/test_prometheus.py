@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 from pathlib import Path
@@ -15,6 +16,28 @@ def promtool(*words, stdin=""):
 
 def test_the_alerts_fire_when_they_should():
     promtool("test", "rules", Path(__file__).with_name("alerts.yml"))
+
+
+def test_of_a_fleets_rates_only_that_of_the_bad_cable_is_an_alert(contrib, tmp_path):
+    def series(node, device, gbps, board="X", state=4, counted=True):
+        labels = f'instance="{node}", device="{device}"'
+        values = {f'node_infiniband_info{{{labels}, board_id="{board}"}}': 1,
+                  f'node_infiniband_state_id{{{labels}, port="1"}}': state,
+                  f'node_infiniband_rate_bytes_per_second{{{labels}, port="1"}}': gbps * 125_000_000,
+                  **({f'ib_ready_port_ready{{{labels}, port="1"}}': 1} if counted else {})}
+        return [{"series": name, "values": f"{value}x20"} for name, value in values.items()]
+
+    ports = [(node, f"rail{n}", 200 if (node, n) == ("b", 1) else 400) for node in "abc" for n in range(4)]
+    ports += [(node, "storage", 200) for node in "abc"]
+    ports += [("old", "rail0", 100, "Y"), ("a", "uncabled", 10, "X", 1), ("a", "ethernet", 100, "X", 4, False)]
+    alert = {"exp_labels": {"instance": "b", "device": "rail1", "port": "1", "board_id": "X", "severity": "warning"},
+             "exp_annotations": {"summary": "rail1:1 of b runs at 200Gb/s",
+                                 "description": "Most ports of board X run at another rate. Check the cable."}}
+    test = {"interval": "1m", "input_series": [one for port in ports for one in series(*port)],
+            "alert_rule_test": [{"alertname": "InfiniBandRateDiffers", "eval_time": "17m", "exp_alerts": [alert]}]}
+    path = tmp_path / "rates.yml"
+    path.write_text(json.dumps({"rule_files": [str(contrib / "ib-ready.rules.yml")], "tests": [test]}))
+    promtool("test", "rules", path)
 
 
 @pytest.mark.parametrize("ports", [[], [ACTIVE, ACTIVE], [ACTIVE, INIT]], ids=["none", "ready", "not-ready"])

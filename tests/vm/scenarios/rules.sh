@@ -66,3 +66,13 @@ test_MinRate() {
   vhca rate mlx5_0 1 2 64
   gate_opens
 }
+
+test_the_fleet_recipe_shows_each_MTU() {
+  add_port active mlx5_0
+  add_port active mlx5_1
+  vhca mtu mlx5_1 1 2048
+  clush() { "${@:4}"; }
+  clubak() { cat; }
+  export -f clush clubak
+  prints 'node1: 1 x firmware *, MTU 2048; 1 x firmware *, MTU 4096' follow integrations.md 'A whole fleet' 1
+}
