@@ -20,6 +20,7 @@ _ib_ready_values() {
     MODE) words='auto required off' ;;
     WHEN) words='always boot check' ;;
     RATE) words='SDR DDR QDR FDR10 FDR EDR HDR NDR XDR' ;;
+    LINK) words='Gen3x8 Gen3x16 Gen4x8 Gen4x16 Gen5x8 Gen5x16 Gen6x16' ;;
     BYTES) words='256 512 1024 2048 4096' ;;
     'pass|fail') words='pass fail' ;;
     'N|all') words=all ;;

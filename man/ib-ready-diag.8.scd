@@ -45,15 +45,21 @@ that *--timeout* left no time for are *no-resources*.
 # DUMP
 
 *--dump* records what *--status* reads, and the counters, in a new or empty _DIR_. Run it as root if you can. The
-status is 0 once it is written, whatever the verdict. Groups with *When=boot* are not judged.
+status is 0 once it is written, whatever the verdict. Groups with *When=boot* are not judged. Under bad settings it
+warns, and goes by the last good ones or the defaults.
+
+It waits for slow ports until no read has ended for 5 s, or until *--timeout*. If a check would say *stalled*, it ends
+when the check would.
 
 Beside the sysfs tree are _status.json_, the settings in force as _ib-ready.conf_, and in _ib-ready/_ the host's name,
-its records from _/run_, and the findings of rules that need more than sysfs. A dump has GUIDs, interface names and
-perhaps serial numbers, but no M\_Key.
+its records from _/run_, the findings of rules that need more than sysfs, and a list of contents. A dump has GUIDs,
+interface names and perhaps serial numbers, but no M\_Key. What other users may not read on the host, such as the VPD,
+they may not read in the dump.
 
-*--check* *--sysfs-root*=_DIR_ gives the same verdict elsewhere, which a tar of _/sys_ does not. It uses the dump's
-host name and records, and its settings unless *--config* is given. A read that failed or hung does so again. Rules
-that need more than sysfs repeat their findings and send nothing; with another value they are *unsupported*.
+*--check* *--sysfs-root*=_DIR_ gives the same verdict elsewhere, which a tar of _/sys_ does not, and warns if it does
+not. It uses the dump's host name and records, and its settings unless *--config* is given. A read that failed or hung
+does so again. Rules that need more than sysfs repeat their findings and send nothing; with another value they are
+*unsupported*. A dump that has lost a file is refused.
 
 # SEE ALSO
 

@@ -75,7 +75,8 @@ systemctl restart slurmd
 ib-ready --print-config --from-host \\
     >/etc/ib-ready.conf.d/ports.conf
 
-# Try a file as another node would read it.
+# Check a file against a fleet, and read it as one node would.
+ib-ready --check-config --config=new.conf --host='gpu[001-064]'
 ib-ready --print-config --config=new.conf --host=gpu007
 ```
 
@@ -92,8 +93,8 @@ ib-ready --print-config --config=new.conf --host=gpu007
 	Check once and show every RDMA port; the firmware, partitions and subnet prefix of the counted ones; and why a
 	port is not counted or not ready. _ib0+2_ is an interface and two more. Notes, which change no verdict, name:
 
-	- a port slower than the host's fastest, a narrow PCIe link, saturated error counters, differing firmware on
-	  one model, and where a port without a link should lead;
+	- a port slower than the host's fastest or at one lane, a narrow PCIe link, ten link losses or more, saturated
+	  error counters, differing firmware on one model, a card in several slots, and where a dead port should lead;
 	- what would stop a job: a missing or closed verbs node, no provider, no full partition membership, a GUID of
 	  zeros, a locked-memory limit below 8 MiB, and an IPoIB MTU too large for datagram mode;
 	- what *--print-config* notes.
@@ -102,15 +103,25 @@ ib-ready --print-config --config=new.conf --host=gpu007
 	Stay, log every change and keep the metrics file current; *--json* also prints each new verdict. Edited settings
 	are read at the next poll, or on SIGHUP.
 
+*--check-config* [*--host*=_LIST_] [*--product*=_NAME_]
+	Look for mistakes in the settings files, on any machine. Each finding has its file and line: a *Host=* that looks
+	mistyped, an interface named as a port, more *MinPorts=* than *Ports=* names, *Settle=* beyond *Timeout=*, rules
+	under *InfiniBand=off*, and a section that undoes *Unmatched=fail*. The status is 1 if there is a finding.
+
+	With a Slurm host list of up to 100,000 names, it shows which groups each set of hosts gets, and hosts that
+	would be *no-rules* are a finding. Sections with *Product=* then apply only if *--product* matches, so run it
+	once for each product.
+
 *--print-config* [*--from-host*] [*--cabling*]
 	Print the settings in force and the origin of each. The first comments name skipped sections, and rules that
-	cannot do what they seem to, such as more *MinPorts=* than *Ports=* names. For those it reads ports
-	for 1 s at most.
+	cannot do on this host what they seem to, such as *MinRate=* where one fast port hides a slow one. For those it
+	reads ports for 1 s at most.
 
-	*--from-host* prints instead a drop-in that pins the ready ports by PCI address, count and rate, for all hosts
-	of this product, or this host alone if the product's name is a placeholder. It sets *Verbs=* where that holds,
-	and copies rule flags into each group. *--ports* chooses the ports, and *--min-ports* puts them into one group.
-	Review it before you roll it out.
+	*--from-host* prints instead a drop-in that pins the ready ports by PCI address, count, rate and PCIe link. It
+	applies to every host of this product, login nodes too, unless you add *Host=*. If the product's name is a
+	placeholder or a hypervisor's, it applies to this host alone. It sets *Verbs=* where that holds, has *MinFirmware=*
+	as a comment, and copies rule flags into each group. *--ports* chooses the ports, and *--min-ports* puts them into
+	one group. Review it before you roll it out.
 
 	*--cabling* also pins the GUID and port at each cable's far end, for this host alone. It needs root.
 
@@ -126,7 +137,7 @@ Each setting of *ib-ready.conf*(5) is a flag as well. Flags cannot be abbreviate
 effect in it, such as *--settle*.
 
 *--timeout*=_SPAN_
-	Without it, *--check*, *--status* and *--dump* give their verdict within 5 s, whatever *Timeout=* in a file is.
+	Without it, *--check* and *--status* give their verdict within 5 s, whatever *Timeout=* in a file is.
 	So a port that takes longer to read fails a check, though it opens the gate after several reads. A host
 	that passes waits only 3 s for its other ports. What is read only to be shown never changes the verdict.
 

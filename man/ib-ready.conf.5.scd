@@ -7,7 +7,7 @@ ib-ready.conf - the rules by which ib-ready judges a host
 # EXAMPLE
 
 In _/etc/ib-ready.conf_, this asks for eight fast ports on GPU nodes. Other hosts need one port.
-*ib-ready --print-config* shows what is in force.
+*ib-ready --print-config* shows what is in force, and *ib-ready --check-config* looks for mistakes.
 
 ```
 [Require rails]
@@ -22,6 +22,8 @@ MinRate=NDR
 Rule            Asks for          Root      Sends packets  Needs
 MinRate=        a link rate       no        no
 FullPCIe=       full PCIe speed   no        no
+MinPCIe=        a PCIe speed      no        no
+MinFirmware=    a firmware        no        no
 MinMTU=         a port MTU        no        no             ib_uverbs
 PKey=           partitions        no        no
 Verbs=          use by a job      no        to itself      ib_uverbs
@@ -64,7 +66,7 @@ An unknown key or a bad value is an error, with status 2, even in a section for 
 script and the NHC check then go by the last good settings of this boot, or else the defaults. They may drain a node by
 those, but do not resume it.
 
-A _selector_ names ports: *mlx5_0*, *mlx5_0:1*, *mlx5_\**, *pci:0000:1a:00.0*, *pci:0000:1a:00.0:2*
+A _selector_ names ports, not their interfaces: *mlx5_0*, *mlx5_0:1*, *mlx5_\**, *pci:0000:1a:00.0*, *pci:0000:1a:00.0:2*
 (port 2), *pci:0000:1a:\**, or *guid:0x0002c90300001234* (a port or node GUID). Prefer PCI addresses:
 udev may rename devices, and only an address matches an adapter without a driver.
 
@@ -145,6 +147,8 @@ group, which is in force if it has a setting or no other group is.
 	and PCI adapters lost in this boot, but none that never showed: under *Ports=mlx5_[0-7]*, a host with two such
 	ports passes. Prefer a number or exact selectors.
 
+	It counts the ports of PCI functions, not cables: a Socket Direct card may show one cable once in each of its slots.
+
 *When=*, *--when* (default: always)
 	*boot*: only waits apply this group, and the holds of its *Units=*. *check*: only the other modes do, so it can
 	drain a node but holds no boot or unit. Use it in named groups: rule flags are refused where the unnamed group is
@@ -160,8 +164,17 @@ group, which is in force if it has a setting or no other group is.
 
 *FullPCIe=*, *--full-pcie* (default: no)
 	The adapter's PCIe link has its full width and speed, and no link up to the root has less bandwidth. The slowest
-	is named; bridges that report no link are passed over. Leave it off where the host is slower by design, or a VM
-	makes its bridges up.
+	is named; bridges that report no link are passed over. Where the host is slower by design, or a VM makes its
+	bridges up, use *MinPCIe=* instead.
+
+*MinPCIe=*, *--min-pcie*
+	A generation and a width, such as *Gen5x16*. Each link from the adapter up to the root must have that bandwidth,
+	so Gen5x8 meets *Gen4x16*.
+
+*MinFirmware=*, *--min-firmware*
+	Versions, such as *28.39.1002 20.40.1000*, whose first number is the adapter's family. The running firmware must be
+	of a listed family, and no older than the highest version listed for it. Raise it only after the update, or every
+	node drains.
 
 *MinMTU=*, *--min-mtu*
 	The port's active MTU, from 256 to 4096.

@@ -54,6 +54,7 @@ static int run_mode(const Options& options) {
         {Mode::probe, run_probe},
         {Mode::dump, run_dump},
         {Mode::print_config, options.from_host ? run_from_host : run_print_config},
+        {Mode::check_config, run_check_config},
     };
     Session session(options);
     const int status = modes.at(options.mode)(session);

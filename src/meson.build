@@ -11,15 +11,15 @@ version = '-DIB_READY_VERSION="@0@"'.format(meson.project_version())
 
 sources = files(
   'base/text.cpp', 'base/time.cpp',
-  'model/counters.cpp', 'model/selector.cpp', 'model/settings.cpp', 'model/snapshot.cpp', 'model/sysfs_values.cpp',
-  'model/values.cpp',
+  'model/counters.cpp', 'model/pcie.cpp', 'model/selector.cpp', 'model/settings.cpp', 'model/snapshot.cpp',
+  'model/sysfs_values.cpp', 'model/values.cpp',
   'rules/counter_limit.cpp', 'rules/full_pcie.cpp', 'rules/interface.cpp', 'rules/live_sm.cpp', 'rules/max_flaps.cpp',
-  'rules/max_link_errors.cpp', 'rules/min_mtu.cpp', 'rules/min_rate.cpp', 'rules/neighbor.cpp', 'rules/pkey.cpp',
-  'rules/reach.cpp', 'rules/rule.cpp', 'rules/verbs.cpp',
+  'rules/max_link_errors.cpp', 'rules/min_firmware.cpp', 'rules/min_mtu.cpp', 'rules/min_pcie.cpp',
+  'rules/min_rate.cpp', 'rules/neighbor.cpp', 'rules/pkey.cpp', 'rules/reach.cpp', 'rules/rule.cpp', 'rules/verbs.cpp',
   'gate/assess.cpp', 'gate/fabric_schedule.cpp', 'gate/gate.cpp', 'gate/group.cpp', 'gate/jobs.cpp',
   'gate/lost_ports.cpp', 'gate/reads.cpp', 'gate/roles.cpp', 'gate/watch.cpp',
   'os/child.cpp', 'os/claims.cpp', 'os/files.cpp', 'os/loop.cpp', 'os/queue_pair.cpp', 'os/tree.cpp', 'os/verbs.cpp',
-  'config/conditions.cpp', 'config/diag_files.cpp', 'config/flags.cpp', 'config/ini.cpp',
+  'config/conditions.cpp', 'config/diag_files.cpp', 'config/flags.cpp', 'config/host_list.cpp', 'config/ini.cpp',
   'config/kernel_command_line.cpp', 'config/merge.cpp', 'config/options.cpp', 'config/sources.cpp', 'config/table.cpp',
   'host/details.cpp', 'host/host_events.cpp', 'host/interfaces.cpp', 'host/inventory.cpp', 'host/link_record.cpp',
   'host/netlink.cpp', 'host/reader.cpp', 'host/rounds.cpp', 'host/run_record.cpp', 'host/verbs_listener.cpp',
@@ -28,9 +28,9 @@ sources = files(
   'report/notifier.cpp', 'report/port_history.cpp', 'report/remarks.cpp',
   'run/check.cpp', 'run/live_watch.cpp', 'run/load_settings.cpp', 'run/monitor.cpp', 'run/replay.cpp',
   'run/session.cpp', 'run/wait.cpp',
-  'diag/counters.cpp', 'diag/dump.cpp', 'diag/dump_tree.cpp', 'diag/from_host.cpp', 'diag/links.cpp', 'diag/lint.cpp',
-  'diag/listing.cpp', 'diag/print_config.cpp', 'diag/probe.cpp', 'diag/probe_port.cpp', 'diag/status.cpp',
-  'diag/table.cpp',
+  'diag/check_config.cpp', 'diag/counters.cpp', 'diag/dump.cpp', 'diag/dump_tree.cpp', 'diag/from_host.cpp',
+  'diag/links.cpp', 'diag/lint.cpp', 'diag/listing.cpp', 'diag/print_config.cpp', 'diag/probe.cpp',
+  'diag/probe_port.cpp', 'diag/status.cpp', 'diag/table.cpp',
 )
 sources += custom_target('reasons.cpp', output: 'reasons.cpp', command: [print_reasons, 'program'], capture: true)
 libraries = [

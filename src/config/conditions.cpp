@@ -1,88 +1,8 @@
 // Host= and Product=, which choose the hosts that a section is for.
+#include "config/host_list.hpp"
 #include "config/sections.hpp"
 
 namespace {
-
-// A range in a Slurm host list. Numbers are padded to the width of the first: 08-11 contains 08, and 8-11 contains 8.
-struct Range {
-    uint64_t first;
-    uint64_t last;
-    size_t width;
-
-    [[nodiscard]] bool contains(std::string_view digits) const {
-        const auto number = parse_digits(digits);
-        return number >= first && number <= last && digits.size() == std::max(width, std::to_string(*number).size());
-    }
-};
-
-[[noreturn]] void reject_host_list() {
-    throw BadValue("a host list of rising numbers and without wildcards, such as gpu[001-016,033]");
-}
-
-std::vector<Range> parse_ranges(std::string_view text) {
-    std::vector<Range> ranges;
-    for (const std::string& item : split(text, ",")) {
-        const size_t dash = item.find('-');
-        const auto first = parse_digits(item.substr(0, dash));
-        const auto last = dash == std::string::npos ? first : parse_digits(item.substr(dash + 1));
-        if (!first || !last || *last < *first)
-            reject_host_list();
-        ranges.push_back({*first, *last, std::min(dash, item.size())});
-    }
-    if (ranges.empty())
-        reject_host_list();
-    return ranges;
-}
-
-// The offsets in `name` at which a number in `ranges` can end, if the number begins at an offset in `starts`.
-std::set<size_t> number_ends(const std::vector<Range>& ranges, std::string_view name, const std::set<size_t>& starts) {
-    std::set<size_t> ends;
-    for (const size_t start : starts)
-        for (size_t end = start + 1; end <= name.size() && parse_digits(name.substr(start, end - start)); ++end)
-            if (std::ranges::any_of(
-                    ranges, [&](const Range& range) { return range.contains(name.substr(start, end - start)); }))
-                ends.insert(end);
-    return ends;
-}
-
-// Matches without expanding the list, which may be huge. Always parses the whole list, so any name finds its errors.
-bool host_list_contains(std::string_view list, std::string_view name) {
-    // The offsets in `name` up to which the parts so far can match. Numbers vary in length, so there may be several.
-    std::set<size_t> offsets{0};
-    while (!list.empty()) {
-        const size_t length = list.starts_with('[') ? list.find(']') + 1 : std::min(list.find('['), list.size());
-        const std::string_view part = list.substr(0, length);
-        list.remove_prefix(length);
-        if (part.starts_with('[')) {
-            offsets = number_ends(parse_ranges(part.substr(1, length - 2)), name, offsets);
-            continue;
-        }
-        if (part.empty() ||
-            lower(part).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos)
-            reject_host_list();
-        std::set<size_t> ends;
-        for (const size_t start : offsets)
-            if (name.substr(start).starts_with(part))
-                ends.insert(start + length);
-        offsets = std::move(ends);
-    }
-    return offsets.contains(name.size());
-}
-
-// Like list_items(), but a comma inside brackets does not split. Such commas are masked as NUL meanwhile.
-std::vector<std::string> host_items(std::string_view value) {
-    std::string text;
-    bool in_brackets = false;
-    for (const char letter : value) {
-        in_brackets = letter == '[' || (in_brackets && letter != ']');
-        if (!in_brackets || letter != ' ' || !text.ends_with('\0'))
-            text += in_brackets && letter == ',' ? '\0' : letter;
-    }
-    std::vector<std::string> items = list_items(text);
-    for (std::string& item : items)
-        std::ranges::replace(item, '\0', ',');
-    return items;
-}
 
 // A leading ! or ^ looks like a negation, but as a glob would match nothing.
 void reject_negation(std::string_view glob) {
@@ -157,7 +77,7 @@ void add_hosts(Section& section, std::string_view value) {
         if (item.find('.') != std::string::npos || (!is_host_list(item) && !is_name_pattern(item)))
             throw BadValue("short host names without the domain, as globs or host lists, such as login* gpu[01-16]");
         if (is_host_list(item))
-            host_list_contains(item, ""); // throws if the list is malformed
+            host_list_size(item); // throws if the list is malformed
         else
             check_glob(item);
         section.hosts.push_back(item);
@@ -176,10 +96,32 @@ void add_product(Section& section, std::string_view value) {
         section.products.emplace_back(value);
 }
 
+bool is_for_product(const Section& section, const std::string& product) {
+    return is_met(section.products, product, product_matches);
+}
+
+// Trying each item on each name would be too slow for a large fleet with a section for each rack or host.
+std::set<std::string> hosts_meeting(const std::vector<std::string>& items, const std::set<std::string>& names) {
+    std::set<std::string> found;
+    for (const std::string& given : items) {
+        const std::string item = lower(given);
+        if (is_host_list(item) && host_list_size(item) <= static_cast<double>(names.size())) {
+            std::ranges::copy_if(expand_host_list(item), std::inserter(found, found.end()),
+                                 [&](const std::string& name) { return names.contains(name); });
+            continue;
+        }
+        const std::string prefix = item.substr(0, item.find_first_of("*?["));
+        for (auto name = names.lower_bound(prefix); name != names.end() && name->starts_with(prefix); ++name)
+            if (host_matches(item, *name))
+                found.insert(*name);
+    }
+    return found;
+}
+
 std::string unmet_condition(const Section& section, const HostIdentity& host) {
     if (!is_met(section.hosts, host.short_name, host_matches))
         return "Host=" + join(section.hosts, " ");
-    return is_met(section.products, host.product, product_matches) ? "" : "Product=" + join(section.products, " or ");
+    return is_for_product(section, host.product) ? "" : "Product=" + join(section.products, " or ");
 }
 
 std::vector<std::string> host_warnings(const std::vector<Section>& sections, const HostIdentity& host) {

@@ -1,4 +1,5 @@
 // The flags that are not settings, and --help.
+#include "config/host_list.hpp"
 #include "config/options.hpp"
 
 static int hops_value(const std::string& text) {
@@ -21,11 +22,32 @@ static std::string name_value(std::string_view text) {
     return std::string(trim(text));
 }
 
-static std::string host_value(const std::string& text) {
-    std::string name = name_value(text.substr(0, text.find('.')));
-    if (!is_name_pattern(name) || has_wildcard(name))
-        throw BadValue("the name of one host");
-    return name;
+static void add_host_list(std::string text, std::set<std::string>& names) {
+    constexpr size_t most_hosts = 100'000;
+    // sinfo prints a line for each partition.
+    std::ranges::replace_if(
+        text, [](char letter) { return letter == '\r' || letter == '\n'; }, ' ');
+    const std::vector<std::string> items = host_items(lower(text));
+    if (items.empty() || std::ranges::any_of(items, [](const std::string& item) { return item.starts_with('.'); }))
+        throw BadValue("a host list, such as gpu[001-016,033]");
+    auto count = static_cast<double>(names.size());
+    for (const std::string& item : items) {
+        const std::string list = item.substr(0, item.find('.'));
+        if ((count += host_list_size(list)) > most_hosts)
+            throw BadValue(fmt::format("at most {} hosts", most_hosts));
+        for (const std::string& name : expand_host_list(list))
+            names.insert(name);
+    }
+}
+
+static void apply_host(const std::string& value, Options& options) {
+    if (options.mode == Mode::check_config) {
+        add_host_list(value, options.host_list);
+        return;
+    }
+    options.host = name_value(value.substr(0, value.find('.')));
+    if (!is_name_pattern(*options.host) || has_wildcard(*options.host))
+        throw BadValue("the name of one host; only --check-config takes a list");
 }
 
 static std::string help_row(std::string_view flag, std::string_view placeholder, const std::string& help) {
@@ -60,6 +82,7 @@ const std::vector<Flag>& flags_table() {
          [](Value, Options& o) { o.from_host = true; }},
         {"cabling", "", sub_option, Mode::print_config, "With --from-host: pin what each cable leads to as well",
          [](Value, Options& o) { o.from_host = o.cabling = true; }},
+        {"check-config", "", mode, Mode::check_config, "Look for mistakes in the settings; needs no adapter"},
         {"help", "", mode, Mode::help, "Print this text"},
         {"version", "", mode, Mode::version, "Print the version"},
 
@@ -80,8 +103,8 @@ const std::vector<Flag>& flags_table() {
         {"sysfs-root", "DIR", general, Mode::wait, "Take local state from this tree alone, in place of /sys",
          [](Value v, Options& o) { o.sysfs_root = nonempty_path(v); }},
         {"host", "NAME", general, Mode::wait,
-         "With --check, --status or --print-config: choose sections as that host would",
-         [](Value v, Options& o) { o.host = host_value(v); }},
+         "With --check, --status or --print-config: choose sections as that host would. With --check-config: a host list",
+         apply_host},
         {"product", "NAME", general, Mode::wait, "The same, as a host of that product would",
          [](Value v, Options& o) { o.product = name_value(v); }},
     };

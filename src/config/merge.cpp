@@ -109,8 +109,11 @@ Settings make_settings(const std::vector<Section>& sections, const HostIdentity&
         group.has_explicit_min_ports = sets_key(section, "MinPorts");
         if (sets_key(section, "Ports"))
             group.min_ports.reset();
-        for (const Assignment& assignment : section.assignments)
+        Origins& origins = section.kind == SectionKind::require ? group.origins : settings.origins;
+        for (const Assignment& assignment : section.assignments) {
             apply_value(*assignment.setting, assignment.value, settings, group);
+            origins[assignment.setting->key] = assignment.origin;
+        }
         if (section.is_group())
             groups.push_back(std::move(group));
     }

@@ -37,6 +37,9 @@ public:
     Options parse() {
         while (!words_.empty())
             take_flag(take_word());
+        // Only now, since what a value means may depend on the mode.
+        for (const auto& [flag, value] : given_)
+            apply(*flag, value);
         if (options_.mode != Mode::help && options_.mode != Mode::version)
             check_combination();
         return options_;
@@ -86,21 +89,21 @@ private:
             reject_usage(flag + " takes no value");
         if (!known.placeholder.empty() && !value)
             value = take_value(flag, known.placeholder);
-        given_.push_back(&known);
+        given_.emplace_back(&known, value.value_or(""));
         if (known.kind == Flag::Kind::mode)
             options_.mode = std::max(options_.mode, known.mode); // --help and --version are the highest, and win
-        if (known.apply == nullptr)
-            return;
-        try {
-            known.apply(value.value_or(""), options_);
-        } catch (const BadValue& expected) {
-            reject_usage(flag + "=" + excerpt(value.value_or("")) + ": expected " + expected.what());
-        }
+    }
+
+    void apply(const Flag& flag, const std::string& value) try {
+        if (flag.apply != nullptr)
+            flag.apply(value, options_);
+    } catch (const BadValue& expected) {
+        reject_usage(fmt::format("--{}={}: expected {}", flag.name, excerpt(value), expected.what()));
     }
 
     void check_combination() const {
         const Mode mode = options_.mode;
-        for (const Flag* flag : given_) {
+        for (const auto& [flag, value] : given_) {
             const std::string name = "--" + std::string(flag->name);
             if (flag->kind == Flag::Kind::mode && flag->mode != mode)
                 reject_usage(name + " cannot be combined with " + mode_flag(mode));
@@ -111,9 +114,11 @@ private:
             reject_usage("--retry cannot be combined with " + mode_flag(mode));
         if (options_.health && (options_.retry || options_.format != Format::text))
             reject_usage("--health takes neither --retry, nor --json or another --format");
-        const bool can_act_as_other_host = mode == Mode::check || mode == Mode::status || mode == Mode::print_config;
+        const bool can_act_as_other_host =
+            mode == Mode::check || mode == Mode::status || mode == Mode::print_config || mode == Mode::check_config;
         if ((options_.host || options_.product) && (!can_act_as_other_host || options_.retry))
-            reject_usage("--host and --product need --check, --status or --print-config, and no --retry");
+            reject_usage(
+                "--host and --product need --check, --status, --print-config or --check-config, and no --retry");
         const bool gives_one_verdict = mode == Mode::wait || mode == Mode::check || mode == Mode::status;
         if (options_.format > Format::json && !gives_one_verdict)
             reject_usage("--format must be text or json with " + mode_flag(mode));
@@ -122,7 +127,7 @@ private:
     }
 
     std::deque<std::string> words_;
-    std::vector<const Flag*> given_;
+    std::vector<std::pair<const Flag*, std::string>> given_;
     Options options_;
 };
 

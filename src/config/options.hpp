@@ -6,7 +6,20 @@
 #include <limits>
 #include <span>
 
-enum class Mode { wait, check, status, monitor, links, counters, probe, dump, print_config, help, version };
+enum class Mode {
+    wait,
+    check,
+    status,
+    monitor,
+    links,
+    counters,
+    probe,
+    dump,
+    print_config,
+    check_config,
+    help,
+    version
+};
 enum class Format { text, json, nagios, prometheus };
 inline constexpr std::array format_names{"text", "json", "nagios", "prometheus"};
 
@@ -26,6 +39,8 @@ struct Options {
     // --host and --product, which replace this host's own name and product.
     std::optional<std::string> host;
     std::optional<std::string> product;
+    // What --host names under --check-config, in lower case.
+    std::set<std::string> host_list;
     int hops = 1;
     std::optional<Duration> window;
     bool from_host = false;

@@ -33,7 +33,10 @@ static std::vector<std::string> settings_paths(const Options& options) {
     return paths;
 }
 
-static std::string kernel_command_line() {
+// --check-config judges the files, which may be meant for other hosts.
+static std::string kernel_command_line(const Options& options) {
+    if (!options.config.empty() || options.mode == Mode::check_config)
+        return "";
     // systemd's own tools honour this variable too.
     if (const char* line = std::getenv("SYSTEMD_PROC_CMDLINE"))
         return line;
@@ -50,7 +53,7 @@ static bool flags_turn_gate_on(const Options& options) {
 
 // A rescue boot reads no settings file, so that a broken file cannot hold it up.
 static bool is_rescue(const Options& options) {
-    return options.config.empty() && asks_for_rescue(kernel_command_line()) && !flags_turn_gate_on(options);
+    return asks_for_rescue(kernel_command_line(options)) && !flags_turn_gate_on(options);
 }
 
 // Rule flags join the unnamed group. If that group is inactive in this run, the flags would be silently ignored.
@@ -97,7 +100,7 @@ std::vector<SettingsFile> read_settings_files(const Options& options) {
 }
 
 std::vector<Section> load_sections(const std::vector<SettingsFile>& files, const Options& options) {
-    const std::string line = options.config.empty() ? kernel_command_line() : "";
+    const std::string line = kernel_command_line(options);
     const auto from_kernel = is_rescue(options) ? rescue_assignments(line) : parse_kernel_command_line(line);
     std::vector<Section> sections;
     for (const SettingsFile& file : files)

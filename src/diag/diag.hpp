@@ -11,14 +11,17 @@ int run_probe(Session& session);
 int run_dump(Session& session);
 int run_print_config(Session& session);
 int run_from_host(Session& session);
+int run_check_config(Session& session);
 
 // A check, plus the hints and the notes on the settings that --status shows.
-Look status_look(Session& session, const Settings& settings, const Details& details);
+Look status_look(Session& session, const Settings& settings, const Details& details, const WaitsOn& waits_on = {});
 
 // Builds in `target` a copy of what `accesses` saw of the tree `source`. Throws std::system_error.
 void write_dump_tree(const std::string& source, const std::vector<Access>& accesses, const std::string& target);
 // Creates missing parent folders. Throws std::system_error.
-void write_dump_file(const std::string& path, std::string_view text);
+void write_dump_file(const std::string& path, std::string_view text, bool is_private = false);
+// Whether other users than its owner and group are kept from reading the file.
+bool is_private_file(const std::string& path);
 
 // For the modes that list ports rather than judge them: the same ports count, but no rule applies.
 Settings without_rules(Settings settings);
@@ -48,8 +51,18 @@ std::string render_table(const std::vector<Row>& rows, bool use_colour);
 
 std::string paint(const std::string& text, Colour colour, bool use_colour);
 
-// The pure parts of the modes, declared here for the unit tests.
+// A mistake in the settings, and the file and line that have it.
+struct Flaw {
+    std::string origin;
+    std::string text;
+};
+
+// The flaws that show without a host too. The snapshot may be empty.
+std::vector<Flaw> flaws_of(const Settings& settings, const Snapshot& snapshot);
+// Those, and what keeps the settings from working on this host.
 std::vector<std::string> lint(const Settings& settings, const Snapshot& snapshot);
+
+// The pure parts of the modes, declared here for the unit tests.
 std::string status_text(const Snapshot& snapshot, const Assessment& assessment, bool use_colour);
 std::string links_text(const Scan& scan);
 std::string links_json(const Scan& scan);

@@ -1,5 +1,4 @@
-// --dump: logs the reads of one look of --status, and builds a sysfs tree from the log. So a dump reads no more than
-// --status does, and has the same deadline.
+// --dump: logs the reads of one look of --status, and builds a sysfs tree from the log.
 #include "diag/diag.hpp"
 
 #include <filesystem>
@@ -46,23 +45,52 @@ Fault find_shortage(const Look& look) {
     return found == faults.end() ? Fault{} : *found;
 }
 
+// Whether a worker has begun or ended a read so lately that not all of them can be stuck.
+bool reads_go_on(const std::string& folder) {
+    return std::ranges::any_of(std::array{dump::details_log, dump::verdict_log}, [&](const char* log) {
+        const auto age = std::filesystem::file_time_type::clock::now() - std::filesystem::last_write_time(folder + log);
+        return std::chrono::abs(age) < stalled_after;
+    });
+}
+
+// A read that is cut short would be recorded as stuck, so the look waits for slow ports. If one of those decides the
+// verdict, it is left as a check finds it.
+Look look_to_the_end(Session& session, const Settings& settings, const std::string& folder) {
+    const Time deadline = deadline_of(session.options, settings, forever);
+    return status_look(session, settings, {.all_counters = true, .status = true, .dump = folder},
+                       [&](const Assessment& assessment) {
+                           return assessment.reason() != Reason::stalled && now() < deadline && reads_go_on(folder);
+                       });
+}
+
+void write_settings(const Session& session, const Settings& settings, const std::string& path) {
+    const bool is_private = std::ranges::any_of(session.sections, [](const Section& section) {
+        return is_private_file(section.origin.substr(0, section.origin.rfind(':')));
+    });
+    write_dump_file(
+        path,
+        config_preamble(settings, settings.error.empty() ? std::vector<std::string>() : std::vector{settings.error}) +
+            config_text(with_defaults(merge_sections(session.sections, session.host), session.host)),
+        is_private);
+}
+
 } // namespace
 
 int run_dump(Session& session) try {
     const std::string folder = session.options.dump + "/";
-    const std::vector<Section> sections = load_sections(read_settings_files(session.options), session.options);
-    const Settings settings = session.settings_from(sections);
+    const Settings settings = session.load_settings();
+    session.logger.log_trouble("settings", settings.error);
     // An empty tree would replay as a host without InfiniBand.
     if (session.tree.is_live() && session.tree.access_error("class") != 0)
         throw std::runtime_error("sysfs is not mounted on /sys");
     make_empty_folder(session.options.dump);
 
     for (const char* log : {dump::details_log, dump::verdict_log})
-        write_dump_file(folder + log, "");
+        write_dump_file(folder + log, "", true);
     session.tree.log_to(folder + dump::verdict_log);
     // The session has read the product name already, but before the log was on.
     host_identity(session.tree);
-    const Look look = status_look(session, settings, {.all_counters = true, .status = true, .dump = folder});
+    const Look look = look_to_the_end(session, settings, folder);
     // The last read of a file wins, so the reads behind the verdict go last.
     std::string logged = read_and_remove(folder + dump::details_log);
     logged += read_and_remove(folder + dump::verdict_log);
@@ -75,16 +103,14 @@ int run_dump(Session& session) try {
 
     write_dump_tree(session.tree.root(), accesses, folder);
     session.record.remember(look.snapshot);
-    for (const char* file : {"seen", "vpd", "links"})
+    for (const char* file : dump::copied_records)
         write_dump_file(folder + dump::records + file, session.record.text_of(file));
     write_dump_file(folder + dump::judgements, judgements_text(settings, look.snapshot));
-    write_dump_file(folder + dump::settings,
-                    config_preamble(settings, {}) +
-                        config_text(with_defaults(merge_sections(sections, session.host), session.host)));
+    write_settings(session, settings, folder + dump::settings);
     const std::string status = verdict_json(look.snapshot, look.assessment);
-    write_dump_file(folder + "status.json", status);
-    // This file is written last, since it marks the folder as a dump.
+    write_dump_file(folder + dump::status, status);
     write_dump_file(folder + dump::host, session.host.short_name + "\n");
+    write_dump_file(folder + dump::contents, fmt::format("{}\n", fmt::join(files_of_dump(folder), "\n")));
     return session.print(session.options.format == Format::json
                              ? status
                              : "Recorded in " + printable(session.options.dump) + ": " + look.assessment.line() + "\n");

@@ -23,7 +23,10 @@ public:
         std::error_code ignored;
         if (real.empty() || (!is_read && fs::is_directory(real, ignored)))
             return;
-        const auto [found, is_new] = files_.try_emplace(in_target(is_read ? real / path.filename() : real), access);
+        const fs::path file = is_read ? real / path.filename() : real;
+        if (!access.text.empty() && is_private_file(file))
+            private_files_.insert(in_target(file));
+        const auto [found, is_new] = files_.try_emplace(in_target(file), access);
         if (found->second.kind <= access.kind)
             found->second = access;
     }
@@ -35,7 +38,8 @@ public:
             else if (access.kind == Access::Kind::began_read)
                 write_dump_file(path, std::string(dump::stuck) + "\n");
             else if (access.error != ENOENT)
-                write_dump_file(path, access.error == 0 ? access.text : failure_text(access.error));
+                write_dump_file(path, access.error == 0 ? access.text : failure_text(access.error),
+                                private_files_.contains(path));
         }
         for (const fs::path& folder : folders_)
             if (!files_.contains(folder))
@@ -83,13 +87,19 @@ private:
     std::map<fs::path, Access> files_;
     std::map<fs::path, fs::path> links_;
     std::set<fs::path> folders_;
+    std::set<fs::path> private_files_;
 };
 
 } // namespace
 
-void write_dump_file(const std::string& path, std::string_view text) {
+bool is_private_file(const std::string& path) {
+    std::error_code ignored;
+    return (fs::status(path, ignored).permissions() & fs::perms::others_read) == fs::perms::none;
+}
+
+void write_dump_file(const std::string& path, std::string_view text, bool is_private) {
     fs::create_directories(fs::path(path).parent_path());
-    if (const int error = replace_file(path, text); error != 0)
+    if (const int error = replace_file(path, text, is_private ? 0600 : 0644); error != 0)
         throw std::system_error(error, std::generic_category());
 }
 

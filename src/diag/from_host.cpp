@@ -1,5 +1,6 @@
 // --print-config --from-host: a drop-in that pins what a healthy host has now.
 #include "diag/diag.hpp"
+#include "model/sysfs_values.hpp"
 
 // A glob that matches `text`. Firmware may report any bytes, so those that a settings file cannot hold become '?'.
 static std::string literal_glob(const std::string& text) {
@@ -23,15 +24,19 @@ static std::string port_selector(const Port& port, const Snapshot& snapshot) {
     return "pci:" + port.pci + (several ? fmt::format(":{}", port.number) : "");
 }
 
-static std::string preamble(const Snapshot& snapshot, const HostIdentity& host) {
-    std::string text = fmt::format("# The InfiniBand ports of {}. Save as /etc/ib-ready.conf.d/NAME.conf.\n",
-                                   printable(host.short_name));
+// `scope` says which hosts the file is for.
+static std::string preamble(const Snapshot& snapshot, const HostIdentity& host, const std::string& scope) {
+    std::string text = fmt::format("# This file applies to {}.\n# It pins the InfiniBand ports of {}. Save it as "
+                                   "/etc/ib-ready.conf.d/NAME.conf.\n",
+                                   scope, printable(host.short_name));
     for (const Port& port : snapshot.ports)
         if (const Fault fault = link_fault(port); port.counted() && fault)
             text += fmt::format("# Left out: {}\n", printable(fault.detail));
+    std::set<std::string> shown;
     for (const std::vector<std::string>& remarks : port_remarks(snapshot))
         for (const std::string& remark : remarks)
-            text += fmt::format("# Check before pinning: {}\n", printable(remark));
+            if (shown.insert(remark).second)
+                text += fmt::format("# Check before pinning: {}\n", printable(remark));
     for (const Port& port : snapshot.ports)
         if (const Fault fault = port.fabric.verbs_outcome.value_or(Fault{}))
             text += fmt::format("# Without Verbs=yes: {}\n", printable(fault.detail));
@@ -49,9 +54,28 @@ static std::string slug(const std::string& text) {
 
 static uint32_t rate_of(const Port& port) { return port.details.rate ? port.details.rate->mbps : 0; }
 
+static PcieLanes pcie_of(const Port& port) { return port.details.pcie ? port.details.pcie->slowest : PcieLanes{}; }
+
 static bool can_pin(const Port& port) { return port.counted() && !link_fault(port); }
 
 static bool has_verbs(const Port& port) { return port.fabric.verbs_outcome && !*port.fabric.verbs_outcome; }
+
+// The oldest version of each family, or "" if a port does not tell its own.
+static std::string oldest_firmware(const std::vector<Port>& ports) {
+    std::map<Version, std::string> versions;
+    for (const Port& port : ports) {
+        const auto version = parse_version(port.details.firmware.value_or(""));
+        if (!version)
+            return "";
+        versions.emplace(*version, *port.details.firmware);
+    }
+    std::set<uint64_t> families;
+    std::vector<std::string> oldest;
+    for (const auto& [version, text] : versions)
+        if (families.insert(version.front()).second)
+            oldest.push_back(text);
+    return join(oldest, " ");
+}
 
 // The rules that all of `ports` meet now, followed by the rule flags. A flag replaces the rule of the same key.
 static std::string rule_lines(const std::vector<Port>& ports, const Options& options) {
@@ -60,6 +84,13 @@ static std::string rule_lines(const std::vector<Port>& ports, const Options& opt
         text += fmt::format("MinPorts={}\n", ports.size());
     if (const uint32_t mbps = rate_of(std::ranges::min(ports, {}, rate_of)); mbps > 0 && !options.sets("MinRate"))
         text += fmt::format("MinRate={}\n", format_gbps(mbps));
+    const auto bandwidth = [](const Port& port) { return pcie_of(port).bandwidth(); };
+    if (const std::string pcie = pcie_of(std::ranges::min(ports, {}, bandwidth)).name();
+        !pcie.empty() && !options.sets("MinPCIe"))
+        text += "MinPCIe=" + pcie + "\n";
+    // Only a comment, since a fleet's firmware is seldom as even as its wiring.
+    if (const std::string firmware = oldest_firmware(ports); !firmware.empty() && !options.sets("MinFirmware"))
+        text += "#MinFirmware=" + firmware + "\n";
     if (std::ranges::all_of(ports, has_verbs) && !options.sets("Verbs"))
         text += "Verbs=yes\n";
     const std::vector<Section> flags = merge_sections(overriding_sections(options.assignments), {});
@@ -72,7 +103,7 @@ static std::string rule_lines(const std::vector<Port>& ports, const Options& opt
 
 // One group for each port with its present neighbor, limited to this host.
 static std::string pinned_cabling(const Snapshot& snapshot, const HostIdentity& host, const Options& options) {
-    std::string text = preamble(snapshot, host);
+    std::string text = preamble(snapshot, host, printable(host.short_name) + " alone");
     for (const Port& port : snapshot.ports) {
         const auto& neighbor = port.fabric.neighbor;
         if (!can_pin(port) || !neighbor)
@@ -86,30 +117,50 @@ static std::string pinned_cabling(const Snapshot& snapshot, const HostIdentity& 
     return text;
 }
 
-// Whether this is what DMI reports when the maker set no product name. Different models share such a name.
+// Whether different models share this product name: it is a hypervisor's or a cloud's, or the maker set none.
 static bool is_placeholder(const std::string& product) {
     std::string letters = slug(product);
     std::erase(letters, '-');
-    return letters.starts_with("tobefilled") || letters.starts_with("default") || letters.ends_with("productname") ||
-           is_one_of(letters, {"", "notspecified", "notapplicable", "notavailable", "na", "none", "null", "unknown",
-                               "undefined", "invalid", "empty", "oem", "systemname", "superserver", "allseries",
-                               "type1productconfigid", "0123456789", "123456789", "1234567890"});
+    const auto has = [&](const char* part) { return letters.find(part) != std::string::npos; };
+    return std::ranges::any_of(std::array{"tobefilled", "default", "productname", "virt", "vmware", "kvm", "qemu",
+                                          "standardpc", "hypervisor", "openstack", "cloud", "computeengine"},
+                               has) ||
+           is_one_of(letters, {"",           "notspecified", "notapplicable", "notavailable",
+                               "na",         "none",         "null",          "unknown",
+                               "undefined",  "invalid",      "empty",         "oem",
+                               "systemname", "superserver",  "allseries",     "type1productconfigid",
+                               "0123456789", "123456789",    "1234567890",    "hvmdomu",
+                               "bochs",      "bhyve",        "ahv",           "rhel",
+                               "cvm",        "droplet"});
+}
+
+// Ports share a group if they are alike in rate and PCIe, so that the group's rules hold each to what it has now.
+static std::string group_name(const Port& port) {
+    const std::string pcie = lower(pcie_of(port).name());
+    return "ports" + (rate_of(port) == 0 ? "" : "-" + format_gbps(rate_of(port)) + "g") +
+           (pcie.empty() ? "" : "-" + pcie);
 }
 
 std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host, const Options& options) {
-    // With --min-ports there is one group for all rates, since the flag counts all ports together.
-    std::map<uint32_t, std::vector<Port>, std::greater<>> by_rate;
+    // The fastest first. With --min-ports there is one group, since the flag counts all ports together.
+    std::map<std::pair<uint32_t, std::string>, std::vector<Port>, std::greater<>> groups;
     for (const Port& port : snapshot.ports)
         if (can_pin(port))
-            by_rate[options.sets("MinPorts") ? 0 : rate_of(port)].push_back(port);
+            groups[options.sets("MinPorts") ? std::pair(0U, std::string("ports"))
+                                            : std::pair(rate_of(port), group_name(port))]
+                .push_back(port);
 
+    const bool by_name = is_placeholder(host.product);
     const std::string limit =
-        is_placeholder(host.product)
-            ? "# This host has no DMI product name, or only a placeholder.\nHost=" + literal_glob(host.short_name)
-            : "# Every host that reports this name must then have these ports.\nProduct=" + literal_glob(host.product);
-    std::string text = preamble(snapshot, host);
-    for (const auto& [mbps, ports] : by_rate) {
-        text += fmt::format("\n[Require ports{}]\n{}\n", mbps == 0 ? "" : "-" + format_gbps(mbps) + "g", limit);
+        by_name ? "Host=" + literal_glob(host.short_name) : "Product=" + literal_glob(host.product);
+    std::string text = preamble(
+        snapshot, host,
+        by_name ? printable(host.short_name) +
+                      " alone, whose product name tells no model.\n# Widen each Host= to the hosts that are like it"
+                : "every host of product " + printable(host.product) +
+                      ", login nodes too.\n# To narrow that, add Host= to each section");
+    for (const auto& [key, ports] : groups) {
+        text += fmt::format("\n[Require {}]\n{}\n", key.second, limit);
         for (const Port& port : ports)
             text += "Ports=" + port_selector(port, snapshot) + "\n";
         text += rule_lines(ports, options);
@@ -132,7 +183,7 @@ int run_from_host(Session& session) {
     Settings settings = without_rules(session.load_settings());
     if (session.options.cabling)
         apply_value(*setting_with_key("Neighbor"), "*", settings, settings.groups.emplace_back());
-    Look look = look_at_every_port(session, settings, {.rate = true}, check_limit);
+    Look look = look_at_every_port(session, settings, {.rate = true, .card = true}, check_limit);
 
     // Ports that --ports leaves out are treated as ignored.
     std::vector<Port>& ports = look.snapshot.ports;
@@ -143,7 +194,7 @@ int run_from_host(Session& session) {
         // Fail if a port may be working but cannot be read: a drop-in without that port would pass hosts that lack it.
         Fault fault = look.assessment.fault_of(port);
         if (can_pin(port) && port.details.fault)
-            fault = {port.details.fault.reason, "reading the rate of " + port.name() + " " + port.details.fault.detail};
+            fault = port.details.fault.prefixed(port.name() + " has a read that");
         if (port.counted() && fault &&
             (can_pin(port) || fault.reason == Reason::stalled || cannot_tell(fault.reason))) {
             session.warn("cannot pin this host: " + std::string(code(fault.reason)) + ": " + fault.detail);

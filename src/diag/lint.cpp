@@ -1,4 +1,4 @@
-// Finds settings that do not do what they seem to, for --status and --print-config.
+// Finds settings that do not do what they seem to, for --check-config, --status and --print-config.
 #include "diag/diag.hpp"
 #include "rules/rule.hpp"
 
@@ -16,7 +16,7 @@ std::string too_few_selectors(const Group& group, const std::vector<Port>& ports
     if (group.min_ports <= named)
         return "";
     return fmt::format("has MinPorts={}, but Ports= names only {}{}", *group.min_ports, named,
-                       unmatched.empty() ? "" : ", counting one port for each device that is not here");
+                       unmatched.empty() ? "" : ", unless a device has several ports");
 }
 
 std::string fabric_rule_on_omni_path(const Group& group, const std::vector<Port>& ports) {
@@ -58,30 +58,67 @@ std::string hidden_bad_cable(const Group& group, const std::vector<Port>& ports)
 
 bool has_requirements(const Group& group) { return !group.rules.empty() || !wants_one_port_by_default(group); }
 
+// IPoIB's usual names are suspect even where the host's interfaces are not known.
+std::string named_interface(const std::vector<Selector>& selectors, const std::vector<Port>& ports) {
+    for (const Selector& selector : selectors) {
+        if (std::string interface = selector.describe_interface(ports); !interface.empty())
+            return interface;
+        if (selector.is_stray_name(ports) && glob_matches("ib[[0-9]*", selector.pattern))
+            return selector.text + " looks like a network interface";
+    }
+    return "";
+}
+
+std::string origin_of(const Origins& origins, std::string_view key) {
+    return origins.contains(key) ? origins.at(key) : "";
+}
+
+std::string header_of(const Group& group) { return Section{SectionKind::require, group.name}.header(); }
+
 } // namespace
 
-std::vector<std::string> lint(const Settings& settings, const Snapshot& snapshot) {
+std::vector<Flaw> flaws_of(const Settings& settings, const Snapshot& snapshot) {
     const std::vector<Group> groups = settings.all_groups();
-    std::vector<std::string> notes;
-    if (std::ranges::any_of(groups, has_requirements) && assess(snapshot, settings).verdict == Verdict::no_infiniband)
-        notes.emplace_back(
-            settings.infiniband == Expectation::off
-                ? "no rule is judged, since InfiniBand=off passes the host as no-infiniband"
-                : "no rule is judged, since this host passes as no-infiniband; InfiniBand=required would fail it");
+    std::vector<Flaw> flaws;
+    if (settings.infiniband == Expectation::off && std::ranges::any_of(groups, has_requirements))
+        flaws.push_back({origin_of(settings.origins, "InfiniBand"),
+                         "no rule is judged, since InfiniBand=off passes the host as no-infiniband"});
     if (settings.unmatched_fails && !settings.unconditional_section.empty())
-        notes.push_back("Unmatched=fail can fail no host, since the section at " + settings.unconditional_section +
-                        " has neither Host= nor Product=");
+        flaws.push_back({origin_of(settings.origins, "Unmatched"),
+                         "Unmatched=fail can fail no host, since the section at " + settings.unconditional_section +
+                             " has neither Host= nor Product="});
+    if (settings.cannot_settle())
+        flaws.push_back({origin_of(settings.origins, "Settle"), cannot_settle_text});
+    if (const std::string interface = named_interface(settings.ignore, snapshot.ports); !interface.empty())
+        flaws.push_back({origin_of(settings.origins, "Ignore"), "Ignore= takes ports, but " + interface});
+    for (const Group& group : groups) {
+        if (const std::string flaw = too_few_selectors(group, ports_of(group, snapshot)); !flaw.empty())
+            flaws.push_back({origin_of(group.origins, "MinPorts"), header_of(group) + " " + flaw});
+        if (const std::string interface = named_interface(group.ports, snapshot.ports); !interface.empty())
+            flaws.push_back({origin_of(group.origins, "Ports"),
+                             "Ports= of " + header_of(group) + " takes ports, but " + interface});
+    }
+    return flaws;
+}
+
+std::vector<std::string> lint(const Settings& settings, const Snapshot& snapshot) {
+    std::vector<std::string> notes;
+    for (const Flaw& flaw : flaws_of(settings, snapshot))
+        notes.push_back(flaw.text);
+    const std::vector<Group> groups = settings.all_groups();
+    if (settings.infiniband != Expectation::off && std::ranges::any_of(groups, has_requirements) &&
+        assess(snapshot, settings).verdict == Verdict::no_infiniband)
+        notes.emplace_back(
+            "no rule is judged, since this host passes as no-infiniband; InfiniBand=required would fail it");
     if (settings.unmatched_fails && !settings.has_rules)
         notes.emplace_back("no [Require] section is in force, so Unmatched=fail fails this host if it has InfiniBand");
     if (!settings.warnings.empty())
         notes.push_back(describe_warnings(settings));
-    if (settings.cannot_settle())
-        notes.emplace_back(cannot_settle_text);
     for (const Group& group : groups) {
         const std::vector<Port> ports = ports_of(group, snapshot);
-        for (const auto find : {too_few_selectors, fabric_rule_on_omni_path, hidden_slow_port, hidden_bad_cable})
+        for (const auto find : {fabric_rule_on_omni_path, hidden_slow_port, hidden_bad_cable})
             if (const std::string flaw = find(group, ports); !flaw.empty())
-                notes.push_back(Section{SectionKind::require, group.name}.header() + " " + flaw);
+                notes.push_back(header_of(group) + " " + flaw);
     }
     return notes;
 }

@@ -83,7 +83,8 @@ std::string fact_line(const std::string& title, const Snapshot& snapshot, Descri
 }
 
 std::string fact_lines(const Snapshot& snapshot) {
-    return fact_line("Firmware", snapshot, [](const Port& port) { return excerpt(port.details.firmware); }) +
+    return fact_line("Firmware", snapshot,
+                     [](const Port& port) { return excerpt(port.details.firmware.value_or("")); }) +
            fact_line("Partitions", snapshot, partitions_of) +
            fact_line("Subnet prefix", snapshot,
                      [](const Port& port) { return port.subnet_prefix ? format_guid(*port.subnet_prefix) : ""; });
@@ -218,8 +219,8 @@ std::string status_text(const Snapshot& snapshot, const Assessment& assessment, 
            paint(verdict, assessment.passes() ? Colour::good : Colour::bad, use_colour) + "\n";
 }
 
-Look status_look(Session& session, const Settings& settings, const Details& details) {
-    Look look = check(session, settings, details);
+Look status_look(Session& session, const Settings& settings, const Details& details, const WaitsOn& waits_on) {
+    Look look = check(session, settings, details, waits_on);
     add_hints(settings, look.snapshot.ports);
     look.assessment.notes = lint(settings, look.snapshot);
     if (!settings.skipped.empty())

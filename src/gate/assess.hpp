@@ -62,8 +62,8 @@ void mark_sub_devices(std::vector<Port>& ports);
 // Fills in the ports' roles and the pending and lost adapters. `seen` were counted earlier in this boot.
 void assign_roles(Snapshot& snapshot, const Settings& settings, const std::vector<Port>& seen);
 
-// The PCI functions whose VPD could still change the verdict. Call after assign_roles().
-std::vector<std::string> vpd_worth_reading(const Snapshot& snapshot);
+// The PCI functions whose VPD could still change the verdict, or under other settings could. Call after assign_roles().
+std::vector<std::string> vpd_worth_reading(const Snapshot& snapshot, bool for_any_settings = false);
 
 // The ports of `seen` that are gone or have turned into Ethernet ports.
 std::vector<Port> find_lost(const Snapshot& snapshot, const Settings& settings, const std::vector<Port>& seen);

@@ -17,6 +17,10 @@ Member lost_member(const Port& port, Reason reason, const Snapshot& snapshot) {
 }
 
 Member unmatched_member(const Selector& selector, const Snapshot& snapshot) {
+    if (const std::string interface = selector.describe_interface(snapshot.ports); !interface.empty())
+        return {
+            selector.text,
+            {.reason = Reason::no_adapter, .detail = interface, .cure = "name the port in Ports=, not its interface"}};
     const std::string uncounted = describe_uncounted(snapshot, &selector);
     return {selector.text,
             {Reason::no_adapter,

@@ -44,7 +44,7 @@ std::vector<Job> jobs_for(const Snapshot& inventory, const Settings& settings, c
             add_port(detail_jobs, Job::Kind::details, port, inventory);
     }
     append(jobs, detail_jobs);
-    for (const std::string& address : vpd_worth_reading(inventory)) {
+    for (const std::string& address : vpd_worth_reading(inventory, !details.dump.empty())) {
         const PciFunction& function = inventory.functions.at(address);
         jobs.push_back({{Job::Kind::vpd, address}, function.identity, function.folder});
     }

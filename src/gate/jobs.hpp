@@ -6,6 +6,8 @@
 // What a mode shows beyond the verdict.
 struct Details {
     bool rate = false;
+    // The PCIe path, the firmware, and which card it is.
+    bool card = false;
     bool link_errors = false;
     bool all_counters = false;
     // Everything that --status shows, of every port.
@@ -13,7 +15,7 @@ struct Details {
     // For --dump: the folder in which the workers log their reads.
     std::string dump{};
 
-    [[nodiscard]] bool any() const { return rate || link_errors || all_counters || status; }
+    [[nodiscard]] bool any() const { return rate || card || link_errors || all_counters || status; }
 };
 
 struct PortJob {

@@ -147,7 +147,7 @@ void assign_roles(Snapshot& snapshot, const Settings& settings, const std::vecto
     snapshot.lost = find_lost(snapshot, settings, seen);
 }
 
-std::vector<std::string> vpd_worth_reading(const Snapshot& snapshot) {
+std::vector<std::string> vpd_worth_reading(const Snapshot& snapshot, bool for_any_settings) {
     const auto is_known = [](const auto& item) {
         return item.second.vpd != Vpd::unread && item.second.vpd != Vpd::failed;
     };
@@ -155,12 +155,12 @@ std::vector<std::string> vpd_worth_reading(const Snapshot& snapshot) {
         return {};
     std::set<std::string> relevant_slots;
     for (const Port& port : snapshot.ports)
-        if (port.counted())
+        if (port.counted() || (for_any_settings && port.is_infiniband()))
             relevant_slots.insert(slot_of(snapshot, port.pci_function()));
-    for (const PendingAdapter& adapter : snapshot.pending)
+    std::map<std::string, Slot> slots = survey_slots(snapshot);
+    for (const PendingAdapter& adapter : for_any_settings ? find_pending(snapshot, {}, slots) : snapshot.pending)
         relevant_slots.insert(slot_of(snapshot, adapter.pci));
 
-    std::map<std::string, Slot> slots = survey_slots(snapshot);
     std::vector<std::string> addresses;
     for (const auto& [address, function] : snapshot.functions) {
         const std::string slot = slot_of(snapshot, address);

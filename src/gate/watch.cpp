@@ -149,12 +149,13 @@ void Watch::fill_in(Port& port, Time now) const {
     shown.rate = port.reading.rate ? port.reading.rate : shown.rate;
     shown.mtu = port.reading.mtu ? port.reading.mtu : shown.mtu;
     shown.pcie = port.reading.pcie ? port.reading.pcie : shown.pcie;
+    shown.firmware = port.reading.firmware ? port.reading.firmware : shown.firmware;
     shown.counters.insert(port.reading.counters.begin(), port.reading.counters.end());
 }
 
 Snapshot Watch::snapshot(Time now) {
     Snapshot snapshot = inventory_.hardware;
-    const std::vector<std::string> unread = vpd_worth_reading(snapshot);
+    const std::vector<std::string> unread = vpd_worth_reading(snapshot, !plan_.details.dump.empty());
     for (const std::string& address : unread) {
         const Fault fault = reads_.result({Job::Kind::vpd, address}, now).fault;
         snapshot.functions.at(address).vpd_fault = fault;

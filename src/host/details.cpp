@@ -1,4 +1,5 @@
 // Reads the details, which are shown but never judged. Runs in a worker process.
+#include "host/inventory.hpp"
 #include "host/live_port.hpp"
 #include "model/sysfs_values.hpp"
 
@@ -10,16 +11,9 @@ namespace {
 std::vector<Netdev> read_netdevs(const Tree& tree, const std::string& device, int port) {
     std::map<std::string, std::string> folders;
     std::set<std::string> indexes;
-    const std::string own = device_folder(device) + "device/net/";
-    for (const std::string& name : tree.list(own).names) {
-        const std::string folder = own + name + "/";
-        // Older kernels give the port's index in dev_id, newer ones in dev_port.
-        const uint64_t index =
-            std::max(tree.number(folder + "dev_port").value_or(0), tree.number(folder + "dev_id").value_or(0));
-        if (index + 1 != static_cast<uint64_t>(port))
-            continue;
-        folders[name] = folder;
-        indexes.insert(tree.text(folder + "ifindex"));
+    for (const std::string& name : own_interfaces(tree, device, port)) {
+        folders[name] = device_folder(device) + "device/net/" + name + "/";
+        indexes.insert(tree.text(folders[name] + "ifindex"));
     }
     // A child interface may be a virtual device, which is found only by the iflink that points to its parent.
     indexes.erase("");
@@ -80,12 +74,15 @@ void read_details(const Tree& tree, const Job& job, const PortJob& port, const D
     LivePort source(tree, job, port.number);
     if (details.rate || details.status)
         reading.rate = read_rate(source);
+    if (details.card || details.status) {
+        reading.pcie = read_pcie(source);
+        reading.firmware = source.device_file("fw_ver");
+        reading.board_id = source.device_file("board_id").value_or("");
+        reading.system_guid = parse_guid(source.device_file("sys_image_guid").value_or(""));
+    }
     if (details.status) {
         reading.mtu = source.active_mtu();
-        reading.pcie = read_pcie(source);
         reading.netdevs = read_netdevs(tree, job.target, port.number);
-        reading.firmware = tree.text(device_folder(job.target) + "fw_ver");
-        reading.board_id = tree.text(device_folder(job.target) + "board_id");
         reading.verbs_node = source.verbs_node();
     }
     if (details.status && port.counted) {

@@ -134,7 +134,30 @@ static void find_verbs_nodes(const Tree& tree, std::vector<Port>& ports) {
     }
 }
 
-Snapshot take_inventory(const Tree& tree) {
+std::vector<std::string> own_interfaces(const Tree& tree, const std::string& device, int port) {
+    const std::string net = device_folder(device) + "device/net/";
+    std::vector<std::string> names = tree.list(net).names;
+    std::erase_if(names, [&](const std::string& name) {
+        // Older kernels give the port's index in dev_id, newer ones in dev_port.
+        const uint64_t index = std::max(tree.number(net + name + "/dev_port").value_or(0),
+                                        tree.number(net + name + "/dev_id").value_or(0));
+        return std::cmp_not_equal(index + 1, port);
+    });
+    return names;
+}
+
+// Only if a name in the settings matches no device, since it may then be an interface's.
+static void find_interface_names(const Tree& tree, const Settings& settings, std::vector<Port>& ports) {
+    const auto has_stray_name = [&](const std::vector<Selector>& selectors) {
+        return std::ranges::any_of(selectors, [&](const Selector& selector) { return selector.is_stray_name(ports); });
+    };
+    if (has_stray_name(settings.ignore) || std::ranges::any_of(settings.groups, has_stray_name, &Group::ports) ||
+        std::ranges::any_of(settings.inactive_groups, has_stray_name, &Group::ports))
+        for (Port& port : ports)
+            port.interface_names = own_interfaces(tree, port.device, port.number);
+}
+
+Snapshot take_inventory(const Tree& tree, const Settings& settings) {
     Snapshot snapshot;
     // Devices are listed before PCI functions, so that an adapter that appears in between is pending, never absent.
     const std::vector<std::string> devices = list_or_fault(tree, "class/infiniband", snapshot);
@@ -144,6 +167,7 @@ Snapshot take_inventory(const Tree& tree) {
     add_functions(tree, snapshot);
     find_verbs_nodes(tree, snapshot.ports);
     mark_sub_devices(snapshot.ports);
+    find_interface_names(tree, settings, snapshot.ports);
     if (snapshot.ports.empty() && tree.is_live() && tree.access_error("class") != 0)
         snapshot.scan_fault = {Reason::no_access, "sysfs is not mounted on /sys"};
     return snapshot;

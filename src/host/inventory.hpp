@@ -10,4 +10,7 @@ std::string short_host_name();
 HostIdentity host_identity(const Tree& tree);
 
 // Ports without readings or roles. A port whose link layer is unreadable has `reading.fault` set.
-Snapshot take_inventory(const Tree& tree);
+Snapshot take_inventory(const Tree& tree, const Settings& settings);
+
+// The network interfaces of a port that sysfs lists under its device. IPoIB children may be elsewhere.
+std::vector<std::string> own_interfaces(const Tree& tree, const std::string& device, int port);

@@ -17,6 +17,8 @@ public:
         return listing.error == 0 ? listing.names : Read<std::vector<std::string>>(fault(name, listing.error));
     }
 
+    Read<std::string> device_file(const std::string& name) override { return text(device_folder(job_.target), name); }
+
     Read<std::string> pci_file(const std::string& name) override {
         return job_.function_folder.empty() ? Fault{Reason::unsupported, "the device is no PCI function"}
                                             : text(job_.function_folder, name);

@@ -20,6 +20,7 @@ enum class Reason {
     not_active,
     slow_link,
     slow_pcie,
+    wrong_firmware,
     small_mtu,
     no_pkey,
     no_verbs,

@@ -48,6 +48,20 @@ bool Selector::matches_pci(const std::string& address) const {
     return kind == Kind::pci && !address.empty() && glob_matches(pattern, address);
 }
 
+bool Selector::is_stray_name(const std::vector<Port>& ports) const {
+    return kind == Kind::name && std::ranges::none_of(ports, [&](const Port& one) { return matches_device(one); });
+}
+
+std::string Selector::describe_interface(const std::vector<Port>& ports) const {
+    if (!is_stray_name(ports))
+        return "";
+    for (const Port& candidate : ports)
+        for (const std::string& name : candidate.interface_names)
+            if (glob_matches(pattern, name))
+                return name + " is a network interface, of port " + candidate.name();
+    return "";
+}
+
 Selector parse_selector(std::string_view text) {
     check_glob_length(text);
     Selector selector;

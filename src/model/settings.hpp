@@ -22,11 +22,18 @@ struct Selector {
     // Like matches(), but ignores the port number.
     [[nodiscard]] bool matches_device(const Port& candidate) const;
     [[nodiscard]] bool matches_pci(const std::string& address) const;
+    // Whether this is a name that matches none of the ports' devices.
+    [[nodiscard]] bool is_stray_name(const std::vector<Port>& ports) const;
+    // "ib1 is a network interface, of port mlx5_1:1" for a stray name that matches an interface, or else "".
+    [[nodiscard]] std::string describe_interface(const std::vector<Port>& ports) const;
 };
 
 bool any_matches(const std::vector<Selector>& selectors, const Port& port);
 
 class Rule;
+
+// Where each key was last set, as in Assignment::origin.
+using Origins = std::map<std::string_view, std::string>;
 
 enum class When { always, boot, check };
 
@@ -39,6 +46,7 @@ struct Group {
     When when = When::always;
     std::set<std::string> units{};
     std::vector<std::shared_ptr<Rule>> rules;
+    Origins origins{};
 
     [[nodiscard]] bool contains(const Port& port) const {
         return port.counted() && (ports.empty() || any_matches(ports, port));
@@ -86,6 +94,7 @@ struct Settings {
     std::string node_name_map;
     Duration interval{};
     bool events = false;
+    Origins origins;
     // The groups that apply to this run. Never empty.
     std::vector<Group> groups;
     // The groups that When= or Units= excludes from this run.

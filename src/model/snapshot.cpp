@@ -66,22 +66,6 @@ Fault link_fault(const Port& port) {
     }
 }
 
-uint64_t pcie_bandwidth(unsigned width, unsigned megatransfers) {
-    return uint64_t{width} * megatransfers * (megatransfers <= 5000 ? 8 : 10) / 10;
-}
-
-std::string pcie_shortfall(const PcieLink& link) {
-    const auto lanes = [](unsigned width, unsigned megatransfers) {
-        return fmt::format("x{} at {} GT/s", width, format_gbps(megatransfers));
-    };
-    const std::string below = ", below " + lanes(link.max_width, link.max_megatransfers);
-    if (link.uplink)
-        return "is behind PCIe " + lanes(link.uplink->width, link.uplink->megatransfers) + " at bridge " +
-               link.uplink->bridge + below;
-    const bool is_full = link.width >= link.max_width && link.megatransfers >= link.max_megatransfers;
-    return is_full ? "" : "has PCIe " + lanes(link.width, link.megatransfers) + below;
-}
-
 void FabricQuestions::add(const FabricQuestions& more) {
     sm_info |= more.sm_info;
     sa |= more.sa;

@@ -3,6 +3,7 @@
 
 #include "model/counters.hpp"
 #include "model/fabric.hpp"
+#include "model/pcie.hpp"
 
 namespace port_state {
 inline constexpr int down = 1, init = 2, armed = 3, active = 4, active_defer = 5;
@@ -31,24 +32,6 @@ struct Link {
     }
 };
 
-struct PcieUplink {
-    // The bridge's PCI address.
-    std::string bridge;
-    unsigned width = 0;
-    unsigned megatransfers = 0;
-};
-IB_WIRE_FIELDS(PcieUplink, bridge, width, megatransfers)
-
-struct PcieLink {
-    unsigned width = 0;
-    unsigned max_width = 0;
-    unsigned megatransfers = 0;
-    unsigned max_megatransfers = 0;
-    // The slowest link up to the root, if that is slower than the adapter's own.
-    std::optional<PcieUplink> uplink{};
-};
-IB_WIRE_FIELDS(PcieLink, width, max_width, megatransfers, max_megatransfers, uplink)
-
 struct PkeySlot {
     unsigned index = 0;
     uint16_t pkey = 0;
@@ -72,7 +55,8 @@ struct Reading {
     Fault fault;
     Read<Rate> rate;
     Read<unsigned> mtu;
-    Read<PcieLink> pcie;
+    Read<PciePath> pcie;
+    Read<std::string> firmware;
     // As much of the partition table as the rules need. The fault is set if a slot could not be read.
     Read<std::vector<uint16_t>> pkeys;
     bool has_all_pkeys = false;
@@ -83,15 +67,16 @@ struct Reading {
     // Such as "uverbs0". The fault is set as well if ordinary users may not open the node.
     Read<std::string> verbs_node;
     // The rest is for --status alone.
-    std::string firmware;
     std::string board_id;
+    // The same for all functions of one card.
+    std::optional<uint64_t> system_guid;
     // The slots of the partition table that are in use.
     std::optional<std::vector<PkeySlot>> partitions;
     // Whole sentences.
     std::vector<std::string> remarks;
 };
 IB_WIRE_FIELDS(Reading, link, fault, rate, mtu, pcie, pkeys, has_all_pkeys, counters, counter_faults, netdevs,
-               verbs_node, firmware, board_id, partitions, remarks)
+               verbs_node, firmware, board_id, system_guid, partitions, remarks)
 
 enum class Role { counted, ethernet, management, virtual_function, ignored };
 
@@ -114,6 +99,8 @@ struct Port {
     // Only looked up where several devices share a PCI function.
     bool has_verbs_node = false;
     bool sub_device = false;
+    // Its own network interfaces. Only looked up where a selector may have named one by mistake.
+    std::vector<std::string> interface_names;
     // In the record of seen ports: a VF that this host made, or no PCI function. Those come and go by design.
     bool transient = false;
 
@@ -233,11 +220,6 @@ struct Snapshot {
 
 // The default rule: the port is up.
 Fault link_fault(const Port& port);
-
-// In Mb/s, less the 8b/10b code of the first two generations. The later codes differ by under 2%.
-uint64_t pcie_bandwidth(unsigned width, unsigned megatransfers);
-// How the PCIe path falls short of what the adapter can do, as words to follow the port's name, or nothing.
-std::string pcie_shortfall(const PcieLink& link);
 
 std::string state_name(int state);
 std::string phys_state_name(int state);

@@ -49,6 +49,15 @@ std::optional<uint64_t> parse_guid(std::string_view text) {
     return digits.size() == 16 ? parse_digits(digits, 16) : std::nullopt;
 }
 
+std::optional<Version> parse_version(std::string_view text) {
+    Version version;
+    for (const std::string& part : split(text, "."))
+        if (const auto number = parse_digits(part))
+            version.push_back(*number);
+    const bool is_whole = std::cmp_equal(version.size(), std::ranges::count(text, '.') + 1);
+    return is_whole ? std::optional(version) : std::nullopt;
+}
+
 std::optional<Gid> parse_gid(std::string_view text) {
     constexpr size_t half = std::string_view("fe80:0000:0000:0000").size();
     if (text.size() != 2 * half + 1)

@@ -11,6 +11,10 @@ std::optional<uint32_t> parse_thousandths(std::string_view text);
 // "0x2c90300001234", "0002c90300001234" or "0002:c903:0000:1234".
 std::optional<uint64_t> parse_guid(std::string_view text);
 
+// The numbers of a firmware version such as "28.39.1002". Never empty; the first is the adapter's family.
+using Version = std::vector<uint64_t>;
+std::optional<Version> parse_version(std::string_view text);
+
 struct Gid {
     uint64_t prefix;
     uint64_t guid;

@@ -8,7 +8,9 @@
 Tree::Tree(std::string sysfs_root, Reads reads)
     : sysfs_root_(std::move(sysfs_root)), flags_(reads == Reads::never_block ? O_NONBLOCK : 0) {
     reopen();
-    is_dump_ = !is_live() && access_error(dump::host) == 0;
+    // A dump that has lost a part must not be taken for a plain tree.
+    const auto has = [&](const char* part) { return access_error(part) == 0; };
+    is_dump_ = !is_live() && (has(dump::records) || (has(dump::status) && has(dump::settings)));
 }
 
 void Tree::reopen() {

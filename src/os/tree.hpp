@@ -4,12 +4,18 @@
 #include "base/wire.hpp"
 #include "os/files.hpp"
 
+#include <array>
+
 // The files that a dump has beside its copy of sysfs.
 namespace dump {
-inline constexpr const char *settings = "ib-ready.conf", *records = "ib-ready/", *host = "ib-ready/host",
-                            *judgements = "ib-ready/judgements";
+inline constexpr const char *settings = "ib-ready.conf", *status = "status.json", *records = "ib-ready/",
+                            *host = "ib-ready/host", *judgements = "ib-ready/judgements";
+// Lists the files and links. Version 1 of the format lacks it.
+inline constexpr const char* contents = "ib-ready/contents";
+// The files of /run/ib-ready that are copied into `records`.
+inline constexpr std::array copied_records{"seen", "vpd", "links"};
 // These logs exist only while the dump is being made.
-inline constexpr const char *verdict_log = "verdict.log", *details_log = "details.log";
+inline constexpr const char *verdict_log = "ib-ready/verdict.log", *details_log = "ib-ready/details.log";
 // What a dumped file holds in place of a value.
 inline constexpr std::string_view failed = "ib-ready: this read failed with errno ",
                                   stuck = "ib-ready: this read did not return";

@@ -12,16 +12,14 @@ static Json sm_json(const SubnetManager& sm) {
              nullable(sm.round_trip, [](Duration span) { return static_cast<double>(span.count()) / 1000; })}};
 }
 
-static Json uplink_json(const PcieUplink& link) {
-    return {{"pci", link.bridge}, {"width", link.width}, {"speed_gts", thousands(link.megatransfers)}};
-}
-
-static Json pcie_json(const PcieLink& link) {
-    return {{"width", link.width},
-            {"max_width", link.max_width},
-            {"speed_gts", thousands(link.megatransfers)},
-            {"max_speed_gts", thousands(link.max_megatransfers)},
-            {"uplink", nullable(link.uplink, uplink_json)}};
+static Json pcie_json(const PciePath& path) {
+    const Json uplink{
+        {"pci", path.bridge}, {"width", path.slowest.width}, {"speed_gts", thousands(path.slowest.megatransfers)}};
+    return {{"width", path.own.width},
+            {"max_width", path.best.width},
+            {"speed_gts", thousands(path.own.megatransfers)},
+            {"max_speed_gts", thousands(path.best.megatransfers)},
+            {"uplink", path.bridge.empty() ? Json() : uplink}};
 }
 
 static Json netdev_json(const Netdev& netdev) {
@@ -54,7 +52,7 @@ static Json port_json(const Port& port, const Fault& fault, const std::vector<st
             {"pci", unless_empty(port.pci)},
             {"pcie", nullable(details.pcie, pcie_json)},
             {"omni_path", port.omni_path},
-            {"firmware", unless_empty(details.firmware)},
+            {"firmware", unless_empty(details.firmware.value_or(""))},
             {"board_id", unless_empty(details.board_id)},
             {"subnet_prefix", nullable(port.subnet_prefix, format_guid)},
             {"pkeys", details.partitions ? array_of(*details.partitions, pkey_json) : Json()},

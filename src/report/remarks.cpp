@@ -1,6 +1,8 @@
 #include "report/formats.hpp"
 
 constexpr unsigned ipoib_header = 4;
+// A few losses come from restarts of the switch or the driver.
+constexpr uint64_t many_link_losses = 10;
 
 // 0 unless the port is up, since drivers report a meaningless rate for a port that is down.
 static uint32_t working_rate(const Port& port) {
@@ -14,8 +16,12 @@ static std::vector<std::string> hardware_remarks(const Port& port, const std::se
         remarks.push_back(fmt::format("the firmware differs between adapters{}: {}",
                                       reading.board_id.empty() ? "" : " of board " + excerpt(reading.board_id),
                                       enumerate({firmware_of_board.begin(), firmware_of_board.end()}, 100)));
-    if (const std::string shortfall = reading.pcie ? pcie_shortfall(*reading.pcie) : ""; !shortfall.empty())
+    if (const std::string shortfall = reading.pcie ? reading.pcie->shortfall() : ""; !shortfall.empty())
         remarks.push_back(port.name() + " " + shortfall);
+    if (const auto losses = reading.counters.find("link_downed");
+        losses != reading.counters.end() && losses->second >= many_link_losses)
+        remarks.push_back(
+            fmt::format("{} has lost its link {} times since its counters were reset", port.name(), losses->second));
     std::vector<std::string> saturated;
     for (const std::string name : link_error_counters)
         if (has_saturated(reading.counters, name))
@@ -31,6 +37,8 @@ static std::vector<std::string> link_remarks(const Port& port, uint32_t fastest)
     if (const uint32_t rate = working_rate(port); rate > 0 && rate < fastest)
         remarks.push_back(fmt::format("{} runs at {} Gb/s, slower than its siblings at {} Gb/s", port.name(),
                                       format_gbps(rate), format_gbps(fastest)));
+    else if (rate > 0 && reading.rate->lanes.starts_with("1X"))
+        remarks.push_back(port.name() + " runs on one lane, which often means a bad cable");
     if (reading.fault.reason == Reason::stalled)
         remarks.push_back(port.name() + " has a read that does not return, so some of its values are missing");
     if (port.vpd_unread)
@@ -47,14 +55,36 @@ static std::vector<std::string> link_remarks(const Port& port, uint32_t fastest)
     return remarks;
 }
 
+// The counted ports of each card, by system GUID. All Omni-Path cards of a host may report the same one.
+static std::map<uint64_t, std::vector<const Port*>> ports_by_card(const Snapshot& snapshot) {
+    std::map<uint64_t, std::vector<const Port*>> cards;
+    for (const Port& port : snapshot.ports)
+        if (const uint64_t guid = port.details.system_guid.value_or(0);
+            guid != 0 && port.counted() && !port.omni_path && !port.pci.empty())
+            cards[guid].push_back(&port);
+    return cards;
+}
+
+static std::string socket_direct_remark(const std::vector<const Port*>& card) {
+    std::set<std::string> slots;
+    std::vector<std::string> names;
+    for (const Port* port : card) {
+        slots.insert(port->pci.substr(0, port->pci.rfind('.')));
+        names.push_back(port->name());
+    }
+    return slots.size() < 2 ? ""
+                            : enumerate(names, 100) + " are one card in several PCI slots, as with Socket Direct; "
+                                                      "MinPorts= counts them all, though they may share a cable";
+}
+
 std::vector<std::vector<std::string>> port_remarks(const Snapshot& snapshot) {
     uint32_t fastest = 0;
     // By board, since each model of adapter has its own series of firmware versions.
     std::map<std::string, std::set<std::string>> firmware;
     for (const Port& port : snapshot.ports) {
         fastest = std::max(fastest, working_rate(port));
-        if (port.counted() && !port.details.firmware.empty())
-            firmware[port.details.board_id].insert(excerpt(port.details.firmware));
+        if (port.counted() && !port.details.firmware.value_or("").empty())
+            firmware[port.details.board_id].insert(excerpt(*port.details.firmware));
     }
     std::vector<std::vector<std::string>> remarks;
     remarks.reserve(snapshot.ports.size());
@@ -63,5 +93,9 @@ std::vector<std::vector<std::string>> port_remarks(const Snapshot& snapshot) {
         if (port.counted())
             append(remarks.back(), hardware_remarks(port, firmware[port.details.board_id]));
     }
+    for (const auto& [guid, card] : ports_by_card(snapshot))
+        if (const std::string remark = socket_direct_remark(card); !remark.empty())
+            for (const Port* port : card)
+                remarks[static_cast<size_t>(port - snapshot.ports.data())].push_back(remark);
     return remarks;
 }

@@ -8,24 +8,22 @@ public:
     void read(PortSource& source, Reading& reading) const override { reading.pcie = read_pcie(source); }
 
     [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
-        const Read<PcieLink>& pcie = port.reading.pcie;
+        const Read<PciePath>& pcie = port.reading.pcie;
         if (!pcie)
             return unknown_value(port, "PCIe link", pcie.fault);
-        const std::string shortfall = pcie_shortfall(*pcie);
+        const std::string shortfall = pcie->shortfall();
         if (shortfall.empty())
             return {};
         return {.reason = Reason::slow_pcie,
                 .detail = port.name() + " " + shortfall,
-                .cure = pcie->uplink ? "compare LnkCap with LnkSta of that bridge in lspci -vv, and reseat the board; "
-                                       "if the host allows no more, leave out FullPCIe="
-                                     : ""};
+                .cure = pcie->slot_is_limit
+                            ? "if the adapter belongs in this slot, set that MinPCIe= in place of FullPCIe="
+                            : ""};
     }
 };
 
-} // namespace
-
-Read<PcieLink> read_pcie(PortSource& source) {
-    Fault fault;
+// `prefix` leads to the function or a bridge, and ends in "current" or "max". A value that is missing reads as 0.
+PcieLanes read_lanes(PortSource& source, const std::string& prefix, Fault& fault) {
     const auto value = [&](const std::string& name, auto parse) {
         const Read<std::string> file = source.pci_file(name);
         const auto number = static_cast<unsigned>(parse(file.value_or("")).value_or(0));
@@ -33,29 +31,38 @@ Read<PcieLink> read_pcie(PortSource& source) {
             keep_worst(fault, file ? Fault{Reason::unsupported, "sysfs gives no " + name} : file.fault);
         return number;
     };
-    PcieLink link{value("current_link_width", parse_number), value("max_link_width", parse_number),
-                  value("current_link_speed", parse_thousandths), value("max_link_speed", parse_thousandths)};
+    return {value(prefix + "_link_width", parse_number), value(prefix + "_link_speed", parse_thousandths)};
+}
+
+} // namespace
+
+Read<PciePath> read_pcie(PortSource& source) {
+    Fault fault;
+    const PcieLanes own = read_lanes(source, "current", fault);
+    PciePath path{.own = own, .best = read_lanes(source, "max", fault), .slowest = own};
     if (fault)
         return fault;
 
     // Finds the bottleneck as the kernel does: the least bandwidth, and among equal links the one nearest the root.
-    const uint64_t own = pcie_bandwidth(link.width, link.megatransfers);
-    uint64_t slowest = own;
+    uint64_t capacity = UINT64_MAX;
     std::string up;
     for (const std::string& bridge : source.pci_ancestors()) {
         up += "../";
         if (!is_pci_address(bridge))
             continue;
-        const PcieUplink uplink{bridge, value(up + "current_link_width", parse_number),
-                                value(up + "current_link_speed", parse_thousandths)};
         // A bridge that reports no link, as in many VMs, is skipped.
-        if (const uint64_t bandwidth = pcie_bandwidth(uplink.width, uplink.megatransfers);
-            bandwidth > 0 && bandwidth < own && bandwidth <= slowest) {
-            slowest = bandwidth;
-            link.uplink = uplink;
-        }
+        const PcieLanes link = read_lanes(source, up + "current", fault);
+        if (link.bandwidth() == 0)
+            continue;
+        if (link.bandwidth() < own.bandwidth() && link.bandwidth() <= path.slowest.bandwidth())
+            std::tie(path.slowest, path.bridge) = std::pair(link, bridge);
+        // A bridge's capacity only words the message, so a failed read of it is no fault.
+        Fault ignored;
+        if (const uint64_t most = read_lanes(source, up + "max", ignored).bandwidth(); most > 0)
+            capacity = std::min(capacity, most);
     }
-    return fault.reason == Reason::unreadable ? Read<PcieLink>(fault) : link;
+    path.slot_is_limit = capacity <= path.slowest.bandwidth();
+    return fault.reason == Reason::unreadable ? Read<PciePath>(fault) : path;
 }
 
 extern const Setting full_pcie_setting = {.key = "FullPCIe",

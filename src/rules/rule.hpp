@@ -11,6 +11,8 @@ public:
     // `name` is relative to the port's sysfs folder. A missing file is `unsupported`, any other failure `unreadable`.
     virtual Read<std::string> file(const std::string& name) = 0;
     virtual Read<std::vector<std::string>> list(const std::string& name) = 0;
+    // A file of the port's device.
+    virtual Read<std::string> device_file(const std::string& name) = 0;
     // A file of the physical PCI function. Each leading "../" goes up one bridge.
     virtual Read<std::string> pci_file(const std::string& name) = 0;
     // The names of the folders above the PCI function, the nearest first.
@@ -70,7 +72,7 @@ uint32_t rate_value(std::string_view text);
 
 // Reads that rules share with --status.
 Read<Rate> read_rate(PortSource& source);
-Read<PcieLink> read_pcie(PortSource& source);
+Read<PciePath> read_pcie(PortSource& source);
 
 // The fault for a rule whose read gave no value.
 Fault unknown_value(const Port& port, std::string_view what, const Fault& why);

@@ -4,13 +4,16 @@
 
 namespace {
 
+bool has_flags_for_rules(const Options& options) {
+    return options.host || options.product || !options.unit.empty() ||
+           std::ranges::any_of(options.assignments,
+                               [](const Assignment& flag) { return flag.setting->key != "Timeout"; });
+}
+
 // The host's metrics file is root's to keep, and no place for a verdict on another tree or by other rules.
 bool keeps_metrics(const Options& options) {
-    const bool own_rules =
-        options.host || options.product || !options.unit.empty() ||
-        std::ranges::any_of(options.assignments, [](const Assignment& flag) { return flag.setting->key != "Timeout"; });
-    return options.sets("Textfile") ||
-           (!own_rules && (!options.config.empty() || (geteuid() == 0 && options.sysfs_root.empty())));
+    return options.sets("Textfile") || (!has_flags_for_rules(options) &&
+                                        (!options.config.empty() || (geteuid() == 0 && options.sysfs_root.empty())));
 }
 
 // Puts the verdict into the journal once for each change, so that a node's story is whole without the monitor.
@@ -45,29 +48,38 @@ Time deadline_of(const Options& options, const Settings& settings, Time usual) {
     return settings.timeout == 0s ? std::min(usual, check_limit) : settings.timeout;
 }
 
-Look look_once(Session& session, Settings settings, const Details& details, Terms terms) {
+Look look_once(Session& session, Settings settings, const Details& details, Terms terms, const WaitsOn& waits_on) {
     settings.settle = 0s;
     terms.single_look = true;
     Gate gate(settings, terms);
     Look look;
-    // Under a longer --timeout it looks again, so that a late answer is not judged beside old ones.
-    watch_host(session, settings, {.details = details, .period = check_limit, .fabric = {.deadline = terms.deadline}},
-               [&](const Snapshot& snapshot) -> std::optional<Demand> {
-                   const Gate::Step step = gate.step(snapshot, now());
-                   if (step.decision == Gate::Decision::keep_waiting)
-                       return step.demand;
-                   look = {snapshot, gate.assessment()};
-                   return std::nullopt;
-               });
+    // Under a longer --timeout it looks again, so that a late answer is not judged beside old ones. Not so while it
+    // waits on, or the reads would never end.
+    const Plan plan{
+        .details = details, .period = waits_on ? forever : check_limit, .fabric = {.deadline = terms.deadline}};
+    watch_host(session, settings, plan, [&](const Snapshot& snapshot) -> std::optional<Demand> {
+        const Gate::Step step = gate.step(snapshot, now());
+        if (step.decision == Gate::Decision::keep_waiting)
+            return step.demand;
+        look = {snapshot, gate.assessment()};
+        const bool has_read_all = snapshot.complete && !snapshot.more_to_come && !snapshot.has_stalled_read;
+        if (!has_read_all && waits_on && waits_on(look.assessment))
+            return Demand{.snapshot_at = now() + slow_after};
+        return std::nullopt;
+    });
     return look;
 }
 
-Look check(Session& session, const Settings& settings, const Details& details) {
-    Look look = look_once(
-        session, settings, details,
-        {.deadline = deadline_of(session.options, settings, check_limit), .deadline_if_passing = passing_check_limit});
-    if (keeps_metrics(session.options))
+Look check(Session& session, const Settings& settings, const Details& details, const WaitsOn& waits_on) {
+    const Options& options = session.options;
+    const Terms terms{.deadline = deadline_of(options, settings, check_limit),
+                      .deadline_if_passing = passing_check_limit};
+    Look look = look_once(session, settings, details, terms, waits_on);
+    if (keeps_metrics(options))
         session.write_metrics(settings, look.snapshot, look.assessment);
+    if (session.tree.is_dump() && options.config == options.sysfs_root + "/" + dump::settings &&
+        !has_flags_for_rules(options))
+        compare_with_recorded(session, look.assessment);
     return look;
 }
 

@@ -53,7 +53,7 @@ public:
         session_.tree.reopen();
         if (host_events_)
             host_events_->watch_device_nodes();
-        Inventory inventory{take_inventory(session_.tree), session_.record.seen()};
+        Inventory inventory{take_inventory(session_.tree, settings_), session_.record.seen()};
         inventory.hardware.record_fault = session_.record.fault();
         session_.record.recall_vpd(inventory.hardware);
         return inventory;

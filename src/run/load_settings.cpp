@@ -18,7 +18,8 @@ static std::string as_one_file(const std::vector<SettingsFile>& files) {
 
 static bool gives_verdicts(Mode mode) { return mode == Mode::wait || mode == Mode::check || mode == Mode::monitor; }
 
-Settings Session::settings_from(const std::vector<Section>& sections) {
+Settings Session::usable_settings(const std::vector<SettingsFile>& files, const Options& sources) {
+    sections = load_sections(files, sources);
     Settings settings = settings_for_mode(sections, options, host);
     logger.log_trouble("hosts", describe_warnings(settings));
     if (tree.is_dump()) {
@@ -26,13 +27,8 @@ Settings Session::settings_from(const std::vector<Section>& sections) {
         // A dump comes from another host, so its Textfile= must not overwrite a file here.
         settings.textfile = options.value_of("Textfile");
     }
-    return settings;
-}
-
-// Loads the M_Key only to validate MKeyFile=: a bad key file counts as bad settings.
-Settings Session::usable_settings(const std::vector<SettingsFile>& files, const Options& sources) {
-    Settings settings = settings_from(load_sections(files, sources));
-    if (gives_verdicts(options.mode) && has_fabric_rules(settings))
+    // Only to validate MKeyFile=: a bad key file counts as bad settings.
+    if ((gives_verdicts(options.mode) || options.mode == Mode::dump) && has_fabric_rules(settings))
         load_mkey(settings);
     return settings;
 }
@@ -53,7 +49,7 @@ bool Session::settings_are_stale() {
 Settings Session::load_settings() {
     host.short_name = host_name();
     settings_stamp_ = stamp_of_followed_files();
-    const bool falls_back = options.health || options.mode == Mode::monitor;
+    const bool drains = options.health || options.mode == Mode::monitor;
     const std::string fallback = fallback_file(options);
     std::string error;
     try {
@@ -61,11 +57,11 @@ Settings Session::load_settings() {
         Settings settings = usable_settings(files, options);
         // A --config may be only a trial, and a MKeyFile= that was not read may be bad. Neither makes a safe fallback.
         const bool is_proven = options.config.empty() && (settings.mkey_file.empty() || has_fabric_rules(settings));
-        if (falls_back || (gives_verdicts(options.mode) && is_proven))
+        if (drains || (gives_verdicts(options.mode) && is_proven))
             record.keep_text(fallback, as_one_file(files));
         return settings;
     } catch (const UsageError& bad) {
-        if (!falls_back)
+        if (!drains && options.mode != Mode::dump)
             throw;
         error = bad.what();
     }

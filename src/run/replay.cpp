@@ -1,9 +1,17 @@
-// Records and replays the judgements of the rules that need more than sysfs. Each line of a dump's file has RULE, PORT,
-// REASON, DETAIL and CURE, separated by tabs. A pass has only RULE and PORT.
+// Replays a dump: checks that it is whole, and repeats the judgements of the rules that need more than sysfs. Each line
+// of their file has RULE, PORT, REASON, DETAIL and CURE, separated by tabs. A pass has only RULE and PORT.
+#include "report/json.hpp"
 #include "rules/rule.hpp"
 #include "run/session.hpp"
 
+#include <filesystem>
+
 namespace {
+
+std::string part_of(const Tree& tree, const char* name) { return tree.bytes(name, size_t{1} << 26U).text; }
+
+// Not an object if the file is damaged.
+Json recorded_verdict(const Tree& tree) { return Json::parse(part_of(tree, dump::status), nullptr, false); }
 
 class RecordedRule : public Rule {
 public:
@@ -49,7 +57,7 @@ std::string judgements_text(const Settings& settings, const Snapshot& snapshot) 
 
 void replay_judgements(const Tree& tree, Settings& settings) {
     std::map<std::string, std::map<std::string, Fault>> recorded;
-    for (const std::string& line : split(tree.bytes(dump::judgements, size_t{1} << 26U).text, "\r\n")) {
+    for (const std::string& line : split(part_of(tree, dump::judgements), "\r\n")) {
         std::vector<std::string> words = split(line, "\t");
         const bool passed = words.size() == 2;
         words.resize(5);
@@ -60,4 +68,42 @@ void replay_judgements(const Tree& tree, Settings& settings) {
         for (std::shared_ptr<Rule>& rule : group.rules)
             if (rule->setting->beyond_sysfs)
                 rule = std::make_shared<RecordedRule>(*rule, recorded[printable(rule->text())]);
+}
+
+std::set<std::string> files_of_dump(const std::string& folder) {
+    namespace fs = std::filesystem;
+    std::set<std::string> files;
+    for (const auto& entry : fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied))
+        if (!fs::is_directory(entry.symlink_status()))
+            files.insert(printable(entry.path().lexically_relative(folder).string()));
+    return files;
+}
+
+void reject_partial_dump(const Tree& tree) {
+    std::vector<std::string> missing = split(part_of(tree, dump::contents), "\r\n");
+    if (missing.empty()) {
+        missing = {dump::host, dump::judgements, dump::settings, dump::status};
+        for (const std::string file : dump::copied_records)
+            missing.push_back(dump::records + file);
+    }
+    const std::set<std::string> present = files_of_dump(tree.root());
+    std::erase_if(missing, [&](const std::string& file) { return present.contains(file); });
+    if (missing.empty() && !recorded_verdict(tree).is_object())
+        missing = {fmt::format("a readable {}", dump::status)};
+    if (!missing.empty())
+        throw UsageError(
+            printable(fmt::format("ib-ready: the dump in {} lacks {}", tree.root(), enumerate(missing, 100))));
+}
+
+void compare_with_recorded(Session& session, const Assessment& assessment) {
+    Json recorded = recorded_verdict(session.tree);
+    const auto text = [&](const char* key) {
+        return recorded[key].is_string() ? recorded[key].get<std::string>() : "";
+    };
+    if (!text("settings_error").empty())
+        session.warn("the host had bad settings: " + printable(text("settings_error")));
+    // Not by the line, whose words may differ between releases.
+    if (text("verdict") != verdict_name(assessment.verdict) || text("reason") != code(assessment.reason()) ||
+        recorded["ready_ports"] != assessment.ready_ports)
+        session.warn("this replay differs from what the host recorded: " + printable(text("message")));
 }

@@ -31,6 +31,8 @@ Session::Session(Options given)
         throw UsageError("ib-ready: --sysfs-root=" + printable(options.sysfs_root) + ": " + error_text(errno));
     if (!tree.is_live() && tree.access_error("class") == ENOENT && tree.access_error("bus") == ENOENT)
         warn(options.sysfs_root + " has neither class/ nor bus/; is it really a sysfs tree?");
+    if (tree.is_dump())
+        reject_partial_dump(tree);
     host = {host_name(), options.product.value_or(host.product)};
     for (const std::string& sentence : flags_without_effect(options))
         warn(sentence);

@@ -13,10 +13,9 @@ public:
     // Throws UsageError.
     explicit Session(Options given);
 
-    // Throws UsageError for bad settings, except in the monitor and under --health. Those get the settings that were
-    // last good in this boot, or else the defaults, with `error` set.
+    // Throws UsageError for bad settings, except in the monitor, a dump and under --health. Those get the settings
+    // that were last good in this boot, or else the defaults, with `error` set.
     [[nodiscard]] Settings load_settings();
-    [[nodiscard]] Settings settings_from(const std::vector<Section>& sections);
     // Whether the host's name has changed since load_settings(), or for the retry and the monitor a file. Logs which.
     [[nodiscard]] bool settings_are_stale();
     // `tries` is how often a query is sent before its silence counts. Throws UsageError.
@@ -36,6 +35,8 @@ public:
     Tree tree;
     RunRecord record;
     HostIdentity host;
+    // What load_settings() has made its settings from.
+    std::vector<Section> sections;
     Loop loop;
     Logger logger;
     Notifier notifier;
@@ -65,11 +66,19 @@ struct Look {
 
 // When a mode that does not wait must end: as --timeout says, or else at `usual`. The files' Timeout= is for waits.
 Time deadline_of(const Options& options, const Settings& settings, Time usual);
-Look look_once(Session& session, Settings settings, const Details& details, Terms terms);
+// Whether a look that has its verdict should still wait for the reads that are under way.
+using WaitsOn = std::function<bool(const Assessment&)>;
+Look look_once(Session& session, Settings settings, const Details& details, Terms terms, const WaitsOn& waits_on = {});
 // The look of --check and --status, which also keeps the metrics file current.
-Look check(Session& session, const Settings& settings, const Details& details);
+Look check(Session& session, const Settings& settings, const Details& details, const WaitsOn& waits_on = {});
 
 // What the rules that need more than sysfs have found, as the text of a dump's file.
 std::string judgements_text(const Settings& settings, const Snapshot& snapshot);
 // Makes those rules repeat what the dump recorded, so that no rule looks at this host or its fabric.
 void replay_judgements(const Tree& tree, Settings& settings);
+// The files and links below a folder, escaped as in a dump's list of contents.
+std::set<std::string> files_of_dump(const std::string& folder);
+// Throws UsageError if the dump lacks a file.
+void reject_partial_dump(const Tree& tree);
+// Warns if a replay under the dump's own settings would mislead.
+void compare_with_recorded(Session& session, const Assessment& assessment);

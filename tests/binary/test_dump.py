@@ -174,3 +174,76 @@ def test_keeps_what_only_the_host_knew(sandbox, tree, replay):
     assert [port["reason"] for port in said["ports"]] == ["flapping", "management"]
     assert user.run("--dump=/dump").code == 0
     assert replay(sandbox.path("/dump")).check() == said
+
+
+def test_bad_settings_are_recorded_and_told_again_by_the_replay(ib, tree, config, tmp_path, replay):
+    tree.rails(ACTIVE)
+    config.write_text("[Gate]\nTimeuot=1\n")
+    result = ib.run(f"--dump={tmp_path}/dump")
+    assert result.code == 0 and "Timeuot" in result.err
+    result = replay(tmp_path / "dump").run("--check")
+    assert result.code == 0 and "the host had bad settings: " in result.err and "Timeuot" in result.err
+
+
+def test_under_bad_settings_it_goes_by_the_last_good_ones(sandbox, tree):
+    tree.add("ibrail0", ACTIVE)
+    sandbox.write("/etc/ib-ready.conf", "[Require]\nMinPorts=2\n")
+    sandbox.cli().run("--check")
+    sandbox.write("/etc/ib-ready.conf", "[Gate]\nMKeyFile=/none\n[Require]\nLiveSM=yes\n")
+    assert ": too-few-ports: " in sandbox.cli().run("--dump=/dump").out
+    assert "\nMinPorts=2\n" in sandbox.path("/dump/ib-ready.conf").read_text()
+
+
+@pytest.mark.parametrize("has_driver", [True, False])
+def test_has_the_vpd_of_ignored_adapters(tree, dump, replay, has_driver):
+    tree.rails(ACTIVE)
+    if has_driver:
+        tree.add("mlx5_1", POLLING, address=ADAPTER)
+    (tree.function(ADAPTER) / "vpd").write_bytes(vpd("SMDL=SW_MNG"))
+    far = replay(dump(f"--ignore=pci:{ADAPTER}"))
+    assert far.outcome("--config=/dev/null", "--min-ports=all") == "ready"
+
+
+@pytest.mark.parametrize("first", [ACTIVE, POLLING], ids=["ready", "not ready"])
+def test_slow_spare_port_is_not_recorded_as_stuck(ib, tree, tmp_path, slow, replay, first):
+    # Without a full key, the details read the state once more.
+    tree.rails(first, {**ACTIVE, "pkeys/0": "0x7fff"})
+    assert ib.run(f"--dump={tmp_path}/dump", "--ports=mlx5_0", env=slow(0, 3300)).code == 0
+    report = replay(tmp_path / "dump").run("--status", "--json").json()
+    assert (report["ports"][1]["ready"], report["ports"][1]["rate_gbps"]) == (True, 200)
+    assert not any("does not return" in note for note in report["ports"][1]["notes"])
+
+
+def test_stuck_spare_port_holds_a_dump_little_longer_than_a_check(ib, tree, tmp_path):
+    tree.rails(ACTIVE, ACTIVE)
+    tree.stall("mlx5_1")
+    result = ib.run(f"--dump={tmp_path}/dump")
+    assert ": ready: 1/1 " in result.out and result.seconds < 8
+
+
+def test_replay_that_differs_from_the_record_says_so(binary, tree, dump, closing):
+    tree.rails(ACTIVE, INIT)
+    folder = dump("--min-ports=2")
+    far = closing(Cli([binary, f"--sysfs-root={folder}"]))
+    assert [far.run("--check", *flags).err for flags in ([], ["--min-ports=1"], ["--config=/dev/null"])] == [""] * 3
+    (folder / "ib-ready.conf").write_text("")
+    for mode in "--check", "--status":
+        assert "differs from what the host recorded: no-sm: mlx5_1:1 " in far.run(mode).err
+
+
+@pytest.mark.parametrize("part", ["ib-ready.conf", "status.json", "ib-ready", "ib-ready/host", "ib-ready/judgements",
+                                  "ib-ready/seen", "class", "class/infiniband/mlx5_0", "devices"])
+def test_dump_that_lacks_a_part_is_refused(tree, dump, replay, part):
+    tree.rails(ACTIVE)
+    folder = dump()
+    subprocess.run(["rm", "-r", folder / part], check=True)
+    result = replay(folder).run("--check")
+    assert (result.code, result.out) == (2, "") and " lacks " in result.err and part in result.err
+
+
+def test_what_only_root_may_read_stays_so(tree, config, odd_host, dump):
+    (tree.pci("0000:a3:00.0") / "vpd").chmod(0o600)
+    config.write_text("[Require]\nMinPorts=1\n")
+    config.chmod(0o600)
+    folder = dump()
+    assert {path.name for path in folder.rglob("*") if not path.lstat().st_mode & 0o044} == {"vpd", "ib-ready.conf"}

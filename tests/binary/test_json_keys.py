@@ -37,3 +37,7 @@ def test_print_config(ib, config):
     config.write_text("[Gate]\nProduct=another\n")
     assert keys(ib.run("--print-config", "--json").json()) - {"schema"} == (
         names(section("`--print-config`")) - {"schema", "default"})
+
+
+def test_check_config(ib):
+    assert keys(ib.run("--check-config", "--json", "--host=n1").json()) - {"schema"} == names(section("`--check-config`"))

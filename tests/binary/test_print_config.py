@@ -20,6 +20,9 @@ Ports=guid:0x0200000000000101
 MinPorts=8
 MinRate=NDR
 FullPCIe=yes
+MinPCIe=Gen5x16
+MinFirmware=28.39.1002
+MinFirmware=20.40.1000
 MinMTU=4096
 PKey=0x8012, 0x7fff
 Interface=ib0:mtu=4092 ib1:carrier
@@ -96,12 +99,15 @@ def test_host_without_a_ready_port_is_not_pinned(ib, tree, port):
 
 @pytest.mark.parametrize("product, key", [
     ("To be filled by O.E.M.", "Host"), ("To Be Filled By O.E.M. ", "Host"), ("System Product Name", "Host"),
-    ("Default string", "Host"), ("Not Specified", "Host"), ("N/A", "Host"), ("PowerEdge R650", "Product")])
+    ("Default string", "Host"), ("Not Specified", "Host"), ("N/A", "Host"), ("PowerEdge R650", "Product"),
+    ("Virtual Machine", "Host"), ("VMware20,1", "Host"), ("KVM", "Host"), ("Standard PC (Q35 + ICH9, 2009)", "Host"),
+    ("HVM domU", "Host"), ("Google Compute Engine", "Host"), ("OpenStack Nova", "Host"), ("DGXH100", "Product")])
 def test_placeholder_is_not_pinned(ib, tree, product, key):
     tree.product(product)
     tree.rails(ACTIVE)
     lines = ib.run("--print-config", "--from-host").out.splitlines()
     assert [line.split("=")[0] for line in lines if line.startswith(("Host=", "Product="))] == [key]
+    assert ("every host of product" in lines[0] and "login nodes too" in lines[0]) == (key == "Product")
 
 
 def groups_pinned_with(ib, config, *flags):

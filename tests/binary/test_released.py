@@ -9,6 +9,7 @@ import time
 import pytest
 
 from support.metrics import samples
+from support.process import run
 from support.released import assert_kept
 from support.sysfs import ACTIVE, ARMED, DISABLED, ETHERNET, INIT, POLLING, replace, vpd
 
@@ -249,3 +250,19 @@ def test_link_history_of_version_2(sandbox, tree):
     # The first call rewrites the line, so the later ones show that nothing was lost.
     assert [ib.outcome(f"--max-flaps={most}/1h") for most in (2, 3, 2)] == ["flapping", "ready", "flapping"]
     assert [ib.outcome(f"--max-link-errors={most}/1h") for most in (19, 20)] == ["link-errors", "ready"]
+
+
+def test_dump_of_version_1(binary, tree):
+    tree.add("mlx5_0", ACTIVE)
+    line = "small-mtu: mlx5_0:1 has MTU 2048, below 4096 (0/1 ports ready)"
+    for name, text in {
+        "ib-ready.conf": "# In force for host gpu07, no product name.\n\n[Gate]\n\n[Require]\nMinMTU=4096\n",
+        "status.json": '{"schema":1,"host":"gpu07","version":"1.1.0","verdict":"not-ready","reason":"small-mtu",'
+                       f'"message":"{line}","ready_ports":0,"wanted_ports":1}}\n',
+        "ib-ready/host": "gpu07\n", "ib-ready/vpd": "", "ib-ready/links": "",
+        "ib-ready/seen": "0000:10:00.0:1/200000000000100 1 mlx5_0 0000:10:00.0 0x200000000000100 0x200000000000101\n",
+        "ib-ready/judgements": "MinMTU=4096\tmlx5_0:1\tsmall-mtu\tmlx5_0:1 has MTU 2048, below 4096\t\n",
+    }.items():
+        replace(tree.root / name, text)
+    result = run([binary, "--check", "--json", tree.flag])
+    assert (result.code, result.err, result.json()["host"], result.json()["message"]) == (1, "", "gpu07", line)

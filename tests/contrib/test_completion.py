@@ -28,8 +28,8 @@ def test_every_flag_that_the_help_names_is_offered(complete, binary):
 
 
 @pytest.mark.parametrize("words, offered", [
-    (["--che"], ["--check"]),
-    (["--check", "--min-p"], ["--min-ports="]),
+    (["--che"], ["--check", "--check-config"]),
+    (["--check", "--min-po"], ["--min-ports="]),
     (["--format", "="], ["text", "json", "nagios", "prometheus"]),
     (["--format", "=", "n"], ["nagios"]),
     (["--format", "j"], ["json"]),
@@ -49,7 +49,7 @@ def test_paths(complete, tmp_path):
 
 
 @pytest.mark.parametrize("flag", ["--format", "--infiniband", "--when", "--wait", "--min-rate", "--min-mtu",
-                                  "--min-ports"])
+                                  "--min-ports", "--min-pcie"])
 def test_every_offered_value_is_accepted(complete, binary, flags, flag):
     values = complete(flag, "=")
     assert values

@@ -150,14 +150,9 @@ private:
         if (answer.gone || slot.firmware == Slot::Firmware::fails)
             reading.fault = {Reason::unreadable, "fails"};
         else
-            reading = {slot.has_link() ? link_active : link_init,
-                       {},
-                       Rate{slot.fast ? 200000U : 100000U, ""},
-                       {},
-                       {},
-                       {},
-                       false,
-                       {{"symbol_error", slot.errors}}};
+            reading = {.link = slot.has_link() ? link_active : link_init,
+                       .rate = Rate{slot.fast ? 200000U : 100000U, ""},
+                       .counters = {{"symbol_error", slot.errors}}};
         later(begun + took, [=, this, key = job.key] {
             if (key.first == Job::Kind::ports)
                 answered_.at(index) = {sampled, slot};

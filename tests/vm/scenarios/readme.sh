@@ -26,7 +26,8 @@ test_the_first_stage_logs_a_dead_link_and_takes_nothing_out() {
 }
 
 test_the_recommended_setup_drains_and_resumes() {
-  follow README.md 'Roll out in stages' 2
+  exits 0 'node1 (1 host): no group, *0 findings in *' follow README.md 'Roll out in stages' 2
+  follow README.md 'Roll out in stages' 3
   follow README.md "$setup" 1
   block README.md "$setup" 2 >>/etc/slurm/slurm.conf
   scontrol reconfigure

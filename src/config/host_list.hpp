@@ -1,0 +1,16 @@
+// Slurm's host lists, such as gpu[001-016,033] and r[1-2]n[08-11]. A malformed list throws BadValue.
+#pragma once
+
+#include "base/text.hpp"
+
+// Splits at spaces, and at commas outside brackets.
+std::vector<std::string> host_items(std::string_view value);
+
+// These take one item.
+bool host_list_contains(std::string_view list, std::string_view name);
+// A double, since the number can be beyond any integer.
+double host_list_size(std::string_view list);
+std::vector<std::string> expand_host_list(std::string_view list);
+
+// A short list that expands to these names.
+std::string fold_hosts(const std::vector<std::string>& names);

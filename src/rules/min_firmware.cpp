@@ -1,0 +1,54 @@
+#include "model/sysfs_values.hpp"
+#include "rules/rule.hpp"
+
+namespace {
+
+class MinFirmware : public Rule {
+public:
+    // Of two versions of one family the higher counts, so that a drop-in can raise it.
+    void add(const Version& version) { least_[version.front()] = std::max(least_[version.front()], version); }
+
+    void read(PortSource& source, Reading& reading) const override { reading.firmware = source.device_file("fw_ver"); }
+
+    [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
+        const Read<std::string>& firmware = port.reading.firmware;
+        if (!firmware)
+            return unknown_value(port, "firmware", firmware.fault);
+        const std::string subject = port.name() + " has firmware " + excerpt(*firmware);
+        const auto version = parse_version(*firmware);
+        if (!version)
+            return {Reason::unsupported, subject + ", which is no version number"};
+        const auto least = least_.find(version->front());
+        if (least == least_.end())
+            return {.reason = Reason::wrong_firmware,
+                    .detail = fmt::format("{}, and MinFirmware= lists no family {}", subject, version->front()),
+                    .cure = "add a version of that family to MinFirmware=, if this model belongs here"};
+        if (*version < least->second)
+            return {Reason::wrong_firmware, fmt::format("{}, below {}", subject, fmt::join(least->second, "."))};
+        return {};
+    }
+
+private:
+    // By family.
+    std::map<uint64_t, Version> least_;
+};
+
+// The items of this list are alternatives, so they share one rule.
+void add_version(std::string_view text, Settings& /*settings*/, Group& group) {
+    const auto version = parse_version(text);
+    if (!version)
+        throw BadValue("versions such as 28.39.1002");
+    const auto as_ours = [](const std::shared_ptr<Rule>& rule) { return dynamic_cast<MinFirmware*>(rule.get()); };
+    const auto found = std::ranges::find_if(group.rules, as_ours);
+    as_ours(found != group.rules.end() ? *found : group.rules.emplace_back(std::make_shared<MinFirmware>()))
+        ->add(*version);
+}
+
+} // namespace
+
+extern const Setting min_firmware_setting = {.key = "MinFirmware",
+                                             .flag = "min-firmware",
+                                             .shape = Setting::Shape::list,
+                                             .placeholder = "VERSIONS",
+                                             .help = "Oldest firmware of each family: 28.39.1002,20.40.1000",
+                                             .apply = add_version};

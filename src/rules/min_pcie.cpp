@@ -1,0 +1,43 @@
+#include "rules/rule.hpp"
+
+namespace {
+
+// In Mb/s.
+uint64_t bandwidth_value(std::string_view text) {
+    std::string word = lower(text);
+    std::erase(word, ' ');
+    for (const unsigned megatransfers : pcie_generations)
+        for (const unsigned width : {1U, 2U, 4U, 8U, 12U, 16U, 32U})
+            if (const PcieLanes lanes{width, megatransfers}; lower(lanes.name()) == word)
+                return lanes.bandwidth();
+    throw BadValue("a generation and a width, such as Gen5x16");
+}
+
+class MinPcie : public Rule {
+public:
+    explicit MinPcie(std::string_view text) : bandwidth_(bandwidth_value(text)) {}
+
+    void read(PortSource& source, Reading& reading) const override { reading.pcie = read_pcie(source); }
+
+    [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
+        const Read<PciePath>& pcie = port.reading.pcie;
+        if (!pcie)
+            return unknown_value(port, "PCIe link", pcie.fault);
+        if (pcie->slowest.bandwidth() >= bandwidth_)
+            return {};
+        return {.reason = Reason::slow_pcie,
+                .detail = port.name() + " " + pcie->describe_slowest() + ", below " + text(),
+                .cure = pcie->slot_is_limit ? "the slot allows no more, so move the adapter or lower MinPCIe=" : ""};
+    }
+
+private:
+    uint64_t bandwidth_;
+};
+
+} // namespace
+
+extern const Setting min_pcie_setting = {.key = "MinPCIe",
+                                         .flag = "min-pcie",
+                                         .placeholder = "LINK",
+                                         .help = "Lowest PCIe bandwidth up to the root: Gen5x16",
+                                         .apply = add_rule<MinPcie>};
