@@ -299,7 +299,8 @@ root's check or the monitor more often than that. Beyond 64 entries a counter, e
 a third longer than _SPAN_.
 
 A saturated counter fails the port until *perfquery -R* resets it. If its maximum is no more than _COUNT_, it is left
-out with a warning instead. A port with no counter left is *unsupported*.
+out with a warning instead. A port with no counter left is *unsupported*, and so is one whose firmware refuses a
+counter.
 
 # SEE ALSO
 

@@ -33,11 +33,13 @@ public:
     void read_counters(const std::string& folder, const std::vector<std::string>& names, Reading& reading) {
         for (const std::string& name : names) {
             const Read<std::string> found = file(folder + name);
-            // Old kernels say "N/A (no PMA)".
+            // A refusal by the firmware is EINVAL, or on old kernels the text "N/A (no PMA)".
             if (const auto value = parse_number(found.value_or("")))
                 reading.counters.emplace(name, *value);
+            else if (found || files_.at(folder_ + folder + name).error == EINVAL)
+                reading.counter_faults[name] = {Reason::unsupported, std::string(counter_refused)};
             else
-                reading.counter_faults[name] = found ? Fault{Reason::unsupported, "it holds no number"} : found.fault;
+                reading.counter_faults[name] = found.fault;
         }
     }
 

@@ -35,7 +35,7 @@ Fault CounterLimit::counter_fault(const Port& port) const {
     for (const std::string& name : counters()) {
         if (!reading.counters.contains(name)) {
             const Fault why = reading.counter_faults.contains(name) ? reading.counter_faults.at(name) : Fault{};
-            if (why.reason != Reason::unsupported)
+            if (why.reason != Reason::unsupported || why.detail == counter_refused)
                 keep_worst(worst, unknown_value(port, name, why));
         } else if (!has_saturated(reading.counters, name)) {
             has_usable_counter = true;

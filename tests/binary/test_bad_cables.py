@@ -167,6 +167,7 @@ def test_rise_into_saturation_counts(root, tree):
 
 @pytest.mark.parametrize("flag, counter, text, outcome", [
     (FLAPS, "link_downed", None, "unreadable"), (FLAPS, "link_downed", "N/A (no PMA)", "unsupported"),
+    (ERRORS, "symbol_error", "N/A (no PMA)", "unsupported"),
     (ERRORS, "symbol_error", None, "unreadable"), (FLAPS, "symbol_error", None, "ready")])
 def test_counter_that_cannot_be_read(root, tree, flag, counter, text, outcome):
     tree.set(PORT, {f"counters/{counter}": text})

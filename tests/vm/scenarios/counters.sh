@@ -43,3 +43,14 @@ test_adapters_without_a_working_agent_show_no_figures_and_hide_nothing() {
   json_holds '[.ports[] | select(any(.counters[]; .value != null)) | [.device, .counters.symbol_error.value]]
     == [["mlx5_2", 3]]' ib-ready --counters --json
 }
+
+test_counters_that_the_firmware_refuses_drain_no_node_but_dead_firmware_does() {
+  local rule
+  add_port active mlx5_0
+  vhca refuse mlx5_0 counters 1
+  for rule in --max-flaps=2/1h --max-link-errors=10/1h; do
+    exits 3 'unsupported: mlx5_0:1 *the firmware refuses it*' ib-ready --check $rule
+  done
+  vhca fail mlx5_0 5
+  exits 1 'unreadable: *' ib-ready --check --max-flaps=2/1h
+}

@@ -56,7 +56,7 @@ int vhca_process_mad(struct ib_device *ib, int flags, u32 number, const struct i
 	u8 *data = ((struct ib_pma_mad *)out)->data;
 
 	counter_reads++;
-	if (to_vhca(ib)->error)
+	if (to_vhca(ib)->error || to_vhca(ib)->refusals[VHCA_READ_COUNTERS])
 		return IB_MAD_RESULT_FAILURE;
 	if (in->mad_hdr.attr_id == IB_PMA_CLASS_PORT_INFO)
 		memcpy(data, &info, sizeof(info));
