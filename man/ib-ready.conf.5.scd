@@ -177,7 +177,7 @@ group, which is in force if it has a setting or no other group is.
 	node drains.
 
 *MinMTU=*, *--min-mtu*
-	The port's active MTU, from 256 to 4096.
+	The port's active MTU, from 256 to 4096. It is *no-resources* while the adapter has no context left.
 
 *PKey=*, *--pkey*
 	Partitions that the port must be in, in hexadecimal with 0x. With bit 15 set, as in *0x8012*, it must be a full
@@ -194,7 +194,7 @@ group, which is in force if it has a setting or no other group is.
 	*--probe* in the job.
 
 	The caller's locked-memory limit or rdma cgroup gives *no-resources*, and being denied an open node *no-access*.
-	An adapter with no queue pair left gives *no-verbs*, even if a job took them.
+	An adapter with no context or queue pair left gives *no-verbs*, even if a job took them.
 
 	Every poll reads the file modes. The rest is tested when the link comes, during *Settle=* and before the gate
 	opens. The monitor repeats it every 10 minutes, or each minute while it fails.

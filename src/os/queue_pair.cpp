@@ -10,12 +10,6 @@
 // Longer than the adapter's retries take. An adapter that is gone or hung may never complete a request.
 constexpr Duration completion_timeout = 2s;
 
-// Tries to lock memory instead of reading the limit, which does not bind a privileged process.
-static bool may_lock(size_t bytes) {
-    void* memory = mmap(nullptr, bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_LOCKED, -1, 0);
-    return memory != MAP_FAILED && munmap(memory, bytes) == 0;
-}
-
 // Whether a cgroup of this process has used up its rdma.max for the device.
 static bool is_at_cgroup_limit(const std::string& device) {
     // Each line is like "mlx5_0 hca_handle=2 hca_object=max".
@@ -57,7 +51,7 @@ template <typename Object> Object* QueuePair::or_throw(Object* object, const std
     const int error = errno;
     if (object != nullptr)
         return object;
-    if ((error == ENOMEM || error == EPERM) && !may_lock(max_locked))
+    if ((error == ENOMEM || error == EPERM) && !may_map(max_locked, MAP_LOCKED))
         throw VerbsError(
             Reason::no_resources,
             fmt::format("cannot {}: the locked-memory limit of the caller is {} KiB; raise ulimit -l or LimitMEMLOCK=",
@@ -90,8 +84,12 @@ QueuePair::QueuePair(const Tree& tree, const Port& port, size_t bytes, uint16_t 
     region_.reset(or_throw((ibv_reg_mr)(domain_.get(), memory_.data(), memory_.size(), access), "register memory"));
 
     on_step("queues");
-    completions_.reset(
-        or_throw(ibv_create_cq(context_.get(), depth + 1, nullptr, nullptr, 0), "make a completion queue"));
+    ibv_cq* const completions = ibv_create_cq(context_.get(), depth + 1, nullptr, nullptr, 0);
+    // mlx5's provider opens a context without a doorbell page if none is left, and then gets no further than this.
+    if (completions == nullptr && errno == EINVAL)
+        throw VerbsError(Reason::no_verbs, fmt::format("cannot make a completion queue: most likely {}; {}", no_context,
+                                                       no_context_cure));
+    completions_.reset(or_throw(completions, "make a completion queue"));
     ibv_qp_init_attr wanted{};
     wanted.send_cq = wanted.recv_cq = completions_.get();
     wanted.cap = {depth, 1, 1, 1, 0};
@@ -115,6 +113,8 @@ void QueuePair::open(const Tree& tree, const Port& port, const OnStep& on_step) 
     on_step("provider");
     context_ = open_verbs(*node);
     if (const int error = errno; !context_) {
+        if (is_out_of_contexts(error))
+            throw VerbsError(Reason::no_verbs, fmt::format("cannot be opened: {}; {}", no_context, no_context_cure));
         throw_if_exhausted(error);
         if (node.fault)
             throw VerbsError(node.fault.reason, node.fault.detail);

@@ -1,6 +1,7 @@
 #include "os/verbs.hpp"
 
 #include <span>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
@@ -69,6 +70,9 @@ VerbsContext open_verbs(const std::string& node) {
     return nullptr;
 }
 
+// Drivers say ENOMEM, as does a process that is out of memory itself. An open needs far less than what is tried here.
+bool is_out_of_contexts(int error) { return error == ENOMEM && may_map(16U << 20U, 0); }
+
 VerbsPort query_verbs_port(const Tree& tree, const std::string& device, int port) {
     const auto failure = [](Reason reason, const std::string& detail) { return VerbsPort{0, false, {reason, detail}}; };
     if (!tree.is_live())
@@ -77,6 +81,9 @@ VerbsPort query_verbs_port(const Tree& tree, const std::string& device, int port
     if (!nodes.contains(device))
         return failure(Reason::unsupported, "there is no verbs node; load ib_uverbs");
     const VerbsContext context = open_verbs(nodes.at(device));
+    // A job of many ranks can take them all, which is no fault of the port.
+    if (!context && is_out_of_contexts(errno))
+        return {0, false, {Reason::no_resources, std::string(no_context), false, std::string(no_context_cure)}};
     throw_if_exhausted(context ? 0 : errno);
     if (!context && (errno == EACCES || errno == EPERM))
         return failure(Reason::no_access, "this needs read and write access to /dev/infiniband/" + nodes.at(device));
@@ -136,4 +143,9 @@ uint64_t locked_memory_limit() {
     rlimit limit{};
     getrlimit(RLIMIT_MEMLOCK, &limit);
     return limit.rlim_cur;
+}
+
+bool may_map(size_t bytes, int flags) {
+    void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
+    return memory != MAP_FAILED && munmap(memory, bytes) == 0;
 }

@@ -22,6 +22,11 @@ VerbsContext open_verbs(const std::string& node);
 
 inline constexpr std::string_view no_provider = "has no libibverbs provider: install the one that fits its driver";
 
+// Whether this errno of open_verbs() means that the adapter has no doorbell page (UAR) for another context.
+bool is_out_of_contexts(int error);
+inline constexpr std::string_view no_context = "the adapter has no context left";
+inline constexpr std::string_view no_context_cure = "see which processes hold them (rdma resource show ctx)";
+
 struct VerbsPort {
     unsigned active_mtu = 0;
     bool grh_required = false;
@@ -42,3 +47,6 @@ std::string lack_of_membership(const PkeySlot& best);
 
 // RLIMIT_MEMLOCK of this process, in bytes.
 uint64_t locked_memory_limit();
+// Whether this process could map that much more memory, with these flags of mmap. It tries instead of reading the
+// limits, which do not bind a privileged process.
+bool may_map(size_t bytes, int flags);

@@ -41,7 +41,7 @@ bool has_counter_rules(const Settings& settings) {
 Fault unknown_value(const Port& port, std::string_view what, const Fault& why) {
     if (!why)
         return {Reason::unreadable, fmt::format("{} fails a read of its {}", port.name(), what)};
-    return {why.reason, fmt::format("{} does not tell its {}: {}", port.name(), what, why.detail)};
+    return {why.reason, fmt::format("{} does not tell its {}: {}", port.name(), what, why.detail), false, why.cure};
 }
 
 Fault fabric_fault(const Port& port, const std::optional<Fault>& outcome, Reason silence, const std::string& asked) {

@@ -95,6 +95,18 @@ test_each_object_that_cannot_be_made_is_named() {
   eventually holds_no_object
 }
 
+# ENOMEM from the open, as from mlx4, and EINVAL from the first queue, as from mlx5.
+test_an_adapter_with_no_context_left_is_called_that() {
+  add_usable_port
+  vhca refuse mlx5_0 open 12
+  fails_as no-verbs 'cannot be opened: the adapter has no context left'
+  exits 3 'no-resources: mlx5_0:1 *no context left*Try: see which *' ib-ready --check --health --min-mtu=4096
+  json_holds '.verdict == "ready" and .ports[0].rate_gbps == 200' ib-ready --status --json
+  vhca refuse mlx5_0 open 0
+  vhca refuse mlx5_0 cq 22
+  fails_as no-verbs '*the adapter has no context left'
+}
+
 in_cgroup() (echo $BASHPID >"$1/cgroup.procs" && exec "${@:2}")
 
 test_the_callers_own_cgroup_limit_drains_no_node() {
