@@ -122,6 +122,10 @@ Any section may carry the next two keys, and is skipped before the merge if they
 	A file of mode 600 that holds the M\_Key as one number. The units cannot see _/root_ or _/home_. Without it,
 	m\_key in _/etc/infiniband-diags/ibdiag.conf_ is used.
 
+	Where each port has its own M\_Key, at protection level 2 or 3, no file helps: *Neighbor=* and *--links* cannot
+	work. *Reach=* works for peers that share a partition with the port. *LiveSM=* works, but takes 1 s more and
+	shows no GUID or priority, and the SM may log a wrong key for each port and run.
+
 *NodeNameMap=*, *--node-name-map* (default: /etc/rdma/ib-node-name-map)
 	Names that *--links* shows in place of node descriptions. Bad lines are skipped, with a warning.
 
@@ -214,19 +218,21 @@ group, which is in force if it has a setting or no other group is.
 	healthy link's replays, so this rule and *Settle=* leave them out.
 
 *LiveSM=*, *--live-sm* (default: no)
-	A subnet manager (SM) in MASTER state answers, and so does its SA. On a port without QP0 (a VF, a multi-plane
-	adapter) the SA alone decides. Put it in a group with *When=boot*, or an SM failover drains every node. A port sends
-	2 or 3 queries, and more during *Settle=*; while the SM is silent, a node sends about one every 6 s. See
-	docs/performance.md.
+	The SA of the subnet manager (SM) answers, which only a master's does. SMInfo must say MASTER too, if it is
+	answered: that needs QP0, which a VF or a multi-plane adapter lacks, and may need the M\_Key.
+
+	Put it in a group with *When=boot*, or an SM failover drains every node. A port sends 2 or 3 queries, and more
+	during *Settle=*; while the SM is silent, a node sends about one every 6 s. See docs/performance.md.
 
 *Reach=*, *--reach*
 	LIDs or port GUIDs that must answer; nothing needs to run there. A GUID is looked up through the SA. A reply
 	proves a route, not a shared partition. Where partitions apply, the query takes the path's key, or for a bare LID
-	the port's first.
+	the port's first. If the peer refuses that key, a query with the M\_Key follows after 1 s.
 
 	_PEER_*:mtu=4096* and _PEER_*:rate=200*, or both, judge the path by values as in *MinMTU=* and *MinRate=*, and so
 	find a narrow switch. This is the SA's word on one path; no large packet is sent. A LID with a suffix needs the
-	SA too, and so fails while the SM is away.
+	SA too, and so fails while the SM is away. An SM gives too low a rate for a speed that it does not know: OpenSM
+	knows NDR from 3.3.24 on, and not XDR.
 
 *Neighbor=*, *--neighbor*
 	What the cable must lead to: a glob on the node description, or a GUID, and optionally *[*_PORT_*]*. Trailing

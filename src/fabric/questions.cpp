@@ -39,25 +39,28 @@ public:
 
     [[nodiscard]] const MadPort& mad() const { return mad_; }
 
-    // Asks both the SM and its SA: a standby SM answers SMInfo too, and a master that is still sweeping has no SA yet.
+    // The SA decides: only a master that has finished its first sweep serves, and it wants no M_Key, as SMInfo may.
     Fault ask_sm(bool with_sm_info, SubnetManager& sm) {
-        if (with_sm_info && mad_.has_qp0()) {
-            const Time sent = now();
-            const Reply info =
-                mad_.ask({.management_class = IB_SMI_CLASS, .attribute = IB_ATTR_SMINFO, .lid = sm_lid()}, tries_);
-            if (!info.ok())
-                return {Reason::sm_silent, "gets no answer from its subnet manager"};
-            const auto state = static_cast<int>(info.field(IB_SMINFO_STATE_F));
-            sm = {info.field64(IB_SMINFO_GUID_F), state, static_cast<int>(info.field(IB_SMINFO_PRIO_F)), now() - sent};
-            if (state != sm_state_master)
-                return {Reason::sm_silent, "has a subnet manager that is " + sm_state_name(state) + ", not MASTER"};
-        }
         const Query query = sa_query(CLASS_PORT_INFO);
         const Time sent = now();
-        if (!ask_sa(query).ok())
-            return no_answer({Reason::sm_silent, "gets no answer from the SA of its subnet manager"});
-        sm.round_trip = sm.round_trip.value_or(now() - sent);
-        return {};
+        Fault fault;
+        if (ask_sa(query).ok())
+            sm.round_trip = now() - sent;
+        else
+            fault = no_answer({Reason::sm_silent, "gets no answer from the SA of its subnet manager"});
+        // SMInfo tells why the SA is silent. A wait, which has one try, spares the SM that: all nodes boot at once.
+        if (!with_sm_info || !mad_.has_qp0() || (fault && tries_ == 1))
+            return fault;
+        const Time info_sent = now();
+        const Reply info =
+            mad_.ask({.management_class = IB_SMI_CLASS, .attribute = IB_ATTR_SMINFO, .lid = sm_lid()}, 1);
+        if (!info.ok())
+            return fault ? Fault{Reason::sm_silent, "gets no answer from its subnet manager"} : fault;
+        const auto state = static_cast<int>(info.field(IB_SMINFO_STATE_F));
+        sm = {info.field64(IB_SMINFO_GUID_F), state, static_cast<int>(info.field(IB_SMINFO_PRIO_F)), now() - info_sent};
+        if (state != sm_state_master)
+            return {Reason::sm_silent, "has a subnet manager that is " + sm_state_name(state) + ", not MASTER"};
+        return fault;
     }
 
     // Pings all peers at once, so that dead peers do not use up the time of live ones.
@@ -72,11 +75,11 @@ public:
                 silent.push_back({peer, paths[peer] = *path});
             on_progress();
         }
-        // Two kinds of ping are tried: an M_Key can block NodeInfo, and partitions can block the performance agent.
+        // Partitions can block the performance agent. NodeInfo is second, as a peer reports a wrong M_Key to the SM.
         for (unsigned i = 0; i < tries_; ++i) {
+            silent = ping(silent, IB_PERFORMANCE_CLASS, on_progress);
             if (mad_.has_qp0())
                 silent = ping(silent, IB_SMI_CLASS, on_progress);
-            silent = ping(silent, IB_PERFORMANCE_CLASS, on_progress);
         }
         for (const Target& target : silent)
             outcomes[target.peer] = no_answer(cannot_reach(target.peer, "it does not answer"));

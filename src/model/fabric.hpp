@@ -21,7 +21,7 @@ IB_WIRE_FIELDS(CableEnd, description, node_guid, port_guid, type, port, lid, nam
 
 inline constexpr int sm_state_master = 3;
 
-// A port without QP0 cannot ask for SMInfo, and learns only the round trip.
+// Without an answer to SMInfo, which needs QP0 and may need an M_Key, only the round trip is known.
 struct SubnetManager {
     std::optional<uint64_t> guid;
     std::optional<int> state;

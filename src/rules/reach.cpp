@@ -54,8 +54,11 @@ private:
     [[nodiscard]] Fault judge_path(const Port& port, const Path& path) const {
         const std::string name = port.name() + " has a path to " + format_peer(peer_) + " that";
         if (path.mbps != 0 && path.mbps < mbps_)
-            return {Reason::slow_link,
-                    fmt::format("{} runs at {} Gb/s, below {} Gb/s", name, format_gbps(path.mbps), format_gbps(mbps_))};
+            return {.reason = Reason::slow_link,
+                    .detail = fmt::format("{} runs at {} Gb/s, below {} Gb/s", name, format_gbps(path.mbps),
+                                          format_gbps(mbps_)),
+                    .cure = "check each link on the way (ibtracert); an old subnet manager also gives too low a rate "
+                            "for a speed that it does not know"};
         if (path.mtu != 0 && path.mtu < mtu_)
             return {Reason::small_mtu, fmt::format("{} has MTU {}, below {}", name, path.mtu, mtu_)};
         if (path.mbps < mbps_ || path.mtu < mtu_)

@@ -3,9 +3,10 @@ import re
 import time
 
 from fabric.host import DEVICE, READY, not_ready
-from fabric.packet import SA, SM_INFO
+from fabric.packet import CLASS_PORT_INFO, SA, SM_INFO
 
 SILENT = not_ready("sm-silent", "gets no answer from its subnet manager")
+SILENT_SA = not_ready("sm-silent", "gets no answer from the SA of its subnet manager")
 
 
 def test_wait_ends_when_the_first_sm_has_come(cold_host, simulator, tap, notify):
@@ -48,7 +49,7 @@ def test_wait_ends_when_a_standby_has_taken_over(host, simulator):
     simulator.start_sm("sm2", "STANDBY", sm_priority=3, sminfo_polling_timeout=500, polling_retry_number=2)
     simulator.kill_sm("sm1")
     with host.start("--live-sm=yes", "--json") as wait:
-        wait.await_err(SILENT[1])
+        wait.await_err(SILENT_SA[1])
         simulator.await_master("sm2")
         host.refresh()
         result = wait.finish()
@@ -58,7 +59,7 @@ def test_wait_ends_when_a_standby_has_taken_over(host, simulator):
 
 def test_a_master_whose_sa_is_silent_is_not_enough(host, tap):
     tap.loses = lambda request: request.management_class == SA
-    assert host.check("--live-sm=yes") == not_ready("sm-silent", "gets no answer from the SA of its subnet manager")
+    assert host.check("--live-sm=yes") == SILENT_SA
 
 
 def test_an_sm_killed_during_settle_holds_the_gate(host, simulator, notify):
@@ -88,4 +89,4 @@ def test_monitor_tells_of_an_sm_that_dies(host, simulator):
 def test_one_lost_packet_does_not_fail_a_check(host, tap):
     tap.loses = lambda request: len(tap.sent) == 1
     assert host.check("--live-sm=yes") == READY
-    assert [packet.attribute for packet in tap.sent[:2]] == [SM_INFO, SM_INFO]
+    assert [packet.attribute for packet in tap.sent] == [CLASS_PORT_INFO, CLASS_PORT_INFO, SM_INFO]

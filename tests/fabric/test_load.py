@@ -32,13 +32,13 @@ def test_by_default_umad_is_not_even_opened(host, tap):
 @pytest.mark.parametrize("flags", [["--check"], [], ["--settle=2s"]], ids=["check", "wait", "settle"])
 def test_an_answering_sm_gets_at_most_three_queries(host, tap, flags):
     assert host.run("--live-sm=yes", *flags).code == 0
-    assert tap.kinds()[:2] == [(LID_ROUTED, SM_INFO), (SA, CLASS_PORT_INFO)]
+    assert tap.kinds()[:2] == [(SA, CLASS_PORT_INFO), (LID_ROUTED, SM_INFO)]
     assert len(tap.sent) <= 3
 
 
 def test_settle_asks_the_sm_every_two_seconds(host, tap):
     assert host.run("--live-sm=yes", "--settle=5s").code == 0
-    assert tap.kinds()[0] == (LID_ROUTED, SM_INFO) and 3 <= tap.kinds().count((SA, CLASS_PORT_INFO)) <= 4
+    assert tap.kinds().count((LID_ROUTED, SM_INFO)) == 1 and 3 <= tap.kinds().count((SA, CLASS_PORT_INFO)) <= 4
 
 
 def test_groups_share_their_queries(host, tap):

@@ -41,6 +41,13 @@ def test_without_the_key_the_fault_suggests_one(host):
     assert result.code == 1 and "may want an M_Key" in result.out
 
 
+@pytest.mark.parametrize("mode", [["--check"], ["--timeout=0"], ["--settle=3s", "--timeout=15s"]], ids=" ".join)
+def test_without_the_key_the_sa_decides_and_the_sm_logs_one_wrong_key(host, tap, mode):
+    result = host.run("--live-sm=yes", "--json", *mode)
+    assert (result.code, result.json()["ports"][0]["sm"]["state"]) == (0, None)
+    assert sum(packet.uses_qp0 for packet in tap.sent) == 1
+
+
 def test_key_from_ibdiag_conf(host, with_etc, key_file):
     wrapper = with_etc({"infiniband-diags/ibdiag.conf": f"#m_key=0x00\nCA=mlx5_0\nm_key={KEY:#x}\n"})
     assert host.run("--links", wrapper=wrapper).code == 0

@@ -69,13 +69,14 @@ def test_dead_peers_leave_time_for_live_ones(host, simulator, tap):
     assert first_pings == [101, 102, simulator.lid("node3")]
 
 
-def test_peers_behind_an_unknown_m_key_answer(host, simulator, tap):
+def test_peers_behind_an_unknown_m_key_answer_and_get_no_wrong_key(host, simulator, tap):
     tap.loses = lambda request: request.uses_qp0
     assert host.check("--reach=" + ",".join(str(simulator.lid(node)) for node in ("node2", "node3", "sm2"))) == READY
+    assert [packet for packet in tap.sent if packet.uses_qp0] == []
 
 
 def test_one_lost_packet_does_not_fail_a_peer_in_another_partition(host, simulator, tap):
-    tap.loses = lambda request: len(tap.sent) == 1 or request.management_class == PERFORMANCE
+    tap.loses = lambda request: len(tap.sent) == 2 or request.management_class == PERFORMANCE
     assert host.check(f"--reach={simulator.lid('node3')}") == READY
 
 
@@ -96,6 +97,7 @@ def test_the_path_is_held_to_the_suffixes(host, simulator, tap, kind):
         1, f"small-mtu: {path} has MTU 2048, below 4096 (0/1 ports ready)")
     assert host.check(f"--reach={peer}:rate=200") == (
         1, f"slow-link: {path} runs at 100 Gb/s, below 200 Gb/s (0/1 ports ready)")
+    assert "old subnet manager" in host.run("--check", "--json", f"--reach={peer}:rate=200").json()["advice"]
 
 
 def test_a_rate_from_the_future_is_no_pass(host, simulator, tap):
