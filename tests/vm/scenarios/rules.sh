@@ -67,6 +67,7 @@ test_MinRate() {
   gate_opens
 }
 
+# shellcheck disable=SC2317 # the recipe calls these stand-ins
 test_the_fleet_recipe_shows_each_MTU() {
   add_port active mlx5_0
   add_port active mlx5_1
