@@ -43,16 +43,16 @@ groups:
           description: Run journalctl -t ib-ready on the node. MaxFlaps= keeps such a node drained.
 
       - alert: InfiniBandPortLost
-        # A port that was never ready may have no cable.
+        # By number, since a port that was never ready may have no cable, and a lost adapter has no series.
         expr: |
-          ib_ready_port_ready == 0 and max_over_time(ib_ready_port_ready[1w]) == 1
-          and on (cluster, job, instance) ib_ready_verdict{verdict="ready"} == 1
+          max_over_time(ib_ready_ports_ready[1w]) - ib_ready_ports_ready > 0
+          and ignoring (verdict) ib_ready_verdict{verdict="ready"} == 1
         for: 5m
         labels:
           severity: warning
         annotations:
-          summary: '{{ $labels.instance }} still takes jobs, but {{ $labels.device }}:{{ $labels.port }} is not ready'
-          description: Run ib-ready --status on the node. If jobs need that port, raise MinPorts=.
+          summary: '{{ $labels.instance }} still takes jobs, but has lost {{ $value }} of its InfiniBand ports'
+          description: Run ib-ready --status on the node. If jobs need every port, raise MinPorts=.
 
       # The versions that over half of a board's adapters run.
       - record: board:infiniband_firmware:majority
@@ -77,20 +77,25 @@ groups:
           (node_infiniband_rate_bytes_per_second and node_infiniband_state_id == 4 and ib_ready_port_ready) * 8
             * on (cluster, job, instance, device) group_left (board_id) node_infiniband_info
 
+      # If over half of a board's ports have one rate, that is the median.
+      - record: board:infiniband_rate:median
+        expr: quantile by (cluster, job, board_id) (0.5, port:infiniband_rate:bits)
+
       - alert: InfiniBandRateDiffers
-        # The median is the rate of most ports, if most have one rate. Storage ports may be slower on all nodes.
+        # The last part leaves out a rate that is usual for the device's name, as on the storage ports of all nodes.
         expr: |
-          port:infiniband_rate:bits != on (cluster, job, board_id) group_left
-            quantile by (cluster, job, board_id) (0.5, port:infiniband_rate:bits)
+          port:infiniband_rate:bits != on (cluster, job, board_id) group_left board:infiniband_rate:median
+          and on (cluster, job, board_id) avg by (cluster, job, board_id)
+            (port:infiniband_rate:bits == bool on (cluster, job, board_id) group_left board:infiniband_rate:median) > 0.5
           unless port:infiniband_rate:bits == on (cluster, job, board_id, device, port) group_left ()
             (quantile by (cluster, job, board_id, device, port) (0.5, port:infiniband_rate:bits)
              and count by (cluster, job, board_id, device, port) (port:infiniband_rate:bits) >= 3)
         for: 15m
         labels:
-          severity: warning
+          severity: info
         annotations:
           summary: '{{ $labels.device }}:{{ $labels.port }} of {{ $labels.instance }} runs at {{ $value | humanize }}b/s'
-          description: Most ports of board {{ $labels.board_id }} run at another rate. Check the cable.
+          description: Most ports of board {{ $labels.board_id }} run at another rate. Unless that is meant, check the cable.
 
       - alert: InfiniBandSlowBringUp
         # The metric keeps its value until the next boot, so the alert is limited to the first hour of uptime.

@@ -105,12 +105,13 @@ ib-ready --print-config --config=new.conf --host=gpu007
 
 *--check-config* [*--host*=_LIST_] [*--product*=_NAME_]
 	Look for mistakes in the settings files, on any machine. Each finding has its file and line: a *Host=* that looks
-	mistyped, an interface named as a port, more *MinPorts=* than *Ports=* names, *Settle=* beyond *Timeout=*, rules
-	under *InfiniBand=off*, and a section that undoes *Unmatched=fail*. The status is 1 if there is a finding.
+	mistyped, a key set twice in a section, an interface named as a port, more *MinPorts=* than *Ports=* names, *Settle=*
+	beyond *Timeout=*, *InfiniBand=off* for all hosts, and a section that undoes *Unmatched=fail*. The status is 1 if
+	there is a finding.
 
-	With a Slurm host list of up to 100,000 names, it shows which groups each set of hosts gets, and hosts that
-	would be *no-rules* are a finding. Sections with *Product=* then apply only if *--product* matches, so run it
-	once for each product.
+	With a Slurm host list of up to 100,000 names, it shows which groups each set of hosts gets, and which sections are
+	for none of them. Hosts that would be *no-rules*, or that a *Host=* misses only by leading zeros, are a finding.
+	The hosts are taken to be of *--product*, or of none, so run it once for each product.
 
 *--print-config* [*--from-host*] [*--cabling*]
 	Print the settings in force and the origin of each. The first comments name skipped sections, and rules that

@@ -66,8 +66,8 @@ An unknown key or a bad value is an error, with status 2, even in a section for 
 script and the NHC check then go by the last good settings of this boot, or else the defaults. They may drain a node by
 those, but do not resume it.
 
-A _selector_ names ports, not their interfaces: *mlx5_0*, *mlx5_0:1*, *mlx5_\**, *pci:0000:1a:00.0*, *pci:0000:1a:00.0:2*
-(port 2), *pci:0000:1a:\**, or *guid:0x0002c90300001234* (a port or node GUID). Prefer PCI addresses:
+A _selector_ names ports, not their interfaces: *mlx5_0*, *mlx5_0:1*, *mlx5_\**, *pci:0000:1a:00.0*,
+*pci:0000:1a:00.0:2* (port 2), *pci:0000:1a:\**, or *guid:0x0002c90300001234* (a port or node GUID). Prefer PCI addresses:
 udev may rename devices, and only an address matches an adapter without a driver.
 
 Any section may carry the next two keys, and is skipped before the merge if they do not match. There is no negation.
@@ -168,8 +168,8 @@ group, which is in force if it has a setting or no other group is.
 
 *FullPCIe=*, *--full-pcie* (default: no)
 	The adapter's PCIe link has its full width and speed, and no link up to the root has less bandwidth. The slowest
-	is named; bridges that report no link are passed over. Where the host is slower by design, or a VM makes its
-	bridges up, use *MinPCIe=* instead.
+	is named; bridges that report no link are passed over. Where the host is slower by design, use *MinPCIe=*
+	instead. Leave both off where a VM makes its bridges up.
 
 *MinPCIe=*, *--min-pcie*
 	A generation and a width, such as *Gen5x16*. Each link from the adapter up to the root must have that bandwidth,

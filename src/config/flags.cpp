@@ -30,13 +30,13 @@ static void add_host_list(std::string text, std::set<std::string>& names) {
     const std::vector<std::string> items = host_items(lower(text));
     if (items.empty() || std::ranges::any_of(items, [](const std::string& item) { return item.starts_with('.'); }))
         throw BadValue("a host list, such as gpu[001-016,033]");
-    auto count = static_cast<double>(names.size());
     for (const std::string& item : items) {
         const std::string list = item.substr(0, item.find('.'));
-        if ((count += host_list_size(list)) > most_hosts)
+        const bool fits = host_list_size(list) <= most_hosts;
+        if (fits)
+            std::ranges::move(expand_host_list(list), std::inserter(names, names.end()));
+        if (!fits || names.size() > most_hosts)
             throw BadValue(fmt::format("at most {} hosts", most_hosts));
-        for (const std::string& name : expand_host_list(list))
-            names.insert(name);
     }
 }
 

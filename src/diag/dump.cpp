@@ -64,9 +64,11 @@ Look look_to_the_end(Session& session, const Settings& settings, const std::stri
 }
 
 void write_settings(const Session& session, const Settings& settings, const std::string& path) {
-    const bool is_private = std::ranges::any_of(session.sections, [](const Section& section) {
-        return is_private_file(section.origin.substr(0, section.origin.rfind(':')));
-    });
+    // An error may quote a private file.
+    const bool is_private =
+        !settings.error.empty() || std::ranges::any_of(session.sections, [](const Section& section) {
+            return is_private_file(section.origin.substr(0, section.origin.rfind(':')));
+        });
     write_dump_file(
         path,
         config_preamble(settings, settings.error.empty() ? std::vector<std::string>() : std::vector{settings.error}) +
@@ -108,7 +110,7 @@ int run_dump(Session& session) try {
     write_dump_file(folder + dump::judgements, judgements_text(settings, look.snapshot));
     write_settings(session, settings, folder + dump::settings);
     const std::string status = verdict_json(look.snapshot, look.assessment);
-    write_dump_file(folder + dump::status, status);
+    write_dump_file(folder + dump::status, status, !settings.error.empty());
     write_dump_file(folder + dump::host, session.host.short_name + "\n");
     write_dump_file(folder + dump::contents, fmt::format("{}\n", fmt::join(files_of_dump(folder), "\n")));
     return session.print(session.options.format == Format::json

@@ -1,6 +1,7 @@
 // --print-config --from-host: a drop-in that pins what a healthy host has now.
 #include "diag/diag.hpp"
 #include "model/sysfs_values.hpp"
+#include "rules/rule.hpp"
 
 // A glob that matches `text`. Firmware may report any bytes, so those that a settings file cannot hold become '?'.
 static std::string literal_glob(const std::string& text) {
@@ -40,6 +41,9 @@ static std::string preamble(const Snapshot& snapshot, const HostIdentity& host, 
     for (const Port& port : snapshot.ports)
         if (const Fault fault = port.fabric.verbs_outcome.value_or(Fault{}))
             text += fmt::format("# Without Verbs=yes: {}\n", printable(fault.detail));
+    for (const Port& port : snapshot.ports)
+        if (const Fault fault = port.details.pcie.fault; port.is_up() && fault.reason == Reason::unreadable)
+            text += fmt::format("# Without MinPCIe=: {}\n", printable(unknown_value(port, "PCIe link", fault).detail));
     for (const PendingAdapter& adapter : snapshot.pending)
         text += fmt::format("# Left out: {}\n", printable(adapter.fault.detail));
     return text;

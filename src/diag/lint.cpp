@@ -78,11 +78,7 @@ std::string header_of(const Group& group) { return Section{SectionKind::require,
 } // namespace
 
 std::vector<Flaw> flaws_of(const Settings& settings, const Snapshot& snapshot) {
-    const std::vector<Group> groups = settings.all_groups();
     std::vector<Flaw> flaws;
-    if (settings.infiniband == Expectation::off && std::ranges::any_of(groups, has_requirements))
-        flaws.push_back({origin_of(settings.origins, "InfiniBand"),
-                         "no rule is judged, since InfiniBand=off passes the host as no-infiniband"});
     if (settings.unmatched_fails && !settings.unconditional_section.empty())
         flaws.push_back({origin_of(settings.origins, "Unmatched"),
                          "Unmatched=fail can fail no host, since the section at " + settings.unconditional_section +
@@ -91,7 +87,7 @@ std::vector<Flaw> flaws_of(const Settings& settings, const Snapshot& snapshot) {
         flaws.push_back({origin_of(settings.origins, "Settle"), cannot_settle_text});
     if (const std::string interface = named_interface(settings.ignore, snapshot.ports); !interface.empty())
         flaws.push_back({origin_of(settings.origins, "Ignore"), "Ignore= takes ports, but " + interface});
-    for (const Group& group : groups) {
+    for (const Group& group : settings.all_groups()) {
         if (const std::string flaw = too_few_selectors(group, ports_of(group, snapshot)); !flaw.empty())
             flaws.push_back({origin_of(group.origins, "MinPorts"), header_of(group) + " " + flaw});
         if (const std::string interface = named_interface(group.ports, snapshot.ports); !interface.empty())
@@ -106,10 +102,11 @@ std::vector<std::string> lint(const Settings& settings, const Snapshot& snapshot
     for (const Flaw& flaw : flaws_of(settings, snapshot))
         notes.push_back(flaw.text);
     const std::vector<Group> groups = settings.all_groups();
-    if (settings.infiniband != Expectation::off && std::ranges::any_of(groups, has_requirements) &&
-        assess(snapshot, settings).verdict == Verdict::no_infiniband)
+    if (std::ranges::any_of(groups, has_requirements) && assess(snapshot, settings).verdict == Verdict::no_infiniband)
         notes.emplace_back(
-            "no rule is judged, since this host passes as no-infiniband; InfiniBand=required would fail it");
+            settings.infiniband == Expectation::off
+                ? "no rule is judged, since InfiniBand=off passes the host as no-infiniband"
+                : "no rule is judged, since this host passes as no-infiniband; InfiniBand=required would fail it");
     if (settings.unmatched_fails && !settings.has_rules)
         notes.emplace_back("no [Require] section is in force, so Unmatched=fail fails this host if it has InfiniBand");
     if (!settings.warnings.empty())

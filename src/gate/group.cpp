@@ -135,7 +135,12 @@ Fault empty_group_fault(const Absentees& absent, const Snapshot& snapshot) {
     return {Reason::no_adapter, "this host has no InfiniBand port" + (uncounted.empty() ? "" : ": " + uncounted)};
 }
 
-Fault too_few_fault(const std::vector<Member>& members, size_t wanted) {
+Fault too_few_fault(const std::vector<Member>& members, const Absentees& absent, size_t wanted) {
+    if (!absent.unmatched.empty()) {
+        Fault fault = absent.unmatched.front().fault;
+        fault.reason = Reason::too_few_ports;
+        return fault;
+    }
     std::vector<std::string> names;
     names.reserve(members.size());
     for (const Member& member : members)
@@ -180,7 +185,7 @@ void judge_group(const Group& group, std::vector<Member> members, const Snapshot
     else if (!group.min_ports)
         result.fault = deciding_fault(everyone, result.wanted_ports);
     else if (absent.pending.empty() && members.size() < result.wanted_ports)
-        result.fault = too_few_fault(members, result.wanted_ports);
+        result.fault = too_few_fault(members, absent, result.wanted_ports);
     else
         result.fault = deciding_fault(members, result.wanted_ports);
 

@@ -36,7 +36,7 @@ public:
             // A refusal by the firmware is EINVAL, or on old kernels the text "N/A (no PMA)".
             if (const auto value = parse_number(found.value_or("")))
                 reading.counters.emplace(name, *value);
-            else if (found || files_.at(folder_ + folder + name).error == EINVAL)
+            else if (found || files_.at(fmt::format("{}{}{}", folder_, folder, name)).error == EINVAL)
                 reading.counter_faults[name] = {Reason::unsupported, std::string(counter_refused)};
             else
                 reading.counter_faults[name] = found.fault;

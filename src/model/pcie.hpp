@@ -27,7 +27,7 @@ struct PciePath {
     PcieLanes slowest;
     // The address of the bridge that has the slowest link. Empty if none is slower than the adapter's own.
     std::string bridge{};
-    // Some bridge could carry no more than the slowest link does, so nothing has trained badly.
+    // Some link could carry no more than the slowest does, so nothing has trained badly.
     bool slot_is_limit = false;
 
     // These give words that follow the port's name. shortfall() is "" if the adapter gets all that it can take.

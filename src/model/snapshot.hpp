@@ -66,7 +66,7 @@ struct Reading {
     Read<std::vector<Netdev>> netdevs;
     // Such as "uverbs0". The fault is set as well if ordinary users may not open the node.
     Read<std::string> verbs_node;
-    // The rest is for --status alone.
+    // The rest is only ever shown.
     std::string board_id;
     // The same for all functions of one card.
     std::optional<uint64_t> system_guid;

@@ -81,7 +81,7 @@ VerbsPort query_verbs_port(const Tree& tree, const std::string& device, int port
     if (!nodes.contains(device))
         return failure(Reason::unsupported, "there is no verbs node; load ib_uverbs");
     const VerbsContext context = open_verbs(nodes.at(device));
-    // A job of many ranks can take them all, which is no fault of the port.
+    // A job of many ranks can take them all, which says nothing about the MTU.
     if (!context && is_out_of_contexts(errno))
         return {0, false, {Reason::no_resources, std::string(no_context), false, std::string(no_context_cure)}};
     throw_if_exhausted(context ? 0 : errno);

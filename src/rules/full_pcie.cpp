@@ -58,8 +58,12 @@ Read<PciePath> read_pcie(PortSource& source) {
             std::tie(path.slowest, path.bridge) = std::pair(link, bridge);
         // A bridge's capacity only words the message, so a failed read of it is no fault.
         Fault ignored;
-        if (const uint64_t most = read_lanes(source, up + "max", ignored).bandwidth(); most > 0)
-            capacity = std::min(capacity, most);
+        PcieLanes most = read_lanes(source, up + "max", ignored);
+        // The adapter's link has the lesser width and the lesser speed of its two ends.
+        if (up == "../")
+            most = {std::min(most.width, path.best.width), std::min(most.megatransfers, path.best.megatransfers)};
+        if (most.bandwidth() > 0)
+            capacity = std::min(capacity, most.bandwidth());
     }
     path.slot_is_limit = capacity <= path.slowest.bandwidth();
     return fault.reason == Reason::unreadable ? Read<PciePath>(fault) : path;

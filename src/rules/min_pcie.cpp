@@ -27,7 +27,9 @@ public:
             return {};
         return {.reason = Reason::slow_pcie,
                 .detail = port.name() + " " + pcie->describe_slowest() + ", below " + text(),
-                .cure = pcie->slot_is_limit ? "the slot allows no more, so move the adapter or lower MinPCIe=" : ""};
+                .cure = pcie->slot_is_limit || pcie->best.bandwidth() < bandwidth_
+                            ? "the adapter or its slot allows no more, so change those or lower MinPCIe="
+                            : ""};
     }
 
 private:

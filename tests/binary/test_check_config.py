@@ -36,23 +36,41 @@ def test_hosts_that_a_list_without_padding_misses_are_a_finding(ib, config):
     config.write_text(FLEET.replace("0001-", "1-"))
     result = ib.run("--check-config", "--host=cn[0001-1900]")
     assert result.code == 1 and f"{config}:2: Unmatched=fail gives no-rules on cn[0001-0999]," in result.out
-    assert ib.run("--check-config", "--host=cn[0001-1900]", "--unmatched=pass").code == 0
+    assert ib.run("--check-config", "--host=other", "--unmatched=pass").code == 0
+
+
+@pytest.mark.parametrize("item, hosts, missed", [
+    ("cn[1-1900]", "cn[0001-2000]", "cn[0001-0999]"), ("cn[001-004]", "cn[0001-0009]", "cn[0001-0004]"),
+    ("r[01-02]n[01-10]", "r[1-2]n[01-10]", "r[1-2]n[01-10]"), ("CN7", "cn007", "cn007"),
+    ("cn[001-100]", "cn[001-200]", None), ("cn01*", "cn[0100-1100]", None), ("cn100", "cn[1,10,1000]", None)])
+def test_leading_zeros_are_a_finding_without_unmatched_too(ib, config, item, hosts, missed):
+    config.write_text(f"[Require a]\nHost={item}\n")
+    assert ib.run("--check-config", "--json", f"--host={hosts}").json()["findings"] == (
+        [f"{config}:1: Host= of [Require a] misses {missed} only by leading zeros"] if missed else [])
+
+
+def test_sections_that_are_for_none_of_the_hosts_are_named(ib, config):
+    config.write_text("[Require a]\nProduct=DGX H100\n[Require b]\nHost=gpu1-gpu4\n[Require c]\nHost=gpu*\n")
+    result = ib.run("--check-config", "--host=gpu[1-4]", "--product=DGXH100")
+    assert result.code == 0 and (f"\nFor none of these hosts: [Require a] at {config}:1 (Product=DGX H100), "
+                                 f"[Require b] at {config}:3 (Host=gpu1-gpu4)\n") in result.out
 
 
 def test_the_product_is_never_that_of_this_machine(ib, tree, config):
     tree.product("DGX H100")
     config.write_text("[Gate]\nUnmatched=fail\n[Require rails]\nProduct=DGX*\nHost=gpu*\n")
     assert sets(ib, "--host=gpu1") == {"gpu1": "no-rules"}
-    assert "give --product" in ib.run("--check-config", "--host=gpu1").out
+    assert "only under --product" in ib.run("--check-config", "--host=gpu1").out
     assert sets(ib, "--host=gpu1,login1", "--product=DGX H100") == {"gpu1": ["rails"], "login1": "no-rules"}
 
 
 @pytest.mark.parametrize("hosts", [[], ["--host=gpu01"]], ids=["alone", "with hosts"])
 @pytest.mark.parametrize("text, line, finding", [
     ("[Require a]\nHost=gpu*\n[Gate]\nUnmatched=fail\n[Require]\nMinRate=HDR", 4, "can fail no host"),
-    ("[Gate]\nUnmatched=fail", 2, "no [Require] section"),
     ("[Require a]\nHost=gpu*\nPorts=mlx5_0 mlx5_1\nMinPorts=3", 4, "names only 2"),
     ("[Require a]\nHost=gpu*\nWhen=boot\nPorts=ib1", 4, "ib1 looks like a network interface"),
+    ("[Require a]\nProduct=other\nPorts=ib1", 3, "ib1 looks like a network interface"),
+    ("[Require a]\nHost=gpu*\nMinPorts=8\nHost=cn*\nMinPorts=1", 5, "MinPorts= is set twice"),
     ("[Gate]\nIgnore=ib[12]", 2, "looks like a network interface"),
     ("\n[Require a]\nHost=other[001-O64]", 2, "mistyped host list"),
     ("[Gate]\nTimeout=10\n[Gate]\nHost=gpu*\nSettle=10", 5, "not shorter than Timeout="),
@@ -65,6 +83,11 @@ def test_findings_have_their_file_and_line(ib, config, hosts, text, line, findin
     assert result.code == 1 and found.startswith(f"{config}:{line}: ") and finding in found
 
 
+def test_unmatched_without_any_group_is_a_finding(ib, config):
+    config.write_text("[Gate]\nUnmatched=fail\n")
+    assert ib.run("--check-config").out.startswith(f"{config}:2: Unmatched=fail fails every host")
+
+
 def test_a_glob_that_slurm_reads_as_one_of_the_hosts(ib, config):
     config.write_text("[Require a]\nHost=node[12]\n")
     assert "so it misses node12" in ib.run("--check-config", "--host=node[1-20]").out
@@ -72,15 +95,17 @@ def test_a_glob_that_slurm_reads_as_one_of_the_hosts(ib, config):
 
 
 def test_sections_for_different_hosts_are_not_held_against_each_other(ib, config):
-    config.write_text("[Require a]\nHost=a*\nPorts=ibp24s0\nMinRate=HDR\n[Require a]\nProduct=B\nMinPorts=8\n")
+    config.write_text("[Require a]\nHost=a*\nPorts=ibp24s0\nMinRate=HDR\n[Require a]\nProduct=B\nMinPorts=8\n"
+                      "[Require]\nMinRate=HDR\n[Gate]\nHost=login*\nInfiniBand=off\n")
     assert ib.run("--check-config").out == "0 findings in 1 file\n"
 
 
-def test_no_port_is_read_and_a_rescue_boot_hides_no_file(sandbox, tree):
+def test_no_port_is_read_and_a_rescue_boot_hides_no_file(sandbox, tree, opens):
     tree.add("ibrail0", ACTIVE)
-    tree.stall("ibrail0")
+    state = opens(tree.port("ibrail0") / "state")
     sandbox.write("/etc/ib-ready.conf", "[Require]\nMinRate=HDR\n")
     assert sandbox.cli().run("--check-config", env={"SYSTEMD_PROC_CMDLINE": "ib_ready.typo=1"}).code == 0
+    assert state.count() == 0
     sandbox.write("/etc/ib-ready.conf.d/a.conf", "[Gate]\nTimeuot=1\n")
     result = sandbox.cli(sysfs=False).run("--check-config", env={"SYSTEMD_PROC_CMDLINE": "ib_ready.infiniband=off"})
     assert result.code == 2 and "a.conf:2: " in result.err
@@ -96,7 +121,7 @@ def test_a_bad_list_is_refused_at_once(ib, hosts, error):
 
 
 def test_a_list_may_repeat_hosts_as_sinfo_does(ib):
-    assert sets(ib, "--host=" + "n[1-40000]\n" * 2 + "n7") == {"n[1-40000]": []}
+    assert sets(ib, "--host=" + "n[1-60000]\n" * 2 + "n7") == {"n[1-60000]": []}
 
 
 def test_100000_hosts_with_a_section_for_each_rack(ib, config):

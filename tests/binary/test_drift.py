@@ -44,6 +44,7 @@ def test_bad_values(ib, flag):
 @pytest.mark.parametrize("adapter, bridges, pointer", [
     (pcie(16, 16), [pcie(16, 16, 16, 16)], "Gen4x16"),
     (pcie(16, 64, 16, 64), [pcie(16, 32), pcie(16, 64, 16, 64)], "Gen5x16"),
+    (pcie(8, 16, 16, 16), [pcie(8, 16, 8, 32)], "Gen4x8"),
     (pcie(8, 16), [pcie(8, 16, 16, 16)], None), (pcie(16, 16), [pcie(16, 16)], None), (pcie(16, 16), [], None),
 ])
 def test_full_pcie_points_to_min_pcie_only_where_the_slot_is_the_limit(ib, tree, adapter, bridges, pointer):
@@ -64,6 +65,16 @@ def test_a_pinned_host_passes_in_a_slow_slot_and_its_twin_at_x8_fails(ib, tree, 
     write(tree.pci(ROOT_PORT), pcie(8, 32))
     assert f"slow-pcie: mlx5_0:1 is behind PCIe x8 at 32 GT/s at bridge {ROOT_PORT}, below MinPCIe=Gen5x16" in (
         ib.check()["message"])
+
+
+def test_an_adapter_at_its_best_is_not_told_to_be_reseated(ib, tree):
+    plug(tree, pcie(16, 16, 16, 16))
+    assert "allows no more" in ib.check("--min-pcie=Gen5x16")["advice"]
+
+
+def test_a_pin_says_why_it_lacks_pcie(ib, tree):
+    plug(tree, pcie(16, 32), {**pcie(16, 32), "current_link_width": None})
+    assert "# Without MinPCIe=: mlx5_0:1 does not tell" in ib.run("--print-config", "--from-host").out
 
 
 @pytest.mark.parametrize("firmware, line", [

@@ -40,4 +40,5 @@ def test_print_config(ib, config):
 
 
 def test_check_config(ib):
-    assert keys(ib.run("--check-config", "--json", "--host=n1").json()) - {"schema"} == names(section("`--check-config`"))
+    report = ib.run("--check-config", "--json", "--host=n1").json()
+    assert keys(report) - {"schema"} == names(section("`--check-config`"))

@@ -76,7 +76,7 @@ def test_pinned_host_fails_with_a_worse_rail(ib, tree, pinned, port, reason):
 def test_pin_holds_for_its_product_alone(ib, tree, pinned):
     tree.unplug("mlx5_1")
     report = ib.check()
-    assert report["reason"] == "too-few-ports" and "0000:11:00.0" in report["message"]
+    assert report["message"].startswith("too-few-ports: pci:0000:11:00.0 matches no InfiniBand port; group ")
     tree.product("Box [rev. 2] XL")
     assert ib.outcome() == "ready"
 

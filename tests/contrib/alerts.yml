@@ -108,23 +108,22 @@ tests:
               description: Run journalctl -t ib-ready on the node. MaxFlaps= keeps such a node drained.
       - {alertname: InfiniBandUnstable, eval_time: 50m}
 
-  - name: a port dies on a ready node, beside an uncabled one; another node is not ready anyway
+  - name: a ready node loses a port for a while; another is not ready anyway
     interval: 1m
     input_series:
       - {series: 'ib_ready_verdict{instance="a", verdict="ready"}', values: 1x20}
-      - {series: 'ib_ready_port_ready{instance="a", device="mlx5_1", port="1"}', values: 1 0x10 1x9}
-      - {series: 'ib_ready_port_ready{instance="a", device="uncabled", port="1"}', values: 0x20}
+      - {series: 'ib_ready_ports_ready{instance="a"}', values: 8 7x10 8x9}
       - {series: 'ib_ready_verdict{instance="out", verdict="ready"}', values: 1 0x19}
-      - {series: 'ib_ready_port_ready{instance="out", device="mlx5_1", port="1"}', values: 1 0x19}
+      - {series: 'ib_ready_ports_ready{instance="out"}', values: 8 7x19}
     alert_rule_test:
       - {alertname: InfiniBandPortLost, eval_time: 5m}
       - alertname: InfiniBandPortLost
         eval_time: 6m
         exp_alerts:
-          - exp_labels: {instance: a, device: mlx5_1, port: 1, severity: warning}
+          - exp_labels: {instance: a, severity: warning}
             exp_annotations:
-              summary: a still takes jobs, but mlx5_1:1 is not ready
-              description: Run ib-ready --status on the node. If jobs need that port, raise MinPorts=.
+              summary: a still takes jobs, but has lost 1 of its InfiniBand ports
+              description: Run ib-ready --status on the node. If jobs need every port, raise MinPorts=.
       - {alertname: InfiniBandPortLost, eval_time: 13m}
 
   - name: firmware is compared within a board, and only where there is a majority

@@ -29,10 +29,12 @@ def test_of_a_fleets_rates_only_that_of_the_bad_cable_is_an_alert(contrib, tmp_p
 
     ports = [(node, f"rail{n}", 200 if (node, n) == ("b", 1) else 400) for node in "abc" for n in range(4)]
     ports += [(node, "storage", 200) for node in "abc"]
-    ports += [("old", "rail0", 100, "Y"), ("a", "uncabled", 10, "X", 1), ("a", "ethernet", 100, "X", 4, False)]
-    alert = {"exp_labels": {"instance": "b", "device": "rail1", "port": "1", "board_id": "X", "severity": "warning"},
+    ports += [("old1", "rail0", 100, "Y"), ("old2", "rail0", 50, "Y")]
+    ports += [("a", "uncabled", 10, "X", 1), ("a", "ethernet", 100, "X", 4, False)]
+    alert = {"exp_labels": {"instance": "b", "device": "rail1", "port": "1", "board_id": "X", "severity": "info"},
              "exp_annotations": {"summary": "rail1:1 of b runs at 200Gb/s",
-                                 "description": "Most ports of board X run at another rate. Check the cable."}}
+                                 "description": "Most ports of board X run at another rate. "
+                                                "Unless that is meant, check the cable."}}
     test = {"interval": "1m", "input_series": [one for port in ports for one in series(*port)],
             "alert_rule_test": [{"alertname": "InfiniBandRateDiffers", "eval_time": "17m", "exp_alerts": [alert]}]}
     path = tmp_path / "rates.yml"
