@@ -13,8 +13,8 @@ ib-ready-diag - list cables and counters, test the data path, or record a host
 
 # DESCRIPTION
 
-These modes take the options of *ib-ready*(8), but for *--host* and *--product*. The first three run as long as they make progress, or until
-*--timeout*, and *--ports* narrows their list.
+These modes take the options of *ib-ready*(8), but for *--host* and *--product*. The first three run as long as they
+make progress, or until *--timeout*, and *--ports* narrows their list.
 
 # LINKS
 

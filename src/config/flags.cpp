@@ -23,7 +23,6 @@ static std::string name_value(std::string_view text) {
 }
 
 static void add_host_list(std::string text, std::set<std::string>& names) {
-    constexpr size_t most_hosts = 100'000;
     // sinfo prints a line for each partition.
     std::ranges::replace_if(
         text, [](char letter) { return letter == '\r' || letter == '\n'; }, ' ');

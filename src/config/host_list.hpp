@@ -3,6 +3,9 @@
 
 #include "base/text.hpp"
 
+// The most names that are expanded.
+inline constexpr size_t most_hosts = 100'000;
+
 // Splits at spaces, and at commas outside brackets.
 std::vector<std::string> host_items(std::string_view value);
 

@@ -28,7 +28,7 @@ Outcome outcome_of(const Settings& settings) {
     return outcome;
 }
 
-// "cn[001-064]" becomes "cn[1-64]".
+// "r01n007" becomes "r1n7".
 std::string unpadded(const std::string& text) {
     std::string result;
     for (size_t at = 0; at < text.size(); ++at)
@@ -37,61 +37,37 @@ std::string unpadded(const std::string& text) {
     return result;
 }
 
+// The names that Slurm would read in an item of Host=. None for most globs, or if there are too many.
+std::vector<std::string> names_in(const std::string& item) try {
+    return host_list_size(item) <= most_hosts ? expand_host_list(lower(item)) : std::vector<std::string>();
+} catch (const BadValue&) {
+    return {};
+}
+
 class ConfigCheck {
 public:
-    explicit ConfigCheck(std::vector<Section> sections) : sections_(std::move(sections)) {
+    ConfigCheck(std::vector<Section> sections, const std::set<std::string>& names, const std::string& product)
+        : sections_(std::move(sections)), names_(names) {
+        for (const std::string& name : names)
+            by_unpadded_[unpadded(name)].push_back(name);
         for (size_t index = 0; index < sections_.size(); ++index) {
             const Section& section = sections_[index];
             const bool is_for_all = section.hosts.empty() && section.products.empty();
             (is_for_all ? common_ : by_condition_[{section.hosts, section.products}]).push_back(index);
-        }
-    }
-
-    // It is not known here which conditions hold together, so each is tried alone.
-    void judge_sections() {
-        for (const Section& section : sections_) {
             add_host_warnings(section, "any");
             find_repeated_key(section);
         }
-        const Settings plain = judge({});
+        if (names.empty())
+            judge({});
+        judge_hosts(product);
+
+        const Settings plain = settings_for({});
         const bool has_groups = std::ranges::any_of(sections_, &Section::is_group);
-        if (plain.infiniband == Expectation::off && has_groups)
+        if (plain.infiniband == Expectation::off && has_groups && !is_ever_on_)
             add_finding(plain.origins.at("InfiniBand"), "InfiniBand=off is for all hosts, so no rule is judged");
         if (const std::string origin = outcome_of(plain).unmatched_at; !origin.empty() && !has_groups)
             add_finding(origin,
                         "Unmatched=fail fails every host that has InfiniBand, since there is no [Require] section");
-        for (const auto& [condition, indexes] : by_condition_)
-            judge({&indexes});
-    }
-
-    void judge_hosts(const std::set<std::string>& names, const std::string& product) {
-        for (const std::string& name : names)
-            by_unpadded_[*unpadded_names_.insert(unpadded(name)).first].push_back(name);
-        std::map<std::string, Met> met_by_host;
-        for (const auto& [condition, indexes] : by_condition_) {
-            const Section& first = sections_[indexes.front()];
-            std::set<std::string> meeting;
-            if (is_for_product(first, product)) {
-                meeting = first.hosts.empty() ? names : hosts_meeting(first.hosts, names);
-                find_missed_hosts(first, names, meeting);
-            }
-            for (const std::string& name : meeting)
-                met_by_host[name].push_back(&indexes);
-            if (meeting.empty())
-                unused.push_back(
-                    SkippedSection{first.header(), first.origin, unmet_condition(first, {*names.begin(), product})}
-                        .text());
-        }
-        // Hosts that meet the same conditions are judged once.
-        std::map<Met, std::vector<std::string>> alike;
-        for (const std::string& name : names)
-            alike[met_by_host[name]].push_back(name);
-        for (const auto& [met, some] : alike)
-            append(hosts[outcome_of(judge(met))], some);
-        for (const auto& [outcome, some] : hosts)
-            if (!outcome.unmatched_at.empty())
-                add_finding(outcome.unmatched_at, "Unmatched=fail gives no-rules on " + fold_hosts(some) +
-                                                      ", since no [Require] section matches");
     }
 
     [[nodiscard]] bool has_products() const {
@@ -99,7 +75,7 @@ public:
     }
 
     std::map<Outcome, std::vector<std::string>> hosts;
-    // The first section of each condition that no host of the list meets.
+    // The sections that are for no host of the list.
     std::vector<std::string> unused;
     // Each starts with its file and line.
     std::vector<std::string> findings;
@@ -107,6 +83,43 @@ public:
 private:
     // The sections of each condition that a host meets.
     using Met = std::vector<const std::vector<size_t>*>;
+
+    void judge_hosts(const std::string& product) {
+        std::map<std::string, Met> met_by_host;
+        for (const auto& [condition, indexes] : by_condition_)
+            for (const std::string& name : hosts_for(indexes, product))
+                met_by_host[name].push_back(&indexes);
+        // Hosts that meet the same conditions are judged once.
+        std::map<Met, std::vector<std::string>> alike;
+        for (const std::string& name : names_)
+            alike[met_by_host[name]].push_back(name);
+        for (const auto& [met, some] : alike)
+            append(hosts[judge(met)], some);
+        for (const auto& [outcome, some] : hosts)
+            if (!outcome.unmatched_at.empty())
+                add_finding(outcome.unmatched_at, "Unmatched=fail gives no-rules on " + fold_hosts(some) +
+                                                      ", since no [Require] section matches");
+    }
+
+    // The hosts that meet the condition of these sections. If none does, the sections are judged by themselves.
+    std::set<std::string> hosts_for(const std::vector<size_t>& indexes, const std::string& product) {
+        const Section& first = sections_[indexes.front()];
+        const bool has_product = is_for_product(first, product);
+        std::set<std::string> meeting;
+        if (has_product && !names_.empty()) {
+            meeting = first.hosts.empty() ? names_ : hosts_meeting(first.hosts, names_);
+            find_missed_hosts(first, meeting);
+        }
+        if (!meeting.empty())
+            return meeting;
+        judge({&indexes});
+        const std::string unmet =
+            has_product ? "Host=" + join(first.hosts, " ") : "Product=" + join(first.products, " or ");
+        if (!names_.empty())
+            for (const size_t index : indexes)
+                unused.push_back(SkippedSection{sections_[index].header(), sections_[index].origin, unmet}.text());
+        return {};
+    }
 
     void add_finding(const std::string& finding) {
         if (found_.insert(finding).second)
@@ -128,26 +141,32 @@ private:
     }
 
     // Hosts that an item of Host= misses only by its brackets, as node[12] does node12, or by leading zeros.
-    void find_missed_hosts(const Section& section, const std::set<std::string>& names,
-                           const std::set<std::string>& meeting) {
-        std::vector<std::string> items;
+    void find_missed_hosts(const Section& section, const std::set<std::string>& meeting) {
+        std::set<std::string> missed;
         for (const std::string& item : section.hosts) {
-            if (const std::string name = lower(join(split(item, "[]"), ""));
-                item.ends_with(']') && names.contains(name))
-                add_host_warnings(section, name);
-            if (item.find_first_of("*?") == std::string::npos)
-                items.push_back(unpadded(item));
+            for (const std::string& name : names_in(item)) {
+                if (names_.contains(name) && !meeting.contains(name))
+                    add_host_warnings(section, name);
+                if (const auto twins = by_unpadded_.find(unpadded(name));
+                    !names_.contains(name) && twins != by_unpadded_.end())
+                    std::ranges::copy_if(twins->second, std::inserter(missed, missed.end()),
+                                         [&](const std::string& twin) { return !meeting.contains(twin); });
+            }
         }
-        std::vector<std::string> missed;
-        for (const std::string& key : hosts_meeting(items, unpadded_names_))
-            std::ranges::copy_if(by_unpadded_.at(key), std::back_inserter(missed),
-                                 [&](const std::string& name) { return !meeting.contains(name); });
         if (!missed.empty())
-            add_finding(section.origin,
-                        "Host= of " + section.header() + " misses " + fold_hosts(missed) + " only by leading zeros");
+            add_finding(section.origin, "Host= of " + section.header() + " misses " +
+                                            fold_hosts({missed.begin(), missed.end()}) + " only by leading zeros");
     }
 
-    Settings judge(const Met& met) {
+    Outcome judge(const Met& met) {
+        const Settings settings = settings_for(met);
+        for (const Flaw& flaw : flaws_of(settings, {}))
+            add_finding(flaw.origin, flaw.text);
+        is_ever_on_ |= settings.infiniband != Expectation::off;
+        return outcome_of(settings);
+    }
+
+    [[nodiscard]] Settings settings_for(const Met& met) const {
         std::vector<size_t> indexes = common_;
         for (const std::vector<size_t>* some : met)
             append(indexes, *some);
@@ -160,20 +179,17 @@ private:
                 section.hosts = {"*"};
             section.products.clear();
         }
-        Settings settings = make_settings(sections, {"any", ""}, When::always);
-        for (const Flaw& flaw : flaws_of(settings, {}))
-            add_finding(flaw.origin, flaw.text);
-        return settings;
+        return make_settings(sections, {"any", ""}, When::always);
     }
 
     std::vector<Section> sections_;
+    const std::set<std::string>& names_;
     // Indexes of the sections that are for all hosts, and of the others by their Host= and Product=.
     std::vector<size_t> common_;
     std::map<std::array<std::vector<std::string>, 2>, std::vector<size_t>> by_condition_;
-    // The hosts of the list, without leading zeros.
-    std::set<std::string> unpadded_names_;
     std::map<std::string, std::vector<std::string>> by_unpadded_;
     std::set<std::string> found_;
+    bool is_ever_on_ = false;
 };
 
 std::string describe(const Outcome& outcome) {
@@ -221,10 +237,7 @@ std::string check_json(const ConfigCheck& check) {
 int run_check_config(Session& session) {
     const Options& options = session.options;
     const std::vector<SettingsFile> files = read_settings_files(options);
-    ConfigCheck check(load_sections(files, options));
-    check.judge_sections();
-    if (!options.host_list.empty())
-        check.judge_hosts(options.host_list, options.product.value_or(""));
+    const ConfigCheck check(load_sections(files, options), options.host_list, options.product.value_or(""));
     const int status =
         session.print(options.format == Format::json ? check_json(check) : check_text(check, options, files.size()));
     return check.findings.empty() ? status : exit_status::not_ready;

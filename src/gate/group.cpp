@@ -136,7 +136,8 @@ Fault empty_group_fault(const Absentees& absent, const Snapshot& snapshot) {
 }
 
 Fault too_few_fault(const std::vector<Member>& members, const Absentees& absent, size_t wanted) {
-    if (!absent.unmatched.empty()) {
+    // A wildcard may match nothing on a healthy host too.
+    if (!absent.unmatched.empty() && !has_wildcard(absent.unmatched.front().name)) {
         Fault fault = absent.unmatched.front().fault;
         fault.reason = Reason::too_few_ports;
         return fault;

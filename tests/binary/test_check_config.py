@@ -42,6 +42,8 @@ def test_hosts_that_a_list_without_padding_misses_are_a_finding(ib, config):
 @pytest.mark.parametrize("item, hosts, missed", [
     ("cn[1-1900]", "cn[0001-2000]", "cn[0001-0999]"), ("cn[001-004]", "cn[0001-0009]", "cn[0001-0004]"),
     ("r[01-02]n[01-10]", "r[1-2]n[01-10]", "r[1-2]n[01-10]"), ("CN7", "cn007", "cn007"),
+    ("node0[1-4]", "node[001-004]", "node[001-004]"), ("node1[01-16]", "node[1-200]", None),
+    ("gpu[1-4]", "gpu[1-4],gpu[01-16]", None), ("n[ab]", "na", None),
     ("cn[001-100]", "cn[001-200]", None), ("cn01*", "cn[0100-1100]", None), ("cn100", "cn[1,10,1000]", None)])
 def test_leading_zeros_are_a_finding_without_unmatched_too(ib, config, item, hosts, missed):
     config.write_text(f"[Require a]\nHost={item}\n")
@@ -50,10 +52,10 @@ def test_leading_zeros_are_a_finding_without_unmatched_too(ib, config, item, hos
 
 
 def test_sections_that_are_for_none_of_the_hosts_are_named(ib, config):
-    config.write_text("[Require a]\nProduct=DGX H100\n[Require b]\nHost=gpu1-gpu4\n[Require c]\nHost=gpu*\n")
+    config.write_text("[Require a]\nProduct=DGX H100\nHost=gpu4\n[Require b]\nHost=gpu1-gpu4\n[Require c]\nHost=gpu*\n")
     result = ib.run("--check-config", "--host=gpu[1-4]", "--product=DGXH100")
-    assert result.code == 0 and (f"\nFor none of these hosts: [Require a] at {config}:1 (Product=DGX H100), "
-                                 f"[Require b] at {config}:3 (Host=gpu1-gpu4)\n") in result.out
+    assert result.code == 0 and (f"\nFor none of these hosts: [Require b] at {config}:4 (Host=gpu1-gpu4), "
+                                 f"[Require a] at {config}:1 (Product=DGX H100)\n") in result.out
 
 
 def test_the_product_is_never_that_of_this_machine(ib, tree, config):
@@ -89,7 +91,8 @@ def test_unmatched_without_any_group_is_a_finding(ib, config):
 
 
 def test_a_glob_that_slurm_reads_as_one_of_the_hosts(ib, config):
-    config.write_text("[Require a]\nHost=node[12]\n")
+    config.write_text("[Require a]\nHost=node[12] r[12]n1\n")
+    assert "so it misses r12n1" in ib.run("--check-config", "--host=r12n1").out
     assert "so it misses node12" in ib.run("--check-config", "--host=node[1-20]").out
     assert ib.run("--check-config", "--host=node[1-9]").code == 0
 
@@ -98,6 +101,14 @@ def test_sections_for_different_hosts_are_not_held_against_each_other(ib, config
     config.write_text("[Require a]\nHost=a*\nPorts=ibp24s0\nMinRate=HDR\n[Require a]\nProduct=B\nMinPorts=8\n"
                       "[Require]\nMinRate=HDR\n[Gate]\nHost=login*\nInfiniBand=off\n")
     assert ib.run("--check-config").out == "0 findings in 1 file\n"
+
+
+@pytest.mark.parametrize("text", [
+    "[Require a]\nHost=gpu*\nPorts=mlx5_0\n[Require a]\nHost=gpu[01-08]\nPorts=mlx5_1\nMinPorts=2",
+    "[Gate]\nInfiniBand=off\n[Gate]\nHost=gpu*\nInfiniBand=required\n[Require a]\nHost=gpu*"])
+def test_layers_are_judged_as_the_hosts_merge_them(ib, config, text):
+    config.write_text(text + "\n")
+    assert ib.run("--check-config", "--json", "--host=cn1,gpu[01-16]").json()["findings"] == []
 
 
 def test_no_port_is_read_and_a_rescue_boot_hides_no_file(sandbox, tree, opens):

@@ -204,3 +204,8 @@ def test_rule_that_cannot_be_judged_is_never_a_pass(ib, tree, notify, rule):
 def test_the_device_comes_straight_after_the_reason(ib, tree, files, flag, start):
     tree.rails({**ACTIVE, **files})
     assert ib.run("--check", flag).out.startswith(start)
+
+
+def test_too_few_ports_are_not_blamed_on_a_wildcard_for_other_hosts(ib, tree):
+    tree.rails(ACTIVE)
+    assert "1 of 2 ports are present: mlx5_0:1" in ib.check("--ports=mlx5_*,ibp*", "--min-ports=2")["message"]
