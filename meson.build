@@ -1,5 +1,5 @@
 project('ib-ready', 'cpp',
-  version: '1.1.0',
+  version: '1.2.0',
   license: 'MIT',
   meson_version: '>=0.56',
   default_options: ['cpp_std=c++2a', 'buildtype=release', 'optimization=2', 'warning_level=2', 'b_pie=true',
