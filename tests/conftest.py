@@ -7,23 +7,40 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
+from support import qemu  # noqa: E402
 from support.notify import NotifySocket  # noqa: E402
 from support.sysfs import Tree  # noqa: E402
 
 
 def pytest_addoption(parser):
     parser.addoption("--portable", action="store_true", help="test the packages of tools/package --portable")
+    parser.addoption("--arm", type=int, choices=[4096, 65536], metavar="PAGE_SIZE",
+                     help="the program or package is for Arm: run it under qemu-user, with pages of that size")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "no_sanitizer: cannot run on a build with ASan, or not in time")
+    config.addinivalue_line("markers", "no_qemu(reason): cannot run under qemu-user")
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if config.getoption("--arm") and (marker := item.get_closest_marker("no_qemu")):
+            item.add_marker(pytest.mark.skip(f"{item.originalname}: {marker.args[0]}"))
 
 
 @pytest.fixture(scope="session")
-def binary():
+def runnable(request, tmp_path_factory):
+    """Gives a path that runs a program on this host."""
+    page_size = request.config.getoption("--arm")
+    return lambda program: qemu.wrap(program, page_size, tmp_path_factory.mktemp("qemu")) if page_size else program
+
+
+@pytest.fixture(scope="session")
+def binary(runnable):
     path = Path(os.environ.get("IB_READY", Path(__file__).parents[1] / "build/main/src/ib-ready")).absolute()
     assert os.access(path, os.X_OK), f"{path} is missing: build it, or set IB_READY"
-    return path
+    return runnable(path)
 
 
 @pytest.fixture(autouse=True)

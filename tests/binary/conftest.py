@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from support import qemu
 from support.cli import Cli
 from support.opens import Opens
 from support.sandbox import Sandbox, privilege_to_mount
@@ -82,17 +83,20 @@ def fill(closing):
 
 
 @pytest.fixture(scope="session")
-def slow_library(tmp_path_factory):
+def slow_library(request, tmp_path_factory):
     library = tmp_path_factory.mktemp("preload") / "slow.so"
-    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, Path(__file__).parents[1] / "support/slow.c", "-ldl"],
+    compiler = qemu.c_compiler() if request.config.getoption("--arm") else "cc"
+    subprocess.run([compiler, "-shared", "-fPIC", "-o", library, Path(__file__).parents[1] / "support/slow.c", "-ldl"],
                    check=True)
     return library
 
 
 @pytest.fixture
-def preload(slow_library, monkeypatch):
+def preload(request, slow_library, monkeypatch):
     """The environment that loads support/slow.c. ASan would refuse to be loaded second."""
     monkeypatch.setenv("ASAN_OPTIONS", f"{os.environ['ASAN_OPTIONS']}:verify_asan_link_order=0")
+    if request.config.getoption("--arm"):
+        return {"QEMU_SET_ENV": f"LD_PRELOAD={slow_library}"}
     return {"LD_PRELOAD": str(slow_library)}
 
 

@@ -16,6 +16,8 @@ from support.waiting import until
 
 LOADER_FAILED = 127
 
+limits_processes = pytest.mark.no_qemu("QEMU's own threads count against the limit on processes")
+
 
 @pytest.fixture(autouse=True)
 def healthy_host(tree):
@@ -38,6 +40,7 @@ def with_room_for(ib, alone, closing, no_leak_check):
     return lambda children: closing(Cli([*alone, "prlimit", f"--nproc={1 + children}:", *ib.command]))
 
 
+@limits_processes
 @pytest.mark.parametrize("mode", ["--check", "--status", "--timeout=0", "--timeout=500ms"])
 def test_failed_fork(with_room_for, notify, mode):
     result = with_room_for(0).run("--timeout=500ms", mode, env=notify.env)
@@ -45,6 +48,7 @@ def test_failed_fork(with_room_for, notify, mode):
     assert any(line.startswith("no-resources: ") for line in result.out.splitlines())
 
 
+@limits_processes
 def test_failed_fork_in_each_format(with_room_for):
     ib = with_room_for(0)
     assert ib.check("--timeout=1s")["reason"] == "no-resources"
@@ -53,11 +57,13 @@ def test_failed_fork_in_each_format(with_room_for):
     assert prometheus.code == 3 and samples(prometheus.out)['ib_ready_reason{reason="no-resources"}'] == 1
 
 
+@limits_processes
 @pytest.mark.parametrize("children", [1, 2])
 def test_few_children_are_enough_to_check_slow_ports(with_room_for, slow, children):
     assert with_room_for(children).run("--check", "--min-ports=all", env=slow(220)).out == "ready: 4/4 ports\n"
 
 
+@limits_processes
 @pytest.mark.parametrize("children, milliseconds, mode, reason", [
     (1, 800, "--timeout=1s", "no-resources"), (1, 800, "--timeout=3s", "no-resources"),
     (1, 800, "--timeout=5s", "settling"), (1, 3000, "--check", "no-resources"), (2, 3000, "--check", "no-resources")])
@@ -66,6 +72,7 @@ def test_slow_ports_that_lack_children_are_not_blamed(with_room_for, slow, child
     assert first_word(result.out.strip(), result.code) == reason
 
 
+@limits_processes
 def test_ports_that_are_read_in_turns_pass_only_once_they_are_up_together(with_room_for, tree, notify, opens, slow):
     tree.set("mlx5_3", INIT)
     first, second = (opens(tree.port(name) / "state") for name in ("mlx5_0", "mlx5_1"))
@@ -80,6 +87,7 @@ def test_ports_that_are_read_in_turns_pass_only_once_they_are_up_together(with_r
     assert wait.finish().code == 0
 
 
+@limits_processes
 def test_monitor_that_lacks_children_says_so(with_room_for, tree, notify, slow):
     for number in range(4, 8):
         tree.add(f"mlx5_{number}", ACTIVE)
@@ -87,6 +95,7 @@ def test_monitor_that_lacks_children_says_so(with_room_for, tree, notify, slow):
     notify.await_status("no-resources: ")
 
 
+@limits_processes
 def test_wait_goes_on_through_failed_forks(with_room_for, alone, notify):
     wait = with_room_for(0).start(env=notify.env)
     notify.await_status("no-resources: ")
@@ -95,6 +104,7 @@ def test_wait_goes_on_through_failed_forks(with_room_for, alone, notify):
 
 
 @pytest.mark.no_sanitizer
+@pytest.mark.no_qemu("the limit on the address space binds QEMU itself")
 @pytest.mark.parametrize("mode", ["--check", "--check --json", "--timeout=0"])
 def test_lack_of_memory(ib, mode):
     def look(limit):

@@ -14,6 +14,8 @@ def output(*command, **options):
 
 @pytest.fixture(scope="session")
 def portable(request):
+    if request.config.getoption("--arm"):
+        return ["--portable", "--arch=aarch64"]
     return ["--portable"] if request.config.getoption("--portable") else []
 
 

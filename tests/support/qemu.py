@@ -1,0 +1,26 @@
+"""Runs an Arm program under qemu-user, with no binfmt handler."""
+import shlex
+import subprocess
+from pathlib import Path
+
+TOOLS = Path(__file__).parents[2] / "tools"
+
+
+def tool(name: str, *arguments: str) -> str:
+    return subprocess.check_output([TOOLS / name, *arguments], text=True).strip()
+
+
+def c_compiler() -> str:
+    return tool("toolchain", "aarch64", "printenv", "CC")
+
+
+def wrap(program: Path, page_size: int, folder: Path) -> Path:
+    """A script in `folder` that becomes the program, with the same process ID."""
+    # With pointer authentication, as on Grace, but by a cipher that is quick to emulate.
+    command = ["qemu-aarch64", "-cpu", "max,pauth-impdef=on", "-p", str(page_size), "-L", tool("arm-libraries"),
+               str(program)]
+    script = folder / program.name
+    # Not dash, which cannot read a script under the limits on descriptors that some tests set.
+    script.write_text(f'#!/bin/bash\nexec {shlex.join(command)} "$@"\n')
+    script.chmod(0o755)
+    return script
