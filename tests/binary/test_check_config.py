@@ -135,6 +135,7 @@ def test_a_list_may_repeat_hosts_as_sinfo_does(ib):
     assert sets(ib, "--host=" + "n[1-60000]\n" * 2 + "n7") == {"n[1-60000]": []}
 
 
+@pytest.mark.no_qemu("its bound on time is for native code")
 def test_100000_hosts_with_a_section_for_each_rack(ib, config):
     racks = [f"[Require rails]\nHost={f'r{n}n*' if n % 2 else f'r{n}n[001-100]'}\nMinPorts=8\n" for n in range(1, 1000)]
     config.write_text("[Gate]\nUnmatched=fail\n" + "".join(racks))

@@ -88,6 +88,7 @@ def test_other_long_values(refuses, settings, flags):
 
 @pytest.mark.parametrize("kind", COUNTS)
 @pytest.mark.no_sanitizer
+@pytest.mark.no_qemu("its bound on time is for native code")
 def test_most_of_a_kind(judges, kind):
     limit, settings = COUNTS[kind]
     judges(settings(limit))
@@ -95,6 +96,7 @@ def test_most_of_a_kind(judges, kind):
 
 @pytest.mark.parametrize("kind", COUNTS)
 @pytest.mark.no_sanitizer
+@pytest.mark.no_qemu("its bound on time is for native code")
 def test_one_too_many(refuses, kind):
     limit, settings = COUNTS[kind]
     refuses(limit, settings(limit + 1))

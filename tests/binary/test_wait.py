@@ -46,6 +46,7 @@ def test_only_changes_are_told(ib, tree, notify, opens):
     looks = opens(tree.port("mlx5_0") / "state")
     wait = ib.start(env=notify.env)
     wait.await_err("no-sm: ")
+    notify.await_status("no-sm: ")
     before = wait.err, notify.lines()
     looks.await_more()
     assert (wait.err, notify.lines()) == before
