@@ -8,6 +8,7 @@ foreach script : ['follow-monitor', 'hold', 'retry']
   configure_file(input: script + '.in', output: script, configuration: paths, install_dir: paths['libexecdir'],
                  install_mode: 'rwxr-xr-x')
 endforeach
+install_data('leftovers', install_dir: paths['libexecdir'], install_mode: 'rwxr-xr-x')
 install_data('slurmd-strict.conf', 'slurmd-wait.conf', 'storage.conf', install_dir: pkgdatadir)
 custom_target('ib-ready.catalog', input: 'ib-ready.catalog.in', output: 'ib-ready.catalog',
               command: [print_reasons, 'catalog', '@INPUT@'], capture: true,

@@ -49,7 +49,7 @@ def unpacked(request, tmp_path_factory):
 def calls(tmp_path):
     """Runs a maintainer script with nothing on its PATH but stand-ins, and returns their calls."""
     log = tmp_path / "calls"
-    for name in ("systemctl", "deb-systemd-helper", "deb-systemd-invoke", "hold"):
+    for name in ("systemctl", "deb-systemd-helper", "deb-systemd-invoke", "hold", "leftovers"):
         # The helper knows of no unit that an earlier install enabled.
         (tmp_path / name).write_text(f'#!/bin/sh\necho {name} "$@" >>{log}\n[ "$1" != debian-installed ]\n')
         os.chmod(tmp_path / name, 0o755)

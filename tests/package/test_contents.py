@@ -14,9 +14,9 @@ FILES = """
 usr/lib/systemd/catalog/ib-ready.catalog
 usr/share/bash-completion/completions/ib-ready
 usr/share/ib-ready/storage.conf
-usr/share/man/man5/ib-ready.conf.5*
-usr/share/man/man8/ib-ready.8*
-usr/share/man/man8/ib-ready-diag.8*
+usr/share/man/man5/ib-ready.conf.5.gz
+usr/share/man/man8/ib-ready.8.gz
+usr/share/man/man8/ib-ready-diag.8.gz
 """.split()
 
 
@@ -29,8 +29,7 @@ def test_the_files_are_in_place(unpacked):
 def test_the_manual_and_the_catalog_explain_each_reason(unpacked):
     reasons = configparser.ConfigParser(interpolation=None)
     reasons.read_string((TESTS.parent / "src/model/reasons.ini").read_text())
-    [page] = unpacked.glob("usr/share/man/man8/ib-ready.8*")
-    manual = gzip.decompress(page.read_bytes()).decode() if page.suffix == ".gz" else page.read_text()
+    manual = gzip.decompress((unpacked / "usr/share/man/man8/ib-ready.8.gz").read_bytes()).decode()
     catalog = (unpacked / "usr/lib/systemd/catalog/ib-ready.catalog").read_text()
     for code in reasons.sections():
         assert f"\n\\fB{code}\\fR\n" in manual.replace("\\-", "-")

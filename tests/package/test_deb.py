@@ -43,4 +43,4 @@ def test_a_removal_stops_only_what_waits_or_watches(deb, calls):
     assert actions(calls, deb, ["prerm", "remove"], ["postrm", "remove"]) == [
         "deb-systemd-invoke stop ib-ready-slurm.service ib-ready-monitor.service ib-ready-retry.service "
         "ib-ready-strict@*",
-        "deb-systemd-invoke reset-failed ib-ready.service"]
+        "deb-systemd-invoke reset-failed ib-ready.service", "leftovers"]

@@ -1,5 +1,6 @@
 """A scriptlet's argument is the number of versions that will be installed afterwards."""
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -47,4 +48,24 @@ def test_an_upgrade_restarts_only_what_watches(query, calls):
 def test_a_removal_stops_only_what_waits_or_watches(query, calls):
     assert calls(query("%{PREUN}"), "0") + calls(query("%{POSTUN}"), "0") == [
         f"systemctl --no-reload disable {GATE} {MONITOR} {SLURM}",
-        f"systemctl stop {SLURM} {MONITOR} ib-ready-retry.service ib-ready-strict@*", f"systemctl reset-failed {GATE}"]
+        f"systemctl stop {SLURM} {MONITOR} ib-ready-retry.service ib-ready-strict@*", f"systemctl reset-failed {GATE}",
+        "leftovers", "systemctl daemon-reload"]
+
+
+def test_it_builds_without_scdoc(tmp_path):
+    """With an empty program, to save the compile."""
+    tree, programs = tmp_path / "tree", tmp_path / "bin"
+    shutil.copytree(Path(__file__).parents[2], tree, ignore=shutil.ignore_patterns("build", ".*"))
+    (tree / "src/meson.build").write_text("executable('ib-ready', '../tests/bench/empty.cpp', install: true)")
+    (tree / "tests/meson.build").write_text("")
+    programs.mkdir()
+    for program in Path("/usr/bin").iterdir():
+        if program.name != "scdoc":
+            (programs / program.name).symlink_to(program)
+    built = run([tree / "tools/package", "rpm"], {"PATH": str(programs)}, timeout=300)
+    assert built.code == 0, built.err
+    query = ["rpm", f"--dbpath={tmp_path}/db", "--query", "--package"]
+    files = run([*query, "--list", built.out.strip()]).out
+    assert "/usr/bin/ib-ready\n" in files and "/man/" not in files
+    needs = run([*query, "--requires", *tree.glob("build/packages/*.src.rpm")]).out
+    assert "meson" in needs and "scdoc" not in needs
