@@ -1,0 +1,99 @@
+# shellcheck shell=bash
+# Debian's dnf upgrades, removes and installs the portable RPM on a Slurm node that booted with release 1.1.0.
+# kernel: 6.1
+# disk: platforms
+# product: dnf
+# cmdline: lsm=yama
+
+# Debian's rpm keeps its database in $HOME.
+dnf() { HOME=/root command dnf --assumeyes --releasever=9 --disablerepo='*' "$@"; }
+
+before_boot() {
+  dnf install /lab/base.rpm /lab/released.rpm
+  printf '%s\n' '[Gate]' Timeout=10min >>/etc/ib-ready.conf
+  systemctl --quiet enable ib-ready-monitor
+  enable_slurm strict
+  printf '%s\n' HealthCheckProgram=/usr/share/ib-ready/slurm-health-check HealthCheckInterval=10 >>/etc/slurm/slurm.conf
+  add_port active mlx5_0
+}
+
+kept() {
+  cat /etc/ib-ready.conf /run/ib-ready/boot
+  property slurmd MainPID
+  property ib-ready InvocationID
+}
+
+drop_in='ib-ready: the drop-in /etc/systemd/system/slurmd.service.d/slurmd-strict.conf remains'
+drain='ib-ready: node1 stays drained.* scontrol update NodeName=node1 State=UNDRAIN'
+
+# removes PATTERN COMMAND...: the command prints that, stops all of ours, and leaves slurmd free to restart.
+removes() {
+  local pid
+  pid=$(property slurmd MainPID)
+  # As on a node where slurmd has not started since the drop-in was linked.
+  rm -rf /run/ib-ready/allowed
+  exits 0 "$@"
+  prints '' find /usr/bin /usr/libexec /usr/share -maxdepth 1 -name ib-ready
+  prints '' pgrep -f 'ib-ready|follow-monitor'
+  prints "$pid" property slurmd MainPID
+  restart_slurmd
+}
+
+test_an_upgrade_under_a_job_restarts_only_the_monitor() {
+  local before
+  start_job
+  prints 'ib-ready 1.1.0' ib-ready --version
+  before=$(kept)
+  dnf upgrade /lab/ib-ready.rpm
+  not prints 'ib-ready 1.1.0' ib-ready --version
+  diff <(echo "$before") <(kept)
+  prints /usr/bin/ib-ready readlink "/proc/$(property ib-ready-monitor MainPID)/exe"
+  prints $'enabled\nenabled\ndisabled' systemctl is-enabled ib-ready ib-ready-monitor ib-ready-slurm
+  node_is allocated
+}
+
+test_a_removal_tells_of_the_drop_in_and_the_drain_and_the_job_goes_on() {
+  systemctl enable --now ib-ready-slurm
+  link_down mlx5_0
+  eventually node_is draining
+  removes "*$drop_in*$drain*" dnf remove ib-ready
+  prints '*/slurmd-strict.conf' find /etc/systemd/system -xtype l -lname '*ib-ready*' -printf '%p'
+  prints '' find /etc/systemd/system -name 'ib-ready*'
+  job_ends_well
+  link_active mlx5_0
+  scontrol update NodeName=node1 State=UNDRAIN
+  job_runs
+}
+
+test_an_install_enables_the_gate_and_starts_nothing() {
+  # It has outlived the removal.
+  systemctl stop ib-ready
+  dnf install /lab/ib-ready.rpm
+  # On EL, systemd's file triggers do this.
+  systemctl daemon-reload
+  prints $'enabled\ndisabled\ndisabled' systemctl is-enabled ib-ready ib-ready-monitor ib-ready-slurm
+  prints $'inactive\ninactive\ninactive' systemctl is-active ib-ready ib-ready-monitor ib-ready-slurm
+  exits 0 'ready: *' ib-ready --check
+}
+
+test_a_drain_by_a_person_is_not_called_ours() {
+  scontrol update NodeName=node1 State=DRAIN Reason='bad DIMM'
+  exits 0 "$drop_in*Delete it." /usr/libexec/ib-ready/leftovers
+  scontrol update NodeName=node1 State=UNDRAIN
+}
+
+test_a_removal_ends_although_slurmctld_hangs() {
+  systemctl kill --signal=STOP slurmctld
+  trap 'systemctl kill --signal=CONT slurmctld' EXIT
+  # Longer than a test may last.
+  sed '$a MessageTimeout=900' /etc/slurm/slurm.conf >/tmp/patient.conf
+  SLURM_CONF=/tmp/patient.conf removes '*ib-ready: scontrol cannot show node1.*' dnf remove ib-ready
+}
+
+test_the_removal_of_the_deb_does_the_same() {
+  dpkg --install /lab/ib-ready.deb
+  systemctl start ib-ready-slurm
+  link_down mlx5_0
+  eventually node_is drained
+  removes "*$drop_in*$drain*" dpkg --remove ib-ready
+}
