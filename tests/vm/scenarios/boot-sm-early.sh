@@ -1,6 +1,8 @@
 # shellcheck shell=bash
-# The host of the subnet manager, ordered as Debian's opensm.service is, and the Azure recipe of integrations.md.
+# One boot for three things: the host of the subnet manager with Debian's own units, settings on the kernel command
+# line, and the Azure recipe of integrations.md.
 # kernel: 6.12
+# cmdline: ib_ready.min-ports=2 ib_ready.timeout=10min
 
 # Does what Azure's agent does, once the test lets it.
 agent() {
@@ -10,24 +12,33 @@ agent() {
 }
 
 before_boot() {
-  enable_sm Before=network.target Wants=network.target
   printf '%s\n' '[Unit]' Wants=network-online.target After=network-online.target '[Service]' \
     'ExecStart=/lab/call /lab/files/boot-sm-early.sh agent' '[Install]' WantedBy=multi-user.target \
     >/etc/systemd/system/waagent.service
   systemctl --quiet enable waagent
-  mkdir -p /etc/ib-ready.conf.d
+  configure '[Gate]' Timeout=0 '[Require]' MinPorts=1
   follow integrations.md Azure 1
   want_network_online
+  systemctl --quiet add-wants multi-user.target network.target
   add_port init mlx5_0 switched
+  add_port init mlx5_1
+  enable_sm mlx5_0
 }
 
 test_an_SM_before_network_target_runs_while_the_gate_waits() {
-  gate_awaits 'no-sm: '
+  eventually prints '4: ACTIVE' cat /sys/class/infiniband/mlx5_0/ports/1/state
+  gate_awaits 'no-sm: mlx5_1:1'
   unit_is opensm active
   started_after ib-ready network.target
-  modprobe -a ib_umad ib_ipoib
-  start_opensm mlx5_0
+}
+
+test_the_command_line_overrides_the_files() {
+  gate_awaits '(1/2 ports ready)'
+  modprobe ib_ipoib
+  link_active mlx5_1
   gate_opens
+  eventually unit_is network-online.target active
+  started_after network-online.target ib-ready
   boot_had_no_cycle
 }
 

@@ -118,10 +118,10 @@ host_heals() {
   eventually unit_is ib-ready-retry inactive
 }
 
-# enable_sm ORDERING...: a stand-in for OpenSM with those [Unit] lines, which does nothing but run.
+# enable_sm DEVICE: Debian's own OpenSM units, on that adapter, which must be `switched`.
 enable_sm() {
-  printf '%s\n' '[Unit]' "$@" '[Service]' 'ExecStart=sleep infinity' '[Install]' WantedBy=multi-user.target \
-    >/etc/systemd/system/opensm.service
+  modprobe ib_umad
+  echo "PORTS=$(guid_of "$1")" >/etc/default/opensm
   systemctl --quiet enable opensm
 }
 
