@@ -2,6 +2,13 @@
 # The wait ends on time, whatever the adapter or the clock does.
 # kernel: 6.12
 
+# gave_up_after SECONDS: by the gate's own clock. Under emulation, systemd needs seconds more to set up the sandbox,
+# so by systemd's clock it must only not be early, nor wait for a stuck child.
+gave_up_after() {
+  eventually json_holds ".IB_ELAPSED_USEC | tonumber / 1e6 | . >= $1 and . < $1 + 2" journal --output=json IB_EVENT=timeout
+  between $(($1 * 1000)) "$(gate_took)" $(($1 * 1000 + 20000))
+}
+
 test_the_unit_fails_at_the_deadline_with_the_cause() {
   configure '[Gate]' Timeout=2s
   add_port down mlx5_0
@@ -9,7 +16,7 @@ test_the_unit_fails_at_the_deadline_with_the_cause() {
   udevadm settle
   start_gate
   gate_fails 'no-link: mlx5_0:1'
-  between 2000 "$(gate_took)" 6000
+  gave_up_after 2
   logged '*+[23].???s] no-link: mlx5_0:1*' IB_EVENT=timeout IB_REASON=no-link
 }
 
@@ -24,7 +31,7 @@ test_the_deadline_holds_while_firmware_is_stuck() {
   vhca stall mlx5_0
   start_gate
   gate_fails 'stalled: *mlx5_0:1'
-  between 3000 "$(gate_took)" 7000
+  gave_up_after 3
   read_clock
   started=$now
   # The pipe closes only if the stuck child does not hold it.
@@ -96,5 +103,5 @@ test_the_wall_clock_neither_shortens_nor_stretches_the_wait() {
   await_queries 1
   date --set='-1 day'
   gate_fails 'no-sm: '
-  between 3000 "$(gate_took)" 7000
+  gave_up_after 3
 }

@@ -3,6 +3,8 @@
 # kernel: 6.12
 
 before_boot() {
+  # Not the journal, to which Debian 11's slurmctld does not log.
+  echo SlurmctldLogFile=/var/log/slurm/slurmctld.log >>/etc/slurm/slurm.conf
   systemctl --quiet enable ib-ready
   enable_slurm wait
   add_port active mlx5_0
@@ -23,7 +25,7 @@ flap_three_times() {
 
 # As slurmctld has logged them in this boot. A star only says that it awaits a ping.
 state_changes() {
-  journal --unit=slurmctld --output=cat | sed -n 's/.*update_node: node node1 state set to //p' | tr -d '*' | xargs
+  sed -n 's/.*update_node: node node1 state set to //p' /var/log/slurm/slurmctld.log | tr -d '*' | xargs
 }
 
 readonly three_of_each='DRAINED IDLE DRAINED IDLE DRAINED IDLE'
