@@ -10,3 +10,13 @@ test_the_gate_cannot_write_to_sys() {
   "${write[@]}"
   exits 2 '*Read-only file system' nsenter --mount --target "$(property ib-ready MainPID)" "${write[@]}"
 }
+
+test_under_its_system_call_filter_the_gate_opens_on_a_late_link_that_passes_Verbs() {
+  configure '[Require]' Verbs=yes
+  add_port init mlx5_0
+  start_gate
+  gate_awaits 'no-sm: '
+  grep -x $'Seccomp:\t2' "/proc/$(property ib-ready MainPID)/status"
+  link_active mlx5_0
+  gate_opens
+}

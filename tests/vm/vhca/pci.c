@@ -78,12 +78,17 @@ static int write_config(struct pci_bus *on, unsigned int devfn, int offset, int 
 static struct pci_bus *create_bus(void)
 {
 	static struct pci_ops ops = { .read = read_config, .write = write_config };
-	static struct pci_sysdata sysdata = { .domain = 1, .node = NUMA_NO_NODE };
+#ifdef CONFIG_X86
+	static struct pci_sysdata domain = { .domain = 1, .node = NUMA_NO_NODE };
+	void *sysdata = &domain;
+#else
+	void *sysdata = NULL;
+#endif
 	static struct resource numbers = { .flags = IORESOURCE_BUS };
 	LIST_HEAD(resources);
 
 	pci_add_resource(&resources, &numbers);
-	return pci_create_root_bus(NULL, 0, &ops, &sysdata, &resources);
+	return pci_create_root_bus(NULL, 0, &ops, sysdata, &resources);
 }
 
 /* Parses SLOT.FUNCTION. */
