@@ -136,7 +136,7 @@ private:
     // One link goes just before another comes, so that old answers would add up to a pass.
     void take_turns(Moment& moment) {
         for (Slot& slot : moment.slots)
-            slot.read_time = 1ms * (1 + below(longest_read / 1ms)) / (below(2) == 0 ? 10 : 1);
+            slot.read_time = 1ms * (1 + below(static_cast<size_t>(longest_read / 1ms))) / (below(2) == 0 ? 10 : 1);
         size_t down = below(slot_count);
         moment.slots.at(down).active = false;
         for (unsigned count = below(6); count > 0; --count) {
@@ -170,7 +170,9 @@ private:
         case 5:
         case 6:
         case 7:
-            slot.read_time = has_slow_firmware ? 1ms * (1 + below(longest_read / 1ms)) / (below(3) == 0 ? 10 : 1) : 1ms;
+            slot.read_time = has_slow_firmware
+                                 ? 1ms * (1 + below(static_cast<size_t>(longest_read / 1ms))) / (below(3) == 0 ? 10 : 1)
+                                 : 1ms;
             break;
         case 8:
             ++slot.renames;
