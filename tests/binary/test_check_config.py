@@ -122,6 +122,7 @@ def test_no_port_is_read_and_a_rescue_boot_hides_no_file(sandbox, tree, opens):
     assert result.code == 2 and "a.conf:2: " in result.err
 
 
+@pytest.mark.no_sanitizer
 @pytest.mark.parametrize("hosts, error", [
     ("n[1-100001]", "at most 100000"), ("n[0-18446744073709551615][1-9]", "at most 100000"),
     ("a[1-60000],b[1-60000]", "at most 100000"), ("gpu*", "without wildcards"), ("n[9-1]", "rising"),
@@ -131,11 +132,13 @@ def test_a_bad_list_is_refused_at_once(ib, hosts, error):
     assert (result.code, result.out) == (2, "") and error in result.err and result.seconds < 2
 
 
+@pytest.mark.no_sanitizer
 def test_a_list_may_repeat_hosts_as_sinfo_does(ib):
     assert sets(ib, "--host=" + "n[1-60000]\n" * 2 + "n7") == {"n[1-60000]": []}
 
 
 @pytest.mark.no_qemu("its bound on time is for native code")
+@pytest.mark.no_sanitizer
 def test_100000_hosts_with_a_section_for_each_rack(ib, config):
     racks = [f"[Require rails]\nHost={f'r{n}n*' if n % 2 else f'r{n}n[001-100]'}\nMinPorts=8\n" for n in range(1, 1000)]
     config.write_text("[Gate]\nUnmatched=fail\n" + "".join(racks))
