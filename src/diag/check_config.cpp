@@ -63,7 +63,8 @@ public:
 
         const Settings plain = settings_for({});
         const bool has_groups = std::ranges::any_of(sections_, &Section::is_group);
-        if (plain.infiniband == Expectation::off && has_groups && !is_ever_on_)
+        const auto turns_it_on = [&](const auto& item) { return !outcome_of(settings_for({&item.second})).is_off; };
+        if (plain.infiniband == Expectation::off && has_groups && std::ranges::none_of(by_condition_, turns_it_on))
             add_finding(plain.origins.at("InfiniBand"), "InfiniBand=off is for all hosts, so no rule is judged");
         if (const std::string origin = outcome_of(plain).unmatched_at; !origin.empty() && !has_groups)
             add_finding(origin,
@@ -101,7 +102,8 @@ private:
                                                       ", since no [Require] section matches");
     }
 
-    // The hosts that meet the condition of these sections. If none does, the sections are judged by themselves.
+    // The hosts that meet the condition of these sections. Without hosts or their product, the sections are judged
+    // alone.
     std::set<std::string> hosts_for(const std::vector<size_t>& indexes, const std::string& product) {
         const Section& first = sections_[indexes.front()];
         const bool has_product = is_for_product(first, product);
@@ -112,7 +114,8 @@ private:
         }
         if (!meeting.empty())
             return meeting;
-        judge({&indexes});
+        if (names_.empty() || !has_product)
+            judge({&indexes});
         const std::string unmet =
             has_product ? "Host=" + join(first.hosts, " ") : "Product=" + join(first.products, " or ");
         if (!names_.empty())
@@ -162,7 +165,6 @@ private:
         const Settings settings = settings_for(met);
         for (const Flaw& flaw : flaws_of(settings, {}))
             add_finding(flaw.origin, flaw.text);
-        is_ever_on_ |= settings.infiniband != Expectation::off;
         return outcome_of(settings);
     }
 
@@ -189,7 +191,6 @@ private:
     std::map<std::array<std::vector<std::string>, 2>, std::vector<size_t>> by_condition_;
     std::map<std::string, std::vector<std::string>> by_unpadded_;
     std::set<std::string> found_;
-    bool is_ever_on_ = false;
 };
 
 std::string describe(const Outcome& outcome) {

@@ -106,9 +106,10 @@ def test_sections_for_different_hosts_are_not_held_against_each_other(ib, config
 @pytest.mark.parametrize("text", [
     "[Require a]\nHost=gpu*\nPorts=mlx5_0\n[Require a]\nHost=gpu[01-08]\nPorts=mlx5_1\nMinPorts=2",
     "[Gate]\nInfiniBand=off\n[Gate]\nHost=gpu*\nInfiniBand=required\n[Require a]\nHost=gpu*"])
-def test_layers_are_judged_as_the_hosts_merge_them(ib, config, text):
+@pytest.mark.parametrize("hosts", ["cn1,gpu[01-16]", "gpu[09-16]", "cn1"])
+def test_layers_are_judged_as_the_hosts_merge_them(ib, config, text, hosts):
     config.write_text(text + "\n")
-    assert ib.run("--check-config", "--json", "--host=cn1,gpu[01-16]").json()["findings"] == []
+    assert ib.run("--check-config", "--json", f"--host={hosts}").json()["findings"] == []
 
 
 def test_no_port_is_read_and_a_rescue_boot_hides_no_file(sandbox, tree, opens):
@@ -122,10 +123,10 @@ def test_no_port_is_read_and_a_rescue_boot_hides_no_file(sandbox, tree, opens):
     assert result.code == 2 and "a.conf:2: " in result.err
 
 
-@pytest.mark.no_sanitizer
 @pytest.mark.parametrize("hosts, error", [
     ("n[1-100001]", "at most 100000"), ("n[0-18446744073709551615][1-9]", "at most 100000"),
-    ("a[1-60000],b[1-60000]", "at most 100000"), ("gpu*", "without wildcards"), ("n[9-1]", "rising"),
+    pytest.param("a[1-60000],b[1-60000]", "at most 100000", marks=pytest.mark.no_sanitizer),
+    ("gpu*", "without wildcards"), ("n[9-1]", "rising"),
     ("n[1-", "host list"), ("", "host list"), (".site", "host list")])
 def test_a_bad_list_is_refused_at_once(ib, hosts, error):
     result = ib.run("--check-config", f"--host={hosts}")

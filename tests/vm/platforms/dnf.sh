@@ -76,9 +76,11 @@ test_an_install_enables_the_gate_and_starts_nothing() {
   exits 0 'ready: *' ib-ready --check
 }
 
-test_a_drain_by_a_person_is_not_called_ours() {
+test_it_tells_of_NHC_but_not_of_a_drain_by_a_person() {
   scontrol update NodeName=node1 State=DRAIN Reason='bad DIMM'
   exits 0 "$drop_in*Delete it." /usr/libexec/ib-ready/leftovers
+  install -D <(echo '* || check_ib_ready') /etc/nhc/nhc.conf
+  exits 0 '*take check_ib_ready out of /etc/nhc/nhc.conf*' /usr/libexec/ib-ready/leftovers
   scontrol update NodeName=node1 State=UNDRAIN
 }
 
@@ -96,4 +98,27 @@ test_the_removal_of_the_deb_does_the_same() {
   link_down mlx5_0
   eventually node_is drained
   removes "*$drop_in*$drain*" dpkg --remove ib-ready
+}
+
+# The image is this guest's own system, which no longer has ib-ready.
+test_the_recipe_for_an_image() {
+  local root=/srv/images/compute
+  mkdir -p $root/{dev,tmp}
+  cp -al /usr $root
+  cp -a /etc /var /bin /sbin /lib /lib64 $root
+  cp -a /dev/null $root/dev
+  rm -r $root/etc/systemd/system/slurmd.service.d
+  dnf --installroot=$root install /lab/base.rpm
+  cd /tmp || return
+  cp /lab/ib-ready.rpm ib-ready-1.x86_64.rpm
+  export -f dnf
+  exits 0 '*cn?0001-1900? (1900 hosts): no group*gpu?001-064? (64 hosts): ?Require?*0 findings*' \
+    follow install.md 'A stateless image' 1
+  prints $'enabled\nenabled' systemctl --root=$root is-enabled ib-ready ib-ready-slurm
+  test ! -e /usr/bin/ib-ready
+
+  dnf --installroot=$root remove ib-ready
+  cp /lab/ib-ready.deb $root/ib-ready_1.deb
+  root=$root follow install.md 'A stateless image' 2
+  exits 0 '*0 findings*' chroot $root ib-ready --check-config
 }

@@ -14,7 +14,6 @@ before_boot() {
   # systemd does not run yet.
   # shellcheck disable=SC2317 # the README's block calls it
   (systemctl() { command systemctl "${@/--now/--quiet}"; } && export -f systemctl && follow README.md "$setup" 1)
-  block README.md "$setup" 2 >>/etc/slurm/slurm.conf
   configure '[Gate]' Timeout=10min '[Require]' Verbs=yes
   systemctl --quiet enable munge slurmctld slurmd
   systemctl --quiet disable nagios-nrpe-server
@@ -70,12 +69,14 @@ drains_and_resumes() {
   job_runs
 }
 
-test_the_service_drains_and_resumes() {
+test_the_service_alone_drains_and_resumes() {
   drains_and_resumes
 }
 
 test_slurmd_alone_drains_and_resumes() {
   systemctl stop ib-ready-slurm
+  block README.md "$setup" 2 >>/etc/slurm/slurm.conf
+  scontrol reconfigure
   drains_and_resumes
   unit_is ib-ready-slurm inactive
 }

@@ -2,11 +2,14 @@
 # The wait ends on time, whatever the adapter or the clock does.
 # kernel: 6.12
 
-# gave_up_after SECONDS: by the gate's own clock. Under emulation, systemd needs seconds more to set up the sandbox,
-# so by systemd's clock it must only not be early, nor wait for a stuck child.
+# gave_up_after SECONDS: by the gate's own clock, since under emulation systemd needs seconds to set up the sandbox.
 gave_up_after() {
   eventually json_holds ".IB_ELAPSED_USEC | tonumber / 1e6 | . >= $1 and . < $1 + 2" journal --output=json IB_EVENT=timeout
   between $(($1 * 1000)) "$(gate_took)" $(($1 * 1000 + 20000))
+  # The unit fails with its main process, and does not wait out TimeoutStopSec= for a stuck child.
+  local exited
+  exited=$(property ib-ready ExecMainExitTimestampMonotonic)
+  between 0 $((($(property ib-ready StateChangeTimestampMonotonic) - exited) / 1000)) 3000
 }
 
 test_the_unit_fails_at_the_deadline_with_the_cause() {
