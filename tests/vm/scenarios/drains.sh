@@ -122,11 +122,12 @@ test_the_unit_takes_back_a_resume_for_a_link_that_was_up_only_between_two_polls(
   systemctl restart ib-ready-slurm
   # The unit's first check has ended once its shell waits for the FIFO.
   eventually grep -qE 'select|poll' "/proc/$(property ib-ready-slurm MainPID)/wchan"
-  node_is drained
+  node_is 'drained*'
   link_active mlx5_1
-  health_check
-  node_is 'idle*'
+  exits 0 '*resumed node1: *' health_check
+  # Not `idle`: slurmd may not have registered again since slurmctld's restart.
+  not node_is 'drained*' 2>/dev/null
   link_down mlx5_1
   systemctl reload ib-ready-monitor
-  within 30 node_is drained
+  within 30 node_is 'drained*'
 }
