@@ -54,6 +54,8 @@ public:
             const Section& section = sections_[index];
             const bool is_for_all = section.hosts.empty() && section.products.empty();
             (is_for_all ? common_ : by_condition_[{section.hosts, section.products}]).push_back(index);
+            if (!is_for_all)
+                conditions_by_header_[section.header()].insert({section.hosts, section.products});
             add_host_warnings(section, "any");
             find_repeated_key(section);
         }
@@ -82,6 +84,8 @@ public:
     std::vector<std::string> findings;
 
 private:
+    // The values of Host= and of Product=.
+    using Condition = std::array<std::vector<std::string>, 2>;
     // The sections of each condition that a host meets.
     using Met = std::vector<const std::vector<size_t>*>;
 
@@ -102,8 +106,7 @@ private:
                                                       ", since no [Require] section matches");
     }
 
-    // The hosts that meet the condition of these sections. Without hosts or their product, the sections are judged
-    // alone.
+    // The hosts that meet the condition of these sections. If none does, the sections are judged alone.
     std::set<std::string> hosts_for(const std::vector<size_t>& indexes, const std::string& product) {
         const Section& first = sections_[indexes.front()];
         const bool has_product = is_for_product(first, product);
@@ -114,8 +117,11 @@ private:
         }
         if (!meeting.empty())
             return meeting;
-        if (names_.empty() || !has_product)
-            judge({&indexes});
+        const bool is_layer = std::ranges::any_of(
+            indexes, [&](size_t index) { return conditions_by_header_.at(sections_[index].header()).size() > 1; });
+        for (const Flaw& flaw : flaws_of(settings_for({&indexes}), {}))
+            if (!is_layer || !flaw.another_key_may_mend)
+                add_finding(flaw.origin, flaw.text);
         const std::string unmet =
             has_product ? "Host=" + join(first.hosts, " ") : "Product=" + join(first.products, " or ");
         if (!names_.empty())
@@ -186,9 +192,11 @@ private:
 
     std::vector<Section> sections_;
     const std::set<std::string>& names_;
-    // Indexes of the sections that are for all hosts, and of the others by their Host= and Product=.
+    // Indexes of the sections that are for all hosts, and of the others.
     std::vector<size_t> common_;
-    std::map<std::array<std::vector<std::string>, 2>, std::vector<size_t>> by_condition_;
+    std::map<Condition, std::vector<size_t>> by_condition_;
+    // Sections of one header merge on a host that meets several of these.
+    std::map<std::string, std::set<Condition>> conditions_by_header_;
     std::map<std::string, std::vector<std::string>> by_unpadded_;
     std::set<std::string> found_;
 };

@@ -55,6 +55,7 @@ std::string paint(const std::string& text, Colour colour, bool use_colour);
 struct Flaw {
     std::string origin;
     std::string text;
+    bool another_key_may_mend = false;
 };
 
 // The flaws that show without a host too. The snapshot may be empty.

@@ -84,12 +84,12 @@ std::vector<Flaw> flaws_of(const Settings& settings, const Snapshot& snapshot) {
                          "Unmatched=fail can fail no host, since the section at " + settings.unconditional_section +
                              " has neither Host= nor Product="});
     if (settings.cannot_settle())
-        flaws.push_back({origin_of(settings.origins, "Settle"), cannot_settle_text});
+        flaws.push_back({origin_of(settings.origins, "Settle"), cannot_settle_text, true});
     if (const std::string interface = named_interface(settings.ignore, snapshot.ports); !interface.empty())
         flaws.push_back({origin_of(settings.origins, "Ignore"), "Ignore= takes ports, but " + interface});
     for (const Group& group : settings.all_groups()) {
         if (const std::string flaw = too_few_selectors(group, ports_of(group, snapshot)); !flaw.empty())
-            flaws.push_back({origin_of(group.origins, "MinPorts"), header_of(group) + " " + flaw});
+            flaws.push_back({origin_of(group.origins, "MinPorts"), header_of(group) + " " + flaw, true});
         if (const std::string interface = named_interface(group.ports, snapshot.ports); !interface.empty())
             flaws.push_back({origin_of(group.origins, "Ports"),
                              "Ports= of " + header_of(group) + " takes ports, but " + interface});

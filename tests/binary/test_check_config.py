@@ -66,7 +66,7 @@ def test_the_product_is_never_that_of_this_machine(ib, tree, config):
     assert sets(ib, "--host=gpu1,login1", "--product=DGX H100") == {"gpu1": ["rails"], "login1": "no-rules"}
 
 
-@pytest.mark.parametrize("hosts", [[], ["--host=gpu01"]], ids=["alone", "with hosts"])
+@pytest.mark.parametrize("hosts", [[], ["--host=gpu01"], ["--host=other"]], ids=["alone", "with hosts", "with others"])
 @pytest.mark.parametrize("text, line, finding", [
     ("[Require a]\nHost=gpu*\n[Gate]\nUnmatched=fail\n[Require]\nMinRate=HDR", 4, "can fail no host"),
     ("[Require a]\nHost=gpu*\nPorts=mlx5_0 mlx5_1\nMinPorts=3", 4, "names only 2"),
@@ -105,11 +105,13 @@ def test_sections_for_different_hosts_are_not_held_against_each_other(ib, config
 
 @pytest.mark.parametrize("text", [
     "[Require a]\nHost=gpu*\nPorts=mlx5_0\n[Require a]\nHost=gpu[01-08]\nPorts=mlx5_1\nMinPorts=2",
+    "[Require a]\nProduct=A\nPorts=mlx5_0\n[Require a]\nProduct=A\nHost=gpu01\nPorts=mlx5_1\nMinPorts=2",
+    "[Gate]\nHost=gpu*\nTimeout=1h\n[Gate]\nHost=gpu01\nSettle=10min",
     "[Gate]\nInfiniBand=off\n[Gate]\nHost=gpu*\nInfiniBand=required\n[Require a]\nHost=gpu*"])
-@pytest.mark.parametrize("hosts", ["cn1,gpu[01-16]", "gpu[09-16]", "cn1"])
+@pytest.mark.parametrize("hosts", [[], ["--host=cn1,gpu[01-16]"], ["--host=gpu[09-16]"], ["--host=cn1", "--product=B"]])
 def test_layers_are_judged_as_the_hosts_merge_them(ib, config, text, hosts):
     config.write_text(text + "\n")
-    assert ib.run("--check-config", "--json", f"--host={hosts}").json()["findings"] == []
+    assert ib.run("--check-config", "--json", *hosts).json()["findings"] == []
 
 
 def test_no_port_is_read_and_a_rescue_boot_hides_no_file(sandbox, tree, opens):

@@ -120,5 +120,6 @@ test_the_recipe_for_an_image() {
   dnf --installroot=$root remove ib-ready
   cp /lab/ib-ready.deb $root/ib-ready_1.deb
   root=$root follow install.md 'A stateless image' 2
+  prints enabled systemctl --root=$root is-enabled ib-ready
   exits 0 '*0 findings*' chroot $root ib-ready --check-config
 }

@@ -77,6 +77,7 @@ test_slurmd_alone_drains_and_resumes() {
   systemctl stop ib-ready-slurm
   block README.md "$setup" 2 >>/etc/slurm/slurm.conf
   scontrol reconfigure
+  restart_slurmd
   drains_and_resumes
   unit_is ib-ready-slurm inactive
 }
