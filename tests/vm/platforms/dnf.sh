@@ -103,6 +103,7 @@ test_the_removal_of_the_deb_does_the_same() {
 # The image is this guest's own system, which no longer has ib-ready.
 test_the_recipe_for_an_image() {
   local root=/srv/images/compute
+  dpkg --purge ib-ready
   mkdir -p $root/{dev,tmp}
   cp -al /usr $root
   cp -a /etc /var /bin /sbin /lib /lib64 $root
