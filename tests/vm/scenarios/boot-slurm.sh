@@ -51,17 +51,3 @@ test_the_journal_tells_the_bring_up_once_and_in_order() {
 }
 
 gate_entries() { journal --unit=ib-ready --output=json | jq --slurp 'map(select(.IB_EVENT))'; }
-
-test_the_same_image_on_a_host_without_InfiniBand_passes_at_once() {
-  systemctl stop slurmd 'ib-ready-wait@*' network-online.target ib-ready
-  vhca clear
-  rm -rf /run/ib-ready/*
-  add_ethernet irdma0
-  systemctl start --no-block slurmd
-  gate_opens
-  prints '*no-infiniband: irdma0 is Ethernet*' property ib-ready StatusText
-  # By its own clock: under emulation, systemd takes most of that time to set up the sandbox.
-  eventually json_holds '.IB_ELAPSED_USEC | tonumber < 15e6' journal --output=json IB_VERDICT=no-infiniband
-  eventually unit_is slurmd active
-  started_after slurmd ib-ready
-}

@@ -63,12 +63,15 @@ test_a_drain_is_lifted_whatever_Slurm_has_appended() {
   job_runs
 }
 
+shows() { scontrol show node node1 | grep -E "$1"; }
+
 test_a_mended_node_returns_whatever_other_flags_its_state_has() {
   scontrol create reservation ReservationName=work Nodes=node1 Users=root StartTime=now Duration=60 Flags=MAINT
   scontrol update NodeName=node1 State=DOWN 'Reason=Not responding'
   link_down mlx5_0
   health_check
-  eventually prints '*State=DOWN+DRAIN+MAINT*' scontrol show node node1
+  # Slurm 20.11 writes MAINT as $.
+  eventually shows 'State=DOWN(\+DRAIN\+MAINT|\$\+DRAIN)'
   link_active mlx5_0
   health_check
   not prints '*DRAIN*' scontrol show node node1
