@@ -28,9 +28,9 @@ sources = files(
   'report/notifier.cpp', 'report/port_history.cpp', 'report/remarks.cpp',
   'run/check.cpp', 'run/live_watch.cpp', 'run/load_settings.cpp', 'run/monitor.cpp', 'run/replay.cpp',
   'run/session.cpp', 'run/wait.cpp',
-  'diag/check_config.cpp', 'diag/counters.cpp', 'diag/dump.cpp', 'diag/dump_tree.cpp', 'diag/from_host.cpp',
-  'diag/links.cpp', 'diag/lint.cpp', 'diag/listing.cpp', 'diag/print_config.cpp', 'diag/probe.cpp',
-  'diag/probe_port.cpp', 'diag/status.cpp', 'diag/table.cpp',
+  'diag/check_config.cpp', 'diag/counters.cpp', 'diag/dump.cpp', 'diag/dump_tree.cpp', 'diag/fleet.cpp',
+  'diag/from_host.cpp', 'diag/links.cpp', 'diag/lint.cpp', 'diag/listing.cpp', 'diag/print_config.cpp',
+  'diag/probe.cpp', 'diag/probe_port.cpp', 'diag/status.cpp', 'diag/table.cpp',
 )
 sources += custom_target('reasons.cpp', output: 'reasons.cpp', command: [print_reasons, 'program'], capture: true)
 libraries = [

@@ -37,6 +37,8 @@ struct Section {
     }
 };
 
+inline std::string group_header(const std::string& name) { return Section{SectionKind::require, name}.header(); }
+
 // Parse the values of Host= and Product=. Both throw BadValue.
 void add_hosts(Section& section, std::string_view value);
 void add_product(Section& section, std::string_view value);

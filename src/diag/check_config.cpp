@@ -1,211 +1,16 @@
-// --check-config: judges the settings without a host, and shows which groups the hosts of a list get.
+// --check-config: prints the mistakes in the settings, and which groups the hosts of a list get.
 #include "config/host_list.hpp"
 #include "diag/diag.hpp"
+#include "diag/fleet.hpp"
 #include "report/json.hpp"
 
 namespace {
-
-// What a host is judged by.
-struct Outcome {
-    std::vector<std::string> groups{};
-    bool is_off = false;
-    // Where Unmatched=fail stands, if it fails the host.
-    std::string unmatched_at{};
-
-    bool operator<(const Outcome& other) const {
-        return std::tie(unmatched_at, is_off, groups) < std::tie(other.unmatched_at, other.is_off, other.groups);
-    }
-};
-
-Outcome outcome_of(const Settings& settings) {
-    if (settings.infiniband == Expectation::off)
-        return {.is_off = true};
-    if (!settings.has_rules)
-        return {.unmatched_at = settings.unmatched_fails ? settings.origins.at("Unmatched") : ""};
-    Outcome outcome;
-    for (const Group& group : settings.groups)
-        outcome.groups.push_back(group.name);
-    return outcome;
-}
-
-// "r01n007" becomes "r1n7".
-std::string unpadded(const std::string& text) {
-    std::string result;
-    for (size_t at = 0; at < text.size(); ++at)
-        if (text[at] != '0' || std::isdigit(text[at + 1]) == 0 || (!result.empty() && std::isdigit(result.back()) != 0))
-            result += text[at];
-    return result;
-}
-
-// The names that Slurm would read in an item of Host=. None for most globs, or if there are too many.
-std::vector<std::string> names_in(const std::string& item) try {
-    return host_list_size(item) <= most_hosts ? expand_host_list(lower(item)) : std::vector<std::string>();
-} catch (const BadValue&) {
-    return {};
-}
-
-class ConfigCheck {
-public:
-    ConfigCheck(std::vector<Section> sections, const std::set<std::string>& names, const std::string& product)
-        : sections_(std::move(sections)), names_(names) {
-        for (const std::string& name : names)
-            by_unpadded_[unpadded(name)].push_back(name);
-        for (size_t index = 0; index < sections_.size(); ++index) {
-            const Section& section = sections_[index];
-            const bool is_for_all = section.hosts.empty() && section.products.empty();
-            (is_for_all ? common_ : by_condition_[{section.hosts, section.products}]).push_back(index);
-            if (!is_for_all)
-                conditions_by_header_[section.header()].insert({section.hosts, section.products});
-            add_host_warnings(section, "any");
-            find_repeated_key(section);
-        }
-        if (names.empty())
-            judge({});
-        judge_hosts(product);
-
-        const Settings plain = settings_for({});
-        const bool has_groups = std::ranges::any_of(sections_, &Section::is_group);
-        const auto turns_it_on = [&](const auto& item) { return !outcome_of(settings_for({&item.second})).is_off; };
-        if (plain.infiniband == Expectation::off && has_groups && std::ranges::none_of(by_condition_, turns_it_on))
-            add_finding(plain.origins.at("InfiniBand"), "InfiniBand=off is for all hosts, so no rule is judged");
-        if (const std::string origin = outcome_of(plain).unmatched_at; !origin.empty() && !has_groups)
-            add_finding(origin,
-                        "Unmatched=fail fails every host that has InfiniBand, since there is no [Require] section");
-    }
-
-    [[nodiscard]] bool has_products() const {
-        return std::ranges::any_of(sections_, [](const Section& section) { return !section.products.empty(); });
-    }
-
-    std::map<Outcome, std::vector<std::string>> hosts;
-    // The sections that are for no host of the list.
-    std::vector<std::string> unused;
-    // Each starts with its file and line.
-    std::vector<std::string> findings;
-
-private:
-    // The values of Host= and of Product=.
-    using Condition = std::array<std::vector<std::string>, 2>;
-    // The sections of each condition that a host meets.
-    using Met = std::vector<const std::vector<size_t>*>;
-
-    void judge_hosts(const std::string& product) {
-        std::map<std::string, Met> met_by_host;
-        for (const auto& [condition, indexes] : by_condition_)
-            for (const std::string& name : hosts_for(indexes, product))
-                met_by_host[name].push_back(&indexes);
-        // Hosts that meet the same conditions are judged once.
-        std::map<Met, std::vector<std::string>> alike;
-        for (const std::string& name : names_)
-            alike[met_by_host[name]].push_back(name);
-        for (const auto& [met, some] : alike)
-            append(hosts[judge(met)], some);
-        for (const auto& [outcome, some] : hosts)
-            if (!outcome.unmatched_at.empty())
-                add_finding(outcome.unmatched_at, "Unmatched=fail gives no-rules on " + fold_hosts(some) +
-                                                      ", since no [Require] section matches");
-    }
-
-    // The hosts that meet the condition of these sections. If none does, the sections are judged alone.
-    std::set<std::string> hosts_for(const std::vector<size_t>& indexes, const std::string& product) {
-        const Section& first = sections_[indexes.front()];
-        const bool has_product = is_for_product(first, product);
-        std::set<std::string> meeting;
-        if (has_product && !names_.empty()) {
-            meeting = first.hosts.empty() ? names_ : hosts_meeting(first.hosts, names_);
-            find_missed_hosts(first, meeting);
-        }
-        if (!meeting.empty())
-            return meeting;
-        const bool is_layer = std::ranges::any_of(
-            indexes, [&](size_t index) { return conditions_by_header_.at(sections_[index].header()).size() > 1; });
-        for (const Flaw& flaw : flaws_of(settings_for({&indexes}), {}))
-            if (!is_layer || !flaw.another_key_may_mend)
-                add_finding(flaw.origin, flaw.text);
-        const std::string unmet =
-            has_product ? "Host=" + join(first.hosts, " ") : "Product=" + join(first.products, " or ");
-        if (!names_.empty())
-            for (const size_t index : indexes)
-                unused.push_back(SkippedSection{sections_[index].header(), sections_[index].origin, unmet}.text());
-        return {};
-    }
-
-    void add_finding(const std::string& finding) {
-        if (found_.insert(finding).second)
-            findings.push_back(finding);
-    }
-    void add_finding(const std::string& origin, const std::string& text) { add_finding(origin + ": " + text); }
-
-    void add_host_warnings(const Section& section, const std::string& host) {
-        for (const std::string& warning : host_warnings({section}, {host, ""}))
-            add_finding(warning);
-    }
-
-    void find_repeated_key(const Section& section) {
-        std::set<std::string_view> keys;
-        for (const auto& [setting, value, origin] : section.assignments)
-            if (setting->shape != Setting::Shape::list && !value.empty() && !keys.insert(setting->key).second)
-                add_finding(origin, fmt::format("{}= is set twice in {}; is a header missing?", setting->key,
-                                                section.header()));
-    }
-
-    // Hosts that an item of Host= misses only by its brackets, as node[12] does node12, or by leading zeros.
-    void find_missed_hosts(const Section& section, const std::set<std::string>& meeting) {
-        std::set<std::string> missed;
-        for (const std::string& item : section.hosts) {
-            for (const std::string& name : names_in(item)) {
-                if (names_.contains(name) && !meeting.contains(name))
-                    add_host_warnings(section, name);
-                if (const auto twins = by_unpadded_.find(unpadded(name));
-                    !names_.contains(name) && twins != by_unpadded_.end())
-                    std::ranges::copy_if(twins->second, std::inserter(missed, missed.end()),
-                                         [&](const std::string& twin) { return !meeting.contains(twin); });
-            }
-        }
-        if (!missed.empty())
-            add_finding(section.origin, "Host= of " + section.header() + " misses " +
-                                            fold_hosts({missed.begin(), missed.end()}) + " only by leading zeros");
-    }
-
-    Outcome judge(const Met& met) {
-        const Settings settings = settings_for(met);
-        for (const Flaw& flaw : flaws_of(settings, {}))
-            add_finding(flaw.origin, flaw.text);
-        return outcome_of(settings);
-    }
-
-    [[nodiscard]] Settings settings_for(const Met& met) const {
-        std::vector<size_t> indexes = common_;
-        for (const std::vector<size_t>* some : met)
-            append(indexes, *some);
-        std::ranges::sort(indexes);
-        std::vector<Section> sections;
-        for (const size_t index : indexes) {
-            // The section keeps a condition, since one without any is itself a finding.
-            Section& section = sections.emplace_back(sections_[index]);
-            if (!section.hosts.empty() || !section.products.empty())
-                section.hosts = {"*"};
-            section.products.clear();
-        }
-        return make_settings(sections, {"any", ""}, When::always);
-    }
-
-    std::vector<Section> sections_;
-    const std::set<std::string>& names_;
-    // Indexes of the sections that are for all hosts, and of the others.
-    std::vector<size_t> common_;
-    std::map<Condition, std::vector<size_t>> by_condition_;
-    // Sections of one header merge on a host that meets several of these.
-    std::map<std::string, std::set<Condition>> conditions_by_header_;
-    std::map<std::string, std::vector<std::string>> by_unpadded_;
-    std::set<std::string> found_;
-};
 
 std::string describe(const Outcome& outcome) {
     std::vector<std::string> headers;
     headers.reserve(outcome.groups.size());
     for (const std::string& name : outcome.groups)
-        headers.push_back(Section{SectionKind::require, name}.header());
+        headers.push_back(group_header(name));
     if (!headers.empty())
         return join(headers, " ");
     if (outcome.is_off)
@@ -217,28 +22,28 @@ std::string counted(size_t count, const char* noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string check_text(const ConfigCheck& check, const Options& options, size_t files) {
+std::string check_text(const FleetReport& report, bool lacks_product, size_t files) {
     std::string text;
-    for (const auto& [outcome, names] : check.hosts)
+    for (const auto& [outcome, names] : report.hosts)
         text += fmt::format("{} ({}): {}\n", fold_hosts(names), counted(names.size(), "host"), describe(outcome));
-    if (!check.unused.empty())
-        text += "For none of these hosts: " + printable(enumerate(check.unused, 400)) + "\n";
-    if (!options.host_list.empty() && !options.product && check.has_products())
+    if (!report.unused.empty())
+        text += "For none of these hosts: " + printable(enumerate(report.unused, 400)) + "\n";
+    if (lacks_product)
         text += "Sections with Product= apply only under --product; give it, and the hosts of that product.\n";
-    for (const std::string& finding : check.findings)
+    for (const std::string& finding : report.findings)
         text += printable(finding) + "\n";
-    return text + fmt::format("{} in {}\n", counted(check.findings.size(), "finding"), counted(files, "file"));
+    return text + fmt::format("{} in {}\n", counted(report.findings.size(), "finding"), counted(files, "file"));
 }
 
-std::string check_json(const ConfigCheck& check) {
+std::string check_json(const FleetReport& report) {
     Json sets = Json::array();
-    for (const auto& [outcome, names] : check.hosts)
+    for (const auto& [outcome, names] : report.hosts)
         sets.push_back({{"hosts", fold_hosts(names)},
                         {"count", names.size()},
                         {"groups", outcome.groups},
                         {"off", outcome.is_off},
                         {"no_rules", !outcome.unmatched_at.empty()}});
-    return document({{"schema", schema}, {"sets", sets}, {"unused", check.unused}, {"findings", check.findings}});
+    return document({{"schema", schema}, {"sets", sets}, {"unused", report.unused}, {"findings", report.findings}});
 }
 
 } // namespace
@@ -246,8 +51,12 @@ std::string check_json(const ConfigCheck& check) {
 int run_check_config(Session& session) {
     const Options& options = session.options;
     const std::vector<SettingsFile> files = read_settings_files(options);
-    const ConfigCheck check(load_sections(files, options), options.host_list, options.product.value_or(""));
-    const int status =
-        session.print(options.format == Format::json ? check_json(check) : check_text(check, options, files.size()));
-    return check.findings.empty() ? status : exit_status::not_ready;
+    const std::vector<Section> sections = load_sections(files, options);
+    const FleetReport report = judge_fleet(sections, options.host_list, options.product.value_or(""));
+    const bool lacks_product =
+        !options.host_list.empty() && !options.product &&
+        std::ranges::any_of(sections, [](const Section& section) { return !section.products.empty(); });
+    const int status = session.print(options.format == Format::json ? check_json(report)
+                                                                    : check_text(report, lacks_product, files.size()));
+    return report.findings.empty() ? status : exit_status::not_ready;
 }

@@ -73,8 +73,6 @@ std::string origin_of(const Origins& origins, std::string_view key) {
     return origins.contains(key) ? origins.at(key) : "";
 }
 
-std::string header_of(const Group& group) { return Section{SectionKind::require, group.name}.header(); }
-
 } // namespace
 
 std::vector<Flaw> flaws_of(const Settings& settings, const Snapshot& snapshot) {
@@ -89,10 +87,10 @@ std::vector<Flaw> flaws_of(const Settings& settings, const Snapshot& snapshot) {
         flaws.push_back({origin_of(settings.origins, "Ignore"), "Ignore= takes ports, but " + interface});
     for (const Group& group : settings.all_groups()) {
         if (const std::string flaw = too_few_selectors(group, ports_of(group, snapshot)); !flaw.empty())
-            flaws.push_back({origin_of(group.origins, "MinPorts"), header_of(group) + " " + flaw, true});
+            flaws.push_back({origin_of(group.origins, "MinPorts"), group_header(group.name) + " " + flaw, true});
         if (const std::string interface = named_interface(group.ports, snapshot.ports); !interface.empty())
             flaws.push_back({origin_of(group.origins, "Ports"),
-                             "Ports= of " + header_of(group) + " takes ports, but " + interface});
+                             "Ports= of " + group_header(group.name) + " takes ports, but " + interface});
     }
     return flaws;
 }
@@ -115,7 +113,7 @@ std::vector<std::string> lint(const Settings& settings, const Snapshot& snapshot
         const std::vector<Port> ports = ports_of(group, snapshot);
         for (const auto find : {fabric_rule_on_omni_path, hidden_slow_port, hidden_bad_cable})
             if (const std::string flaw = find(group, ports); !flaw.empty())
-                notes.push_back(header_of(group) + " " + flaw);
+                notes.push_back(group_header(group.name) + " " + flaw);
     }
     return notes;
 }

@@ -1,0 +1,29 @@
+// What the settings mean for a list of hosts, judged without any of them.
+#pragma once
+
+#include "config/sections.hpp"
+
+// What a host is judged by.
+struct Outcome {
+    // The names of its groups.
+    std::vector<std::string> groups{};
+    bool is_off = false;
+    // Where Unmatched=fail stands, if it fails the host.
+    std::string unmatched_at{};
+
+    bool operator<(const Outcome& other) const {
+        return std::tie(unmatched_at, is_off, groups) < std::tie(other.unmatched_at, other.is_off, other.groups);
+    }
+};
+
+struct FleetReport {
+    std::map<Outcome, std::vector<std::string>> hosts;
+    // The sections that are for no host of the list.
+    std::vector<std::string> unused;
+    // Each starts with its file and line.
+    std::vector<std::string> findings;
+};
+
+// `names` are in lower case, and may be empty. All the hosts are taken to be of `product`.
+FleetReport judge_fleet(const std::vector<Section>& sections, const std::set<std::string>& names,
+                        const std::string& product);
