@@ -24,8 +24,7 @@ std::string parent_of(const Snapshot& snapshot, const std::string& pci) {
 
 std::string slot_of(const Snapshot& snapshot, const std::string& pci) {
     const std::string parent = parent_of(snapshot, pci);
-    const std::string& physical = parent.empty() ? pci : parent;
-    return physical.substr(0, physical.rfind('.'));
+    return pci_slot(parent.empty() ? pci : parent);
 }
 
 // Maps each PCI function that has RDMA ports to whether any of the ports is InfiniBand.

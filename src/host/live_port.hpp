@@ -32,14 +32,15 @@ public:
 
     void read_counters(const std::string& folder, const std::vector<std::string>& names, Reading& reading) {
         for (const std::string& name : names) {
-            const Read<std::string> found = file(folder + name);
-            // A refusal by the firmware is EINVAL, or on old kernels the text "N/A (no PMA)".
-            if (const auto value = parse_number(found.value_or("")))
+            const FileText& file = read_once(folder_ + folder + name);
+            if (const auto value = parse_number(file.text); value && file.error == 0)
                 reading.counters.emplace(name, *value);
-            else if (found || files_.at(fmt::format("{}{}{}", folder_, folder, name)).error == EINVAL)
-                reading.counter_faults[name] = {Reason::unsupported, std::string(counter_refused)};
+            else if (file.error == ENOENT)
+                reading.absent_counters.emplace_back(name);
+            else if (file.error == EINVAL || file.error == 0) // old kernels give the text "N/A (no PMA)"
+                reading.counter_faults[name] = {Reason::unsupported, "the firmware refuses it"};
             else
-                reading.counter_faults[name] = found.fault;
+                reading.counter_faults[name] = fault(name, file.error);
         }
     }
 
@@ -53,9 +54,13 @@ private:
                                : Fault{Reason::unreadable, error_text(error)};
     }
 
+    const FileText& read_once(const std::string& path) {
+        const auto [place, is_new] = files_.try_emplace(path);
+        return is_new ? place->second = tree_.read(path) : place->second;
+    }
+
     Read<std::string> text(const std::string& folder, const std::string& name) {
-        const auto [place, is_new] = files_.try_emplace(folder + name);
-        const FileText& file = is_new ? place->second = tree_.read(place->first) : place->second;
+        const FileText& file = read_once(folder + name);
         return file.error == 0 ? file.text : Read<std::string>(fault(name, file.error));
     }
 

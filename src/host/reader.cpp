@@ -120,7 +120,7 @@ private:
         // On Omni-Path these two counters count the replays of a healthy link, and cannot be reset.
         for (const char* name : {"local_link_integrity_errors", "link_error_recovery"})
             if (port.omni_path && reading.counters.erase(name) > 0)
-                reading.counter_faults[name] = {Reason::unsupported, "it counts link replays"};
+                reading.absent_counters.emplace_back(name);
     }
 
     Tree tree_;

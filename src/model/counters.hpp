@@ -18,9 +18,6 @@ inline constexpr std::array link_error_counters{"symbol_error",
 // How much each link error counter rose. A counter that fell was reset, and is left out.
 Counters risen_link_errors(const Counters& before, const Counters& now);
 
-// The detail of a counter that the port has, but does not give.
-inline constexpr std::string_view counter_refused = "the firmware refuses it";
-
 bool is_saturated(const std::string& name, uint64_t value);
 bool has_saturated(const Counters& counters, const std::string& name);
 

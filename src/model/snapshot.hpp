@@ -61,7 +61,8 @@ struct Reading {
     Read<std::vector<uint16_t>> pkeys;
     bool has_all_pkeys = false;
     Counters counters;
-    // Why counters that a rule wants are missing.
+    // Of the counters that a rule wants: those that the port does not have, and why others could not be read.
+    std::vector<std::string> absent_counters;
     std::map<std::string, Fault> counter_faults;
     Read<std::vector<Netdev>> netdevs;
     // Such as "uverbs0". The fault is set as well if ordinary users may not open the node.
@@ -75,8 +76,8 @@ struct Reading {
     // Whole sentences.
     std::vector<std::string> remarks;
 };
-IB_WIRE_FIELDS(Reading, link, fault, rate, mtu, pcie, pkeys, has_all_pkeys, counters, counter_faults, netdevs,
-               verbs_node, firmware, board_id, system_guid, partitions, remarks)
+IB_WIRE_FIELDS(Reading, link, fault, rate, mtu, pcie, pkeys, has_all_pkeys, counters, absent_counters, counter_faults,
+               netdevs, verbs_node, firmware, board_id, system_guid, partitions, remarks)
 
 enum class Role { counted, ethernet, management, virtual_function, ignored };
 
@@ -160,6 +161,9 @@ struct PciFunction {
     // Why the VPD is unread.
     Fault vpd_fault;
 };
+
+// "0000:3b:00" for the function 0000:3b:00.1.
+inline std::string pci_slot(const std::string& address) { return address.substr(0, address.rfind('.')); }
 
 // An RDMA device whose ports have not appeared yet.
 struct PortlessDevice {

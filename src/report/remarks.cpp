@@ -69,7 +69,7 @@ static std::string socket_direct_remark(const std::vector<const Port*>& card) {
     std::set<std::string> slots;
     std::vector<std::string> names;
     for (const Port* port : card) {
-        slots.insert(port->pci.substr(0, port->pci.rfind('.')));
+        slots.insert(pci_slot(port->pci));
         names.push_back(port->name());
     }
     return slots.size() < 2 ? ""

@@ -33,10 +33,11 @@ Fault CounterLimit::counter_fault(const Port& port) const {
     Fault worst;
     bool has_usable_counter = false;
     for (const std::string& name : counters()) {
+        if (std::ranges::count(reading.absent_counters, name) > 0)
+            continue;
         if (!reading.counters.contains(name)) {
             const Fault why = reading.counter_faults.contains(name) ? reading.counter_faults.at(name) : Fault{};
-            if (why.reason != Reason::unsupported || why.detail == counter_refused)
-                keep_worst(worst, unknown_value(port, name, why));
+            keep_worst(worst, unknown_value(port, name, why));
         } else if (!has_saturated(reading.counters, name)) {
             has_usable_counter = true;
             if (!port.history.contains(name))

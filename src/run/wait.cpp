@@ -121,10 +121,11 @@ private:
             entry.message += "; going on, since Wait=no";
         }
         // After a retry the gate runs once more, and only that ends the boot's wait.
-        if (assessment.verdict == Verdict::ready && !options_.retry)
+        if (assessment.verdict == Verdict::ready && !options_.retry) {
             boot_.record_success();
-        if (assessment.verdict == Verdict::ready && !options_.retry && boot_.continues_earlier_wait())
-            entry.message += "; the whole wait took " + format_timespan(boot_.waited());
+            if (boot_.continues_earlier_wait())
+                entry.message += "; the whole wait took " + format_timespan(boot_.waited());
+        }
         session_.logger.log(entry);
         status_ = exit_status::ok;
     }
