@@ -65,12 +65,17 @@ holds only the first start in a boot.
 
 # EXAMPLES
 
+To start a held slurmd without the fabric:
+
 ```
-# Start a held slurmd without the fabric.
 mkdir -p /run/ib-ready/allowed
 touch /run/ib-ready/allowed/slurmd.service
 systemctl restart slurmd
+```
 
+To write and check rules:
+
+```
 # Require of all such nodes what this healthy one has.
 ib-ready --print-config --from-host \\
     >/etc/ib-ready.conf.d/ports.conf
@@ -111,7 +116,8 @@ ib-ready --print-config --config=new.conf --host=gpu007
 
 	With a Slurm host list of up to 100,000 names, it shows which groups each set of hosts gets, and which sections are
 	for none of them. Hosts that would be *no-rules*, or that a *Host=* misses only by leading zeros, are a finding.
-	The hosts are taken to be of *--product*, or of none, so run it once for each product.
+	The hosts are taken to be of *--product*, or of none, so run it once for each product. Sections that share a
+	header may add up, so their *MinPorts=* and *Settle=* are judged only for the hosts of the list.
 
 *--print-config* [*--from-host*] [*--cabling*]
 	Print the settings in force and the origin of each. The first comments name skipped sections, and rules that

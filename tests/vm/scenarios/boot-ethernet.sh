@@ -14,4 +14,5 @@ test_a_host_without_InfiniBand_passes_at_once() {
   # By its own clock: under emulation, systemd takes most of that time to set up the sandbox.
   eventually json_holds '.IB_ELAPSED_USEC | tonumber < 15e6' journal --output=json IB_VERDICT=no-infiniband
   eventually unit_is slurmd active
+  started_after slurmd ib-ready
 }

@@ -14,6 +14,7 @@ before_boot() {
       /lib/systemd/system/$unit.service >/etc/systemd/system/$unit.service
   done
   want_network_online
+  enable_slurm strict
   add_port init mlx5_0 switched
   enable_sm mlx5_0
 }
@@ -22,6 +23,13 @@ test_Wait_no_lets_an_SM_after_network_online_start() {
   eventually unit_is opensm activating
   started_after opensm ib-ready
   logged '*no-sm: mlx5_0:1*' IB_VERDICT=not-ready
+}
+
+test_the_strict_drop_in_holds_slurmd_until_the_manuals_override() {
+  logged '*slurmd.service is held until InfiniBand is ready: no-sm: *' --unit='ib-ready-strict@*'
+  exits 1 '*ssertion failed*' systemctl restart slurmd
+  follow ib-ready.8.scd EXAMPLES 1
+  job_runs
 }
 
 test_a_check_still_tells_the_truth() {

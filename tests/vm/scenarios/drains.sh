@@ -74,6 +74,15 @@ test_InfiniBand_off_lifts_the_drain() {
   job_runs
 }
 
+test_a_sites_own_script_adds_flags_and_names_its_slurm_conf() {
+  mend
+  install -D /etc/slurm/slurm.conf /site/slurm/slurm.conf
+  install <(block integrations.md 'Draining and resuming' 1) /site/health-check
+  link_down mlx5_1
+  SLURM_CONF=/nonexistent /site/health-check
+  reason_is 'no-link: mlx5_1:1 *'
+}
+
 # The limits of 30 s are below the 45 s after which the unit checks without a change.
 test_the_unit_drains_on_an_event_and_spares_the_running_job() {
   mend

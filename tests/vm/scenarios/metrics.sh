@@ -13,7 +13,7 @@ scrape() {
 served() { eventually prints "*$1*" scrape; }
 
 test_node_exporter_serves_what_the_gate_and_then_the_monitor_wrote() {
-  configure '[Gate]' "Textfile=$folder/ib-ready.prom" '[Monitor]' Interval=200ms
+  configure '[Gate]' "Textfile=$folder/ib-ready.prom"
   add_port active mlx5_0
   systemctl start ib-ready prometheus-node-exporter
   trap 'systemctl stop prometheus-node-exporter' EXIT
@@ -21,7 +21,8 @@ test_node_exporter_serves_what_the_gate_and_then_the_monitor_wrote() {
   served 'ib_ready_port_sm_lid{device="mlx5_0",port="1"} 1'
   served 'node_textfile_scrape_error 0'
 
-  systemctl start ib-ready-monitor
+  configure '[Monitor]' Interval=200ms
+  follow integrations.md Prometheus 1
   link_init mlx5_0
   served 'ib_ready_reason{reason="no-sm"} 1'
   served 'ib_ready_port_ready{device="mlx5_0",port="1"} 0'

@@ -43,7 +43,7 @@ reboot_once() {
   sleep infinity
 }
 
-# block FILE HEADING N: the Nth block of code below that heading of README.md, install.md or integrations.md.
+# block FILE HEADING N: the Nth block of code below that heading of a page that lab/boot has copied.
 block() {
   awk -v heading="$2" -v wanted="$3" '
     /^ *```/ { inside = !inside; count += inside && below; next }
