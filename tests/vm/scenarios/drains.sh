@@ -124,13 +124,15 @@ test_the_unit_outlasts_an_absent_slurmctld_and_catches_up() {
   prints "$pid" property ib-ready-slurm MainPID
 }
 
+# The unit's shell has ended its check. Before 5.2, bash waits in a plain read, as it does for a child's output.
+waits_for_the_FIFO() { grep -qE 'select|poll|pipe_read' "/proc/$1/wchan" && not pgrep --parent "$1"; }
+
 # The monitor polls only when it is reloaded, so its own verdict stays the same.
 test_the_unit_takes_back_a_resume_for_a_link_that_was_up_only_between_two_polls() {
   both_rails '[Monitor]' Interval=1h
   systemctl restart ib-ready-monitor
   systemctl restart ib-ready-slurm
-  # The unit's first check has ended once its shell waits for the FIFO.
-  eventually grep -qE 'select|poll' "/proc/$(property ib-ready-slurm MainPID)/wchan"
+  eventually waits_for_the_FIFO "$(property ib-ready-slurm MainPID)"
   node_is 'drained*'
   link_active mlx5_1
   exits 0 '*resumed node1: *' health_check
