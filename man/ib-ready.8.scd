@@ -22,8 +22,8 @@ Do not resume it by hand: it would take jobs until the next check.
 If it stays out, run *ib-ready --check*: no node is resumed while its settings are bad. One that Slurm shows as DOWN,
 as after an unexpected reboot, is yours to resume once the check passes.
 
-To do without the fabric, put *InfiniBand=off* under *[Gate]* in _/etc/ib-ready.conf_. If the settings are bad, boot
-with *ib_ready.infiniband=off*.
+To do without the fabric, put *InfiniBand=off* under *[Gate]* in _/etc/ib-ready.conf_; if the gate is still waiting,
+also run *systemctl restart ib-ready*. If the settings are bad, boot with *ib_ready.infiniband=off*.
 
 # DESCRIPTION
 
@@ -65,7 +65,7 @@ holds only the first start in a boot.
 
 # EXAMPLES
 
-To start a held slurmd without the fabric:
+To lift the hold of _slurmd-strict.conf_, which lifts no drain and starts no mount:
 
 ```
 mkdir -p /run/ib-ready/allowed
@@ -116,8 +116,8 @@ ib-ready --print-config --config=new.conf --host=gpu007
 
 	With a Slurm host list of up to 100,000 names, it shows which groups each set of hosts gets, and which sections are
 	for none of them. Hosts that would be *no-rules*, or that a *Host=* misses only by leading zeros, are a finding.
-	The hosts are taken to be of *--product*, or of none, so run it once for each product. Sections that share a
-	header may add up, so their *MinPorts=* and *Settle=* are judged only for the hosts of the list.
+	The hosts are taken to be of *--product*, or of none, so run it once for each product. Sections with one
+	header and different conditions may add up, so their *MinPorts=* and *Settle=* are judged only for listed hosts.
 
 *--print-config* [*--from-host*] [*--cabling*]
 	Print the settings in force and the origin of each. The first comments name skipped sections, and rules that

@@ -45,6 +45,13 @@ test_a_gate_that_is_started_again_holds_no_handle() {
   kill $!
 }
 
+test_InfiniBand_off_and_a_restart_open_a_waiting_gate() {
+  gate_awaits 'no-sm: '
+  configure '[Gate]' InfiniBand=off
+  timeout 60 systemctl restart ib-ready
+  prints 'no-infiniband: turned off *' property ib-ready StatusText
+}
+
 test_the_gate_heals_only_by_its_own_rules() {
   configure '[Gate]' Timeout=0 '[Require boot]' When=boot MinRate=XDR
   not systemctl restart ib-ready
