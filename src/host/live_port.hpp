@@ -31,8 +31,9 @@ public:
     Read<std::string> verbs_node() override { return find_verbs_node(tree_, job_.target); }
 
     void read_counters(const std::string& folder, const std::vector<std::string>& names, Reading& reading) {
+        const std::string path = folder_ + folder;
         for (const std::string& name : names) {
-            const FileText& file = read_once(folder_ + folder + name);
+            const FileText& file = read_once(path + name);
             if (const auto value = parse_number(file.text); value && file.error == 0)
                 reading.counters.emplace(name, *value);
             else if (file.error == ENOENT)
