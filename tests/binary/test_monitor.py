@@ -76,7 +76,8 @@ def test_json_has_every_verdict_though_the_log_is_limited(tree, monitor, notify)
     process = monitor("--json")
     for _ in range(15):
         for port, status in (INIT, "no-sm: "), (ACTIVE, "ready: "):
-            tree.set("mlx5_0", port)
+            # One file alone, or a poll between two writes would give one more verdict.
+            tree.set("mlx5_0", {"state": port["state"]})
             notify.await_status(status)
     assert [json.loads(line)["verdict"] for line in process.out.splitlines()] == ["ready", *["not-ready", "ready"] * 15]
 
