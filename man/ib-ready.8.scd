@@ -135,6 +135,11 @@ ib-ready --print-config --config=new.conf --host=gpu007
 *--links*, *--counters*, *--probe*, *--dump*
 	Cables, counters, a test of the data path, and a record for a bug report. See *ib-ready-diag*(8).
 
+*--forget*
+	Forget which ports have worked, their rates and their link history. The host is then accepted as it is now. Run
+	it as root, after you have removed a port on purpose or replaced a bad cable. The status is 0 if the record is
+	gone, and 3 if it is not.
+
 *--help*, *--version*
 	Print a summary or the version.
 

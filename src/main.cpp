@@ -1,8 +1,9 @@
 #include "diag/diag.hpp"
+#include "os/unit_name.hpp"
+#include "run/forget.hpp"
 
 #include <csignal>
 #include <filesystem>
-#include <systemd/sd-login.h>
 
 static Format chosen_format = Format::text;
 // Whether the mode prints a verdict to standard output. Assumed until the command line has been parsed.
@@ -26,11 +27,7 @@ static void exit_out_of_memory() {
 // In ib-ready.service, records the command line for ib-ready-retry.service, which must judge by the same flags as the
 // gate. Runs before the flags are parsed, so that bad flags stop the retry too.
 static void record_gate_command(const std::vector<std::string>& words) {
-    char* unit = nullptr;
-    if (std::getenv("NOTIFY_SOCKET") == nullptr || sd_pid_get_unit(0, &unit) < 0)
-        return;
-    const Handle<char, std::free> owner(unit);
-    if (std::string_view(unit) != "ib-ready.service")
+    if (std::getenv("NOTIFY_SOCKET") == nullptr || own_unit_name() != "ib-ready.service")
         return;
     std::error_code ignored_error;
     std::string command = std::filesystem::read_symlink("/proc/self/exe", ignored_error).string() + '\0';
@@ -55,6 +52,7 @@ static int run_mode(const Options& options) {
         {Mode::dump, run_dump},
         {Mode::print_config, options.from_host ? run_from_host : run_print_config},
         {Mode::check_config, run_check_config},
+        {Mode::forget, run_forget},
     };
     Session session(options);
     const int status = modes.at(options.mode)(session);

@@ -13,3 +13,6 @@ install_data('slurmd-strict.conf', 'slurmd-wait.conf', 'storage.conf', install_d
 custom_target('ib-ready.catalog', input: 'ib-ready.catalog.in', output: 'ib-ready.catalog',
               command: [print_reasons, 'catalog', '@INPUT@'], capture: true,
               install: true, install_dir: prefix / 'lib/systemd/catalog')
+
+# Meson 0.56 has no install_emptydir(). Excluding every file of a folder installs the folder alone.
+install_subdir('state', install_dir: '/var/lib/ib-ready', strip_directory: true, exclude_files: 'README')

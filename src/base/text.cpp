@@ -159,3 +159,10 @@ std::string nearest(std::string_view word, const std::vector<std::string>& candi
         return edit_distance(wanted, lower(a)) < edit_distance(wanted, lower(b));
     });
 }
+
+uint32_t fnv1a(std::string_view text) {
+    uint32_t hash = 2166136261U;
+    for (const char letter : text)
+        hash = (hash ^ static_cast<unsigned char>(letter)) * 16777619U;
+    return hash;
+}

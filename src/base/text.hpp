@@ -49,5 +49,8 @@ std::optional<uint64_t> parse_digits(std::string_view text, int base = 10);
 // Decimal, or hexadecimal after 0x.
 std::optional<uint64_t> parse_number(std::string_view text);
 
+// A hash that is the same in every build, and so may be stored.
+uint32_t fnv1a(std::string_view text);
+
 // For "did you mean": the candidate with the smallest edit distance, ignoring case.
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates);

@@ -14,9 +14,33 @@ bool host_matches(const std::string& pattern, const std::string& name) {
     return is_host_list(pattern) ? host_list_contains(pattern, name) : glob_matches(pattern, name);
 }
 
-// A product name may contain brackets, so it is also compared literally.
+// The items of "DGX H100, DGX A100". Commas are also part of some names: in brackets, as in "Standard PC (Q35, 2009)",
+// or between digits, as in "VMware7,1". Those do not split. Nor does any, if an item would match every product.
+std::vector<std::string> product_items(const std::string& value) {
+    std::vector<std::string> items(1);
+    int depth = 0;
+    for (size_t at = 0; at < value.size(); ++at) {
+        depth += value[at] == '(' || value[at] == '[' ? 1 : 0;
+        depth -= value[at] == ')' || value[at] == ']' ? 1 : 0;
+        const bool is_in_number = at > 0 && std::isdigit(value[at - 1]) != 0 && std::isdigit(value[at + 1]) != 0;
+        if (value[at] == ',' && depth <= 0 && !is_in_number)
+            items.emplace_back();
+        else
+            items.back() += value[at];
+    }
+    for (std::string& item : items)
+        item = std::string(trim(item));
+    std::erase(items, "");
+    const auto is_bare_wildcard = [](const std::string& item) {
+        return item.find_first_not_of("*?") == std::string::npos;
+    };
+    return std::ranges::any_of(items, is_bare_wildcard) ? std::vector<std::string>() : items;
+}
+
+// A product name may contain brackets or commas, so it is also compared literally and as a whole.
 bool product_matches(const std::string& pattern, const std::string& name) {
-    return pattern == name || glob_matches(pattern, name);
+    const auto matches = [&](const std::string& item) { return item == name || glob_matches(item, name); };
+    return matches(pattern) || std::ranges::any_of(product_items(pattern), matches);
 }
 
 // A condition without patterns is met by every host.
@@ -65,6 +89,16 @@ bool slurm_would_match(const std::string& glob, const std::string& name) try {
 }
 
 } // namespace
+
+std::string with_range_brackets(const std::string& item) {
+    const size_t dash = item.rfind('-');
+    if (dash == std::string::npos || dash == 0 || has_wildcard(item))
+        return "";
+    const size_t start = item.find_last_not_of("0123456789", dash - 1) + 1;
+    const auto first = parse_digits(item.substr(start, dash - start));
+    const auto last = parse_digits(item.substr(dash + 1));
+    return first && last && *first < *last ? item.substr(0, start) + "[" + item.substr(start) + "]" : "";
+}
 
 void add_hosts(Section& section, std::string_view value) {
     if (value.empty())
@@ -137,6 +171,11 @@ std::vector<std::string> host_warnings(const std::vector<Section>& sections, con
             if (is_missed && !is_host_list(item) && slurm_would_match(lower(item), lower(host.short_name)))
                 flaw = "is a glob, in which brackets match one character, so it misses " + excerpt(host.short_name) +
                        "; write a lone number without brackets";
+            if (const std::string range = with_range_brackets(item);
+                is_missed && slurm_would_match(lower(range), lower(host.short_name)))
+                flaw = "is the name of one host; for a range, write " + range;
+            if (item.starts_with('[') && item.find_first_not_of("[]0123456789,-") == std::string::npos)
+                flaw = "is a number without a name; remove the space or comma before the bracket";
             if (!flaw.empty())
                 warnings.push_back(
                     fmt::format("{}: in Host= of {}, {} {}", section.origin, section.header(), item, flaw));

@@ -51,8 +51,12 @@ std::optional<uint64_t> parse_ibdiag_mkey(std::string_view text, const std::stri
     return mkey;
 }
 
+std::string mkey_path(const Settings& settings) {
+    return settings.mkey_file.empty() ? "/etc/infiniband-diags/ibdiag.conf" : settings.mkey_file;
+}
+
 Read<uint64_t> load_mkey(const Settings& settings) {
-    const std::string path = settings.mkey_file.empty() ? "/etc/infiniband-diags/ibdiag.conf" : settings.mkey_file;
+    const std::string path = mkey_path(settings);
     const FileText file = read_file_or_pipe(path, 65536);
     if (settings.mkey_file.empty())
         return parse_ibdiag_mkey(file.text, path).value_or(0);

@@ -55,6 +55,13 @@ static std::string help_row(std::string_view flag, std::string_view placeholder,
     return wrap(fmt::format("{:<{}}{}", usage, help_column, help), 80, help_column);
 }
 
+static std::string default_note(const Setting& setting) {
+    if (!setting.check_default.empty())
+        return fmt::format(" (default: {}; in checks: {})",
+                           setting.default_value.empty() ? "none" : setting.default_value, setting.check_default);
+    return setting.default_value.empty() ? "" : fmt::format(" (default: {})", setting.default_value);
+}
+
 const std::vector<Flag>& flags_table() {
     using enum Flag::Kind;
     using Value = const std::string&;
@@ -82,6 +89,7 @@ const std::vector<Flag>& flags_table() {
         {"cabling", "", sub_option, Mode::print_config, "With --from-host: pin what each cable leads to as well",
          [](Value, Options& o) { o.from_host = o.cabling = true; }},
         {"check-config", "", mode, Mode::check_config, "Look for mistakes in the settings; needs no adapter"},
+        {"forget", "", mode, Mode::forget, "As root: forget what has worked, and accept the host as it is now"},
         {"help", "", mode, Mode::help, "Print this text"},
         {"version", "", mode, Mode::version, "Print the version"},
 
@@ -123,9 +131,7 @@ std::string help_text() {
     for (const Setting& setting : settings_table()) {
         if (title != section_title(setting.section))
             settings += fmt::format("\nSettings of [{}]:\n", title = section_title(setting.section));
-        const std::string default_note =
-            setting.default_value.empty() ? "" : fmt::format(" (default: {})", setting.default_value);
-        settings += help_row(setting.flag, setting.placeholder, std::string(setting.help) + default_note);
+        settings += help_row(setting.flag, setting.placeholder, std::string(setting.help) + default_note(setting));
     }
     return fmt::format("Usage: ib-ready [MODE] [OPTION...]\n\n"
                        "Without a mode, wait until this host's InfiniBand is usable, and tell systemd.\n\n"

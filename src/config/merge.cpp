@@ -127,6 +127,20 @@ Settings make_settings(const std::vector<Section>& sections, const HostIdentity&
     return settings;
 }
 
+void add_check_defaults(Settings& settings) {
+    settings.requires_what_has_worked = true;
+    for (const Setting& setting : settings_table()) {
+        if (setting.make_default_rule == nullptr)
+            continue;
+        const std::shared_ptr<Rule> rule = setting.make_default_rule();
+        rule->setting = &setting;
+        rule->is_default = true;
+        for (Group& group : settings.groups)
+            if (!group.origins.contains(setting.key))
+                group.rules.push_back(rule);
+    }
+}
+
 std::vector<Section> overriding_sections(const std::vector<Assignment>& assignments) {
     std::vector<Section> sections;
     std::set<const Setting*> replaced;

@@ -122,6 +122,8 @@ private:
         const bool gives_one_verdict = mode == Mode::wait || mode == Mode::check || mode == Mode::status;
         if (options_.format > Format::json && !gives_one_verdict)
             reject_usage("--format must be text or json with " + mode_flag(mode));
+        if (mode == Mode::forget && (options_.format != Format::text || !options_.sysfs_root.empty()))
+            reject_usage("--forget acts on this host alone, and takes neither --sysfs-root nor --json");
         if (options_.format != Format::text && options_.from_host)
             reject_usage("--from-host prints a settings file, and takes neither --json nor another --format");
     }

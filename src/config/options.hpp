@@ -17,6 +17,7 @@ enum class Mode {
     dump,
     print_config,
     check_config,
+    forget,
     help,
     version
 };
@@ -97,6 +98,13 @@ Settings settings_for_mode(const std::vector<Section>& sections, const Options& 
 // Changes when a settings file is added, removed or written.
 std::string settings_stamp(const Options& options);
 
+// Changes when that one file does, also in its owner or mode.
+std::string file_stamp(const std::string& path);
+
+// A finding for each drop-in, or file of --config, that is empty and masks no other file.
+std::vector<std::string> empty_file_findings(const std::vector<SettingsFile>& files);
+
+std::string mkey_path(const Settings& settings);
 // Reads the M_Key from MKeyFile= or ibdiag.conf. No flag or setting holds the key, since every user can read those.
 Read<uint64_t> load_mkey(const Settings& settings);
 

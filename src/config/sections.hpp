@@ -47,6 +47,8 @@ bool is_for_product(const Section& section, const std::string& product);
 std::set<std::string> hosts_meeting(const std::vector<std::string>& items, const std::set<std::string>& names);
 // The condition that excludes this host, such as "Host=gpu*", or "" if the section applies.
 std::string unmet_condition(const Section& section, const HostIdentity& host);
+// "gpu001-064" may be one host's name, or a range without its brackets. Returns the range as "gpu[001-064]", or "".
+std::string with_range_brackets(const std::string& item);
 // A warning for each Host= that probably misses a host that it is meant for.
 std::vector<std::string> host_warnings(const std::vector<Section>& sections, const HostIdentity& host);
 
@@ -75,3 +77,5 @@ std::vector<Section> merge_sections(const std::vector<Section>& sections, const 
 // When::always for every group. With a `unit`, Units= chooses the groups and `phase` is ignored.
 Settings make_settings(const std::vector<Section>& sections, const HostIdentity& host, When phase,
                        const std::string& unit = "");
+// Gives each group in force the defaults of checks, for the keys that the group does not set.
+void add_check_defaults(Settings& settings);

@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 
 constexpr const char* main_file = "/etc/ib-ready.conf";
+constexpr std::array drop_in_folders{"/usr/lib/ib-ready.conf.d/", "/usr/local/lib/ib-ready.conf.d/",
+                                     "/run/ib-ready.conf.d/", "/etc/ib-ready.conf.d/"};
 // The limit is on all files together.
 constexpr size_t settings_size_limit = size_t{1} << 20U;
 
@@ -15,8 +17,7 @@ static std::vector<std::string> settings_paths(const Options& options) {
     if (!options.config.empty())
         return {options.config};
     std::map<std::string, std::string> drop_ins;
-    for (const std::string root : {"/usr/lib", "/usr/local/lib", "/run", "/etc"}) {
-        const std::string folder = root + "/ib-ready.conf.d/";
+    for (const std::string folder : drop_in_folders) {
         const Listing listing = list_folder(folder);
         if (listing.error != 0 && listing.error != ENOENT)
             throw UsageError(folder + ": cannot be listed: " + error_text(listing.error));
@@ -114,16 +115,46 @@ Settings settings_for_mode(const std::vector<Section>& sections, const Options& 
     Settings settings =
         make_settings(sections, host, options.mode == Mode::wait ? When::boot : When::check, options.unit);
     reject_ignored_flags(sections, options, settings);
+    // A unit's hold belongs to the boot. --from-host needs to know what the host has lost.
+    const Mode mode = options.mode;
+    if ((mode == Mode::check && options.unit.empty()) || mode == Mode::status || mode == Mode::monitor ||
+        mode == Mode::dump || mode == Mode::forget || options.from_host)
+        add_check_defaults(settings);
     return settings;
+}
+
+// An empty file masks a drop-in of the same name in an earlier folder, as a link to /dev/null does.
+static bool masks_drop_in(const std::string& path) {
+    const std::string name = path.substr(path.rfind('/') + 1);
+    for (const std::string folder : drop_in_folders) {
+        if (folder + name == path)
+            return false;
+        if (access((folder + name).c_str(), F_OK) == 0)
+            return true;
+    }
+    return false;
+}
+
+std::vector<std::string> empty_file_findings(const std::vector<SettingsFile>& files) {
+    std::vector<std::string> findings;
+    for (const auto& [path, text] : files)
+        if (struct stat file{}; trim(text).empty() && path != main_file && stat(path.c_str(), &file) == 0 &&
+                                S_ISREG(file.st_mode) && !masks_drop_in(path))
+            findings.push_back(path + ":1: the file is empty; if a command was to write it, that command has failed");
+    return findings;
+}
+
+std::string file_stamp(const std::string& path) {
+    struct stat file {};
+    if (stat(path.c_str(), &file) < 0 || !S_ISREG(file.st_mode))
+        return "";
+    return fmt::format("{} {}.{}\n", file.st_size, file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
 }
 
 std::string settings_stamp(const Options& options) try {
     std::string stamp;
-    for (const std::string& path : settings_paths(options)) {
-        stamp += path + "\n";
-        if (struct stat file{}; stat(path.c_str(), &file) == 0 && S_ISREG(file.st_mode))
-            stamp += fmt::format("{} {}.{}\n", file.st_size, file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
-    }
+    for (const std::string& path : settings_paths(options))
+        stamp += path + "\n" + file_stamp(path);
     return stamp;
 } catch (const UsageError& error) {
     return error.what();

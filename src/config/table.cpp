@@ -66,7 +66,8 @@ static std::vector<Setting> plain_settings() {
          [](Value v, Settings&, Group& g) { g.ports.push_back(parse_selector(v)); }},
         {require, "MinPorts", "min-ports", single, "N|all", "1",
          "How many of them must be ready; all by default once ports are named",
-         [](Value v, Settings&, Group& g) { g.min_ports = count_value(v); }},
+         [](Value v, Settings&, Group& g) { g.min_ports = count_value(v); },
+         false, "as many as have been up together"},
         {require, "When", "when", single, "WHEN", "always",
          "always; boot: only in waits; check: only in the other modes",
          [](Value v, Settings&, Group& g) {

@@ -52,7 +52,8 @@ int run_check_config(Session& session) {
     const Options& options = session.options;
     const std::vector<SettingsFile> files = read_settings_files(options);
     const std::vector<Section> sections = load_sections(files, options);
-    const FleetReport report = judge_fleet(sections, options.host_list, options.product.value_or(""));
+    FleetReport report = judge_fleet(sections, options.host_list, options.product.value_or(""));
+    append(report.findings, empty_file_findings(files));
     const bool lacks_product =
         !options.host_list.empty() && !options.product &&
         std::ranges::any_of(sections, [](const Section& section) { return !section.products.empty(); });

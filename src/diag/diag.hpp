@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gate/timing.hpp"
+#include "os/run_in_child.hpp"
 #include "run/session.hpp"
 
 int run_status(Session& session);
@@ -31,11 +32,6 @@ Look look_at_every_port(Session& session, const Settings& settings, const Detail
 // The group of ports to list: the counted ports, narrowed by --ports if that flag is given.
 Group listed_group(const Options& options, const Settings& settings);
 std::vector<Port> ports_of(const Group& group, const Snapshot& snapshot);
-
-// Runs `work`, which may block, in a child, and hands each message to `on_message`. Returns a fault if the work did
-// not finish: the deadline came, the child sent nothing for 5 s, or the child died.
-Fault run_in_child(Loop& loop, Time deadline, const Child::Body& work,
-                   const std::function<void(const std::string&)>& on_message);
 
 inline constexpr size_t screen_width = 100;
 

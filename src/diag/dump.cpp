@@ -107,6 +107,7 @@ int run_dump(Session& session) try {
     session.record.remember(look.snapshot);
     for (const char* file : dump::copied_records)
         write_dump_file(folder + dump::records + file, session.record.text_of(file));
+    write_dump_file(folder + dump::worked, session.worked.text());
     write_dump_file(folder + dump::judgements, judgements_text(settings, look.snapshot));
     write_settings(session, settings, folder + dump::settings);
     const std::string status = verdict_json(look.snapshot, look.assessment);

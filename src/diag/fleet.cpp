@@ -46,6 +46,7 @@ public:
                 conditions_by_header_[section.header()].insert({section.hosts, section.products});
             add_host_warnings(section, "any");
             find_repeated_key(section);
+            find_bare_ranges(section);
         }
         if (names.empty())
             judge({});
@@ -128,6 +129,24 @@ private:
             if (setting->shape != Setting::Shape::list && !value.empty() && !keys.insert(setting->key).second)
                 add_finding(origin, fmt::format("{}= is set twice in {}; is a header missing?", setting->key,
                                                 section.header()));
+    }
+
+    // An item such as gpu001-064. Some hosts do have such names, and a host list settles that. Without a list, the item
+    // is a finding only if its numbers have the same width, of two digits or more.
+    void find_bare_ranges(const Section& section) {
+        for (const std::string& item : section.hosts) {
+            const std::string range = with_range_brackets(item);
+            if (range.empty() || names_.contains(lower(item)))
+                continue;
+            const std::vector<std::string> ends = split(range.substr(range.find('[')), "[-]");
+            const auto is_listed = [&](const std::string& name) { return names_.contains(name); };
+            if (names_.empty() ? ends[0].size() == ends[1].size() && ends[0].size() >= 2
+                               : std::ranges::any_of(names_in(range), is_listed))
+                add_finding(section.origin,
+                            fmt::format("in Host= of {}, {} is the name of one host; for a range, write {}{}",
+                                        section.header(), item, range,
+                                        names_.empty() ? "; if a host has that name, list the hosts in --host" : ""));
+        }
     }
 
     // Hosts that an item of Host= misses only by its brackets, as node[12] does node12, or by leading zeros.

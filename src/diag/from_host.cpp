@@ -1,5 +1,6 @@
 // --print-config --from-host: a drop-in that pins what a healthy host has now.
 #include "diag/diag.hpp"
+#include "diag/pin_warnings.hpp"
 #include "model/sysfs_values.hpp"
 #include "rules/rule.hpp"
 
@@ -209,6 +210,8 @@ int run_from_host(Session& session) {
         session.warn("this host has no ready port to pin: " + look.assessment.line());
         return exit_status::not_ready;
     }
+    for (const std::string& warning : pin_warnings(look.snapshot, chosen))
+        session.warn(warning);
     if (session.tree.is_live())
         add_verbs_outcomes(session, settings, look.snapshot);
     if (session.host.is_unnamed() && (session.options.cabling || is_placeholder(session.host.product)))

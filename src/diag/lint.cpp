@@ -29,34 +29,10 @@ std::string fabric_rule_on_omni_path(const Group& group, const std::vector<Port>
                        group.when == When::check ? "" : ", so a boot that needs it waits for all of Timeout=");
 }
 
-bool wants_one_port_by_default(const Group& group) { return !group.has_explicit_min_ports && group.ports.empty(); }
-
-std::string hidden_slow_port(const Group& group, const std::vector<Port>& ports) {
-    const auto rule =
-        std::ranges::find_if(group.rules, [](const auto& each) { return each->setting->key == "MinRate"; });
-    if (rule == group.rules.end() || !wants_one_port_by_default(group))
-        return "";
-    std::vector<std::string> slow;
-    std::vector<std::string> fast;
-    for (const Port& port : ports)
-        if (port.is_up() && port.details.rate)
-            (port.details.rate->mbps < rate_value((*rule)->value) ? slow : fast).push_back(port.name());
-    if (slow.empty() || fast.empty())
-        return "";
-    return fmt::format("has {} and by default MinPorts=1, so one fast port hides the slower {}; set MinPorts=",
-                       (*rule)->text(), enumerate(slow, screen_width));
+bool has_requirements(const Group& group) {
+    return !group.has_default_count() ||
+           !std::ranges::all_of(group.rules, [](const auto& rule) { return rule->is_default; });
 }
-
-std::string hidden_bad_cable(const Group& group, const std::vector<Port>& ports) {
-    const auto rule = std::ranges::find_if(group.rules, [](const auto& each) { return !each->counters().empty(); });
-    if (rule == group.rules.end() || !wants_one_port_by_default(group) ||
-        std::ranges::count_if(ports, &Port::is_up) < 2)
-        return "";
-    return fmt::format("has {} and by default MinPorts=1, so one good port hides a bad cable on another; set MinPorts=",
-                       (*rule)->text());
-}
-
-bool has_requirements(const Group& group) { return !group.rules.empty() || !wants_one_port_by_default(group); }
 
 // IPoIB's usual names are suspect even where the host's interfaces are not known.
 std::string named_interface(const std::vector<Selector>& selectors, const std::vector<Port>& ports) {
@@ -109,11 +85,8 @@ std::vector<std::string> lint(const Settings& settings, const Snapshot& snapshot
         notes.emplace_back("no [Require] section is in force, so Unmatched=fail fails this host if it has InfiniBand");
     if (!settings.warnings.empty())
         notes.push_back(describe_warnings(settings));
-    for (const Group& group : groups) {
-        const std::vector<Port> ports = ports_of(group, snapshot);
-        for (const auto find : {fabric_rule_on_omni_path, hidden_slow_port, hidden_bad_cable})
-            if (const std::string flaw = find(group, ports); !flaw.empty())
-                notes.push_back(group_header(group.name) + " " + flaw);
-    }
+    for (const Group& group : groups)
+        if (const std::string flaw = fabric_rule_on_omni_path(group, ports_of(group, snapshot)); !flaw.empty())
+            notes.push_back(group_header(group.name) + " " + flaw);
     return notes;
 }

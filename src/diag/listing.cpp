@@ -29,31 +29,3 @@ Look look_at_every_port(Session& session, const Settings& settings, const Detail
                      {.deadline = deadline_of(session.options, settings, usual_deadline),
                       .ends_on_stall = !session.options.sets("Timeout")});
 }
-
-Fault run_in_child(Loop& loop, Time deadline, const Child::Body& work,
-                   const std::function<void(const std::string&)>& on_message) {
-    // Marks the end of the work. All real messages are longer.
-    const std::string done = ".";
-    Fault outcome{Reason::no_resources, "the process that ib-ready works with has died"};
-    Timer timer(loop, [&] {
-        if (outcome)
-            outcome = {Reason::stalled, now() >= deadline ? "the time ran out" : "there was no progress for 5 s"};
-        loop.stop();
-    });
-    timer.set(std::min(deadline, now() + stalled_after));
-    const auto body = [&](const Channel& channel) {
-        work(channel);
-        channel.send(done);
-    };
-    const Child child(loop, body, [&](const std::optional<std::string>& message) {
-        timer.set(std::min(deadline, now() + stalled_after));
-        if (!message)
-            loop.stop();
-        else if (*message == done)
-            outcome = {};
-        else
-            on_message(*message);
-    });
-    loop.run();
-    return outcome;
-}

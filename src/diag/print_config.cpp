@@ -14,6 +14,12 @@ static std::string default_in_force(const Setting& setting, const Section& secti
     return std::string(setting.default_value);
 }
 
+static std::string note_on_checks(const Assignment& assignment) {
+    const Setting& setting = *assignment.setting;
+    const bool differs = !setting.check_default.empty() && assignment.value == setting.default_value;
+    return differs ? fmt::format("; in checks: {}", setting.check_default) : "";
+}
+
 static Json section_json(const Section& section) {
     const auto assignment_json = [](const Assignment& assignment) -> Json {
         return {
@@ -61,7 +67,7 @@ std::string config_text(const std::vector<Section>& sections) {
         for (const Assignment& assignment : section.assignments) {
             const std::string line = fmt::format("{}={}", assignment.setting->key, quote_value(assignment.value));
             if (assignment.origin == default_origin)
-                defaults += fmt::format("# {:<42} (default)\n", line);
+                defaults += fmt::format("# {:<42} (default{})\n", line, note_on_checks(assignment));
             else
                 set += fmt::format("# {}\n{}\n", assignment.origin, line);
         }
@@ -75,7 +81,7 @@ static Snapshot quick_snapshot(Session& session, const Settings& settings) try {
     if (!settings.has_rules || settings.infiniband == Expectation::off)
         return {};
     const Time deadline = std::min(deadline_of(session.options, settings, forever), now() + 1s);
-    return look_once(session, without_rules(settings), {.rate = true}, {.deadline = deadline}).snapshot;
+    return look_once(session, without_rules(settings), {}, {.deadline = deadline}).snapshot;
 } catch (const NoResources& error) {
     return {.scan_fault = {Reason::no_resources, error.what()}};
 }

@@ -177,8 +177,10 @@ std::vector<Probe> probe_ports(Session& session, const Settings& settings, const
 int run_probe(Session& session) {
     const Settings given = session.load_settings();
     Settings settings = without_rules(given);
-    for (size_t i = 0; i < given.groups.size(); ++i)
+    for (size_t i = 0; i < given.groups.size(); ++i) {
         settings.groups[i].min_ports = given.groups[i].min_ports;
+        settings.groups[i].has_explicit_min_ports = given.groups[i].has_explicit_min_ports;
+    }
     const Look look = look_at_every_port(session, settings, {}, check_limit);
     const std::vector<Port> ports = ports_of(listed_group(session.options, settings), look.snapshot);
     const std::vector<Probe> probes = probe_ports(session, given, ports);

@@ -122,8 +122,11 @@ std::string fault_notes(const Snapshot& snapshot, const Assessment& assessment) 
     std::map<std::pair<Reason, std::string>, std::vector<std::string>> details;
     std::set<std::string> noted;
     const auto note = [&](const Fault& fault, const std::string& more) {
+        // The verdict's advice also says how to accept the host as it is.
+        const Fault& cause = assessment.cause.fault;
+        const std::string advice((fault.detail == cause.detail ? cause : fault).advice());
         if (fault && noted.insert(fault.detail).second)
-            details[{fault.reason, std::string(fault.advice())}].push_back(fault.detail + more);
+            details[{fault.reason, advice}].push_back(fault.detail + more);
     };
     for (const Port& port : snapshot.ports) {
         const std::optional<int> phys = port.reading.link.phys_state;

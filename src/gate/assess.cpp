@@ -27,7 +27,7 @@ static void judge_ports(Assessment& result, const Snapshot& snapshot, const Sett
             const Fault fault = port_fault(port, settings.groups[i], snapshot);
             if (!fault)
                 result.groups[i].ready.push_back(index);
-            members[i].push_back({port.name(), fault});
+            members[i].push_back({port.name(), fault, !link_fault(port), port.past.expected});
             keep_worst(overall, fault);
         }
         if (overall)
@@ -36,7 +36,18 @@ static void judge_ports(Assessment& result, const Snapshot& snapshot, const Sett
             ++result.ready_ports;
     }
     for (size_t i = 0; i < settings.groups.size(); ++i)
-        judge_group(settings.groups[i], std::move(members[i]), snapshot, result.groups[i]);
+        judge_group(settings.groups[i], std::move(members[i]), snapshot, settings, result.groups[i]);
+}
+
+// The sum of the groups' MinPorts=. A group with the default count holds every port, so its ports are not added twice.
+static size_t total_wanted(const std::vector<GroupResult>& results, const Settings& settings) {
+    size_t sum = 0;
+    size_t most = 0;
+    for (size_t i = 0; i < results.size(); ++i) {
+        sum += settings.groups[i].has_default_count() ? 1 : results[i].wanted_ports;
+        most = std::max(most, results[i].wanted_ports);
+    }
+    return std::max(sum, most);
 }
 
 static bool lacks_infiniband(const Snapshot& snapshot) {
@@ -62,8 +73,8 @@ Assessment assess(const Snapshot& snapshot, const Settings& settings) {
     result.host = settings.host.short_name;
     result.settings_error = settings.error;
     judge_ports(result, snapshot, settings);
+    result.wanted_ports = total_wanted(result.groups, settings);
     for (const GroupResult& group : result.groups) {
-        result.wanted_ports += group.wanted_ports;
         if (group.fault.reason < result.reason() ||
             (group.fault.reason == result.reason() && result.cause.fault.awaited && !group.fault.awaited))
             result.cause = group;

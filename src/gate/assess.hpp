@@ -7,12 +7,22 @@
 struct Member {
     std::string name;
     Fault fault;
+    // The link is up, so any fault is that of a rule.
+    bool is_up = false;
+    // It is one of the most ports that have been up together on this machine.
+    bool expected = false;
+
+    // False for a port that probably has no cable.
+    [[nodiscard]] bool is_in_use() const { return is_up || expected; }
 };
 
 struct GroupResult {
     std::string name;
     // Indexes into the snapshot's ports: those that meet its rules.
     std::vector<size_t> ready;
+    // How many ports must be ready.
+    size_t needed_ports = 0;
+    // The number that is shown. It is higher where a wait needs one port by default, and finds more ready.
     size_t wanted_ports = 0;
     Fault fault;
     // The other members that are not ready.
@@ -49,7 +59,8 @@ struct Assessment {
 Assessment assess(const Snapshot& snapshot, const Settings& settings);
 
 // Fills in the rest of a result whose `ready` is set. `members` are the counted ports that the group holds.
-void judge_group(const Group& group, std::vector<Member> members, const Snapshot& snapshot, GroupResult& result);
+void judge_group(const Group& group, std::vector<Member> members, const Snapshot& snapshot, const Settings& settings,
+                 GroupResult& result);
 
 // "irdma0, irdma1 are Ethernet; mlx5_1 is ignored", or nothing.
 std::string describe_uncounted(const Snapshot& snapshot, const Selector* only = nullptr);
@@ -64,8 +75,3 @@ void assign_roles(Snapshot& snapshot, const Settings& settings, const std::vecto
 
 // The PCI functions whose VPD could still change the verdict, or under other settings could. Call after assign_roles().
 std::vector<std::string> vpd_worth_reading(const Snapshot& snapshot, bool for_any_settings = false);
-
-// The ports of `seen` that are gone or have turned into Ethernet ports.
-std::vector<Port> find_lost(const Snapshot& snapshot, const Settings& settings, const std::vector<Port>& seen);
-// `seen` with the present names and addresses, and with the ports that count now.
-std::vector<Port> updated_seen(const Snapshot& snapshot, const std::vector<Port>& seen);

@@ -70,7 +70,7 @@ template <typename Test> const Port* Gate::missing_port(const Snapshot& snapshot
     for (size_t group = 0; group < assessment_.groups.size(); ++group) {
         const GroupResult& result = assessment_.groups[group];
         const auto passes = [&](size_t index) { return test(snapshot.ports[index], group); };
-        if (std::cmp_less(std::ranges::count_if(result.ready, passes), result.wanted_ports))
+        if (std::cmp_less(std::ranges::count_if(result.ready, passes), result.needed_ports))
             return &snapshot.ports[*std::ranges::find_if_not(result.ready, passes)];
     }
     return nullptr;
@@ -80,7 +80,9 @@ Gate::State Gate::next_state(const Snapshot& snapshot, Time now) {
     if (!assessment_.passes())
         return State::not_ready;
     // Only the monitor goes on after a pass, and it needs no new proof while the host stays ready.
-    if (assessment_.verdict == Verdict::no_infiniband || terms_.single_look || state_ == State::passed)
+    if (assessment_.verdict == Verdict::no_infiniband || state_ == State::passed)
+        return State::passed;
+    if (terms_.single_look && !terms_.fails_unsettled)
         return State::passed;
 
     const Fault unsettled = settings_.settle > 0s ? settle(snapshot, now) : Fault{};

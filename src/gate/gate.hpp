@@ -15,6 +15,8 @@ struct Terms {
     Time deadline_if_passing = forever;
     // Whether it gives up on a read that has stalled, or waits for it until the deadline.
     bool ends_on_stall = false;
+    // A single look cannot wait out Settle=, and usually ignores it. With this, it fails as `settling` instead.
+    bool fails_unsettled = false;
 };
 
 class Gate {

@@ -1,5 +1,5 @@
 // Judges one group by the ports that it has, lacks and may still get.
-#include "gate/assess.hpp"
+#include "gate/accept_advice.hpp"
 
 namespace {
 
@@ -11,9 +11,10 @@ Member lost_member(const Port& port, Reason reason, const Snapshot& snapshot) {
     std::string fate = passed_through ? "has been handed to a VM since" : "is gone";
     if (port.role == Role::ethernet)
         fate = "has come back as Ethernet";
-    return {port.name(),
-            {reason,
-             port.name() + (port.pci.empty() ? "" : " at " + port.pci) + " was here earlier in this boot and " + fate}};
+    const std::string detail =
+        fmt::format("{}{} {} and {}", port.name(), port.pci.empty() ? "" : " at " + port.pci,
+                    port.past.expected ? "has worked on this host" : "was here earlier in this boot", fate);
+    return {.name = port.name(), .fault = {reason, detail}, .expected = port.past.expected};
 }
 
 Member unmatched_member(const Selector& selector, const Snapshot& snapshot) {
@@ -77,7 +78,7 @@ std::vector<Selector> by_exactness(std::vector<Selector> selectors) {
 }
 
 Member awaited_member(const Selector& selector, const PendingAdapter& adapter) {
-    Member member{selector.text, adapter.fault};
+    Member member{.name = selector.text, .fault = adapter.fault, .expected = adapter.expected};
     if (selector.kind != Selector::Kind::pci)
         member.fault.detail = selector.text + " is missing, and " + member.fault.detail;
     return member;
@@ -91,7 +92,7 @@ Absentees find_absentees(const Group& group, const Snapshot& snapshot) {
     const auto await_all = [&](const std::vector<PendingAdapter>& adapters) {
         for (const PendingAdapter& adapter : adapters)
             if (assigned.insert(adapter.name).second)
-                absent.pending.push_back({adapter.name, adapter.fault});
+                absent.pending.push_back({.name = adapter.name, .fault = adapter.fault, .expected = adapter.expected});
     };
     if (group.ports.empty())
         await_all(snapshot.pending);
@@ -126,13 +127,21 @@ std::vector<Member> lost_members(const Group& group, const Snapshot& snapshot) {
     return lost;
 }
 
-Fault empty_group_fault(const Absentees& absent, const Snapshot& snapshot) {
+std::vector<Member> expected_but_gone(const Group& group, const Snapshot& snapshot) {
+    std::vector<Member> gone;
+    for (const Port& port : snapshot.lost)
+        if (port.past.expected && (group.ports.empty() || any_matches(group.ports, port)))
+            gone.push_back(lost_member(port, Reason::too_few_ports, snapshot));
+    return gone;
+}
+
+Member blame_for_empty_group(const Absentees& absent, const Snapshot& snapshot) {
     if (!absent.unmatched.empty())
-        return absent.unmatched.front().fault;
+        return absent.unmatched.front();
     if (!snapshot.lost.empty())
-        return lost_member(snapshot.lost.front(), Reason::no_adapter, snapshot).fault;
+        return lost_member(snapshot.lost.front(), Reason::no_adapter, snapshot);
     const std::string uncounted = describe_uncounted(snapshot);
-    return {Reason::no_adapter, "this host has no InfiniBand port" + (uncounted.empty() ? "" : ": " + uncounted)};
+    return {"", {Reason::no_adapter, "this host has no InfiniBand port" + (uncounted.empty() ? "" : ": " + uncounted)}};
 }
 
 Fault too_few_fault(const std::vector<Member>& members, const Absentees& absent, size_t wanted) {
@@ -152,7 +161,7 @@ Fault too_few_fault(const std::vector<Member>& members, const Absentees& absent,
 
 // The group needs its `wanted` best members, so the worst among them gives the reason: with two wanted of ACTIVE, INIT
 // and DOWN, the port in INIT. Among members with that reason, the first whose read is not still awaited is named.
-Fault deciding_fault(const std::vector<Member>& members, size_t wanted) {
+Member deciding_member(const std::vector<Member>& members, size_t wanted) {
     std::vector<Reason> reasons;
     reasons.reserve(members.size());
     for (const Member& member : members)
@@ -163,34 +172,72 @@ Fault deciding_fault(const std::vector<Member>& members, size_t wanted) {
     const auto preference = [&](const Member& member) {
         return std::pair(member.fault.reason == reasons[wanted - 1], !member.fault.awaited);
     };
-    return std::ranges::max_element(members, {}, preference)->fault;
+    return *std::ranges::max_element(members, {}, preference);
+}
+
+size_t count_up(const std::vector<Member>& members) {
+    return static_cast<size_t>(std::ranges::count_if(members, &Member::is_up));
+}
+
+// The default of MinPorts= in a check. A default never leads to "cannot tell", so this takes the ports that cannot be
+// judged out of `members` and out of the number, unless no other port is in use.
+size_t ports_needed_by_default(std::vector<Member>& members, const Snapshot& snapshot) {
+    const size_t most = std::max(snapshot.expected_ports, count_up(members));
+    const auto is_unknown = [](const Member& member) { return member.is_in_use() && cannot_tell(member.fault.reason); };
+    if (std::cmp_less_equal(most, std::ranges::count_if(members, is_unknown)))
+        return 1;
+    return most - std::erase_if(members, is_unknown);
+}
+
+// A port without a cable must not be named in place of one that was lost. So the ports in use come first, and the
+// others are dropped if the group does not need them.
+void prefer_ports_in_use(std::vector<Member>& members, size_t needed) {
+    const auto unused = std::ranges::stable_partition(members, &Member::is_in_use);
+    if (members.size() - unused.size() >= needed)
+        members.erase(unused.begin(), unused.end());
 }
 
 } // namespace
 
-void judge_group(const Group& group, std::vector<Member> members, const Snapshot& snapshot, GroupResult& result) {
+void judge_group(const Group& group, std::vector<Member> members, const Snapshot& snapshot, const Settings& settings,
+                 GroupResult& result) {
     result.name = group.name;
     const Absentees absent = find_absentees(group, snapshot);
     const bool empty = members.empty() && absent.pending.empty();
-    std::vector<Member> gone = absent.unmatched;
-    append(gone, lost_members(group, snapshot));
+    const size_t ports_up = count_up(members);
+    const std::vector<Member> gone = expected_but_gone(group, snapshot);
     append(members, absent.pending);
-    result.wanted_ports = group.min_ports ? *group.min_ports : std::max<size_t>(members.size() + gone.size(), 1);
-    if (result.ready.size() >= result.wanted_ports)
+    if (!group.min_ports) {
+        append(members, absent.unmatched);
+        append(members, lost_members(group, snapshot));
+        result.needed_ports = std::max<size_t>(members.size(), 1);
+    } else {
+        const bool follows_record = group.has_default_count() && settings.requires_what_has_worked;
+        result.needed_ports = follows_record ? ports_needed_by_default(members, snapshot) : *group.min_ports;
+        append(members, gone);
+    }
+    result.wanted_ports = std::max(result.needed_ports, group.has_default_count() ? result.ready.size() : 0);
+    if (result.ready.size() >= result.needed_ports)
         return;
 
-    std::vector<Member> everyone = members;
-    append(everyone, gone);
+    prefer_ports_in_use(members, result.needed_ports);
+    Member culprit;
     if (empty)
-        result.fault = empty_group_fault(absent, snapshot);
-    else if (!group.min_ports)
-        result.fault = deciding_fault(everyone, result.wanted_ports);
-    else if (absent.pending.empty() && members.size() < result.wanted_ports)
-        result.fault = too_few_fault(members, absent, result.wanted_ports);
+        culprit = blame_for_empty_group(absent, snapshot);
+    else if (!absent.pending.empty() || members.size() >= result.needed_ports)
+        culprit = deciding_member(members, result.needed_ports);
+    else if (!gone.empty())
+        culprit = gone.front();
     else
-        result.fault = deciding_fault(members, result.wanted_ports);
+        culprit.fault = too_few_fault(members, absent, result.needed_ports);
+    result.fault = culprit.fault;
 
-    for (const Member& member : everyone)
+    const Shortfall shortfall{culprit, result.ready.size(), ports_up, snapshot.expected_ports, empty};
+    if (const std::string way = way_to_accept(shortfall, group, settings); !way.empty())
+        result.fault.cure = fmt::format("{}; {}", culprit.fault.advice(), way);
+    if (group.min_ports && gone.empty())
+        append(members, absent.unmatched);
+    for (const Member& member : members)
         if (member.fault && member.fault.detail != result.fault.detail)
             result.also_missing.push_back(member.name);
 }

@@ -23,10 +23,12 @@ static void add_port(std::vector<Job>& jobs, Job::Kind kind, const Port& port, c
                                  .groups = std::move(groups)});
 }
 
-static std::vector<uint16_t> groups_with_rules(const Port& port, const Settings& settings) {
+// The port's groups that have default rules, or those that have rules of the site.
+static std::vector<uint16_t> groups_with_rules(const Port& port, const Settings& settings, bool defaults) {
+    const auto is_wanted = [&](const std::shared_ptr<Rule>& rule) { return rule->is_default == defaults; };
     std::vector<uint16_t> groups;
     for (size_t i = 0; i < settings.groups.size(); ++i)
-        if (!settings.groups[i].rules.empty() && settings.groups[i].contains(port))
+        if (std::ranges::any_of(settings.groups[i].rules, is_wanted) && settings.groups[i].contains(port))
             groups.push_back(static_cast<uint16_t>(i));
     return groups;
 }
@@ -39,9 +41,10 @@ std::vector<Job> jobs_for(const Snapshot& inventory, const Settings& settings, c
         if (port.reading.fault || port.role_doubt.reason == Reason::stalled)
             continue;
         if (port.counted())
-            add_port(jobs, Job::Kind::ports, port, inventory, groups_with_rules(port, settings));
-        if (details.status || (port.counted() && details.any()))
-            add_port(detail_jobs, Job::Kind::details, port, inventory);
+            add_port(jobs, Job::Kind::ports, port, inventory, groups_with_rules(port, settings, false));
+        std::vector<uint16_t> with_defaults = groups_with_rules(port, settings, true);
+        if (details.status || (port.counted() && details.any()) || !with_defaults.empty())
+            add_port(detail_jobs, Job::Kind::details, port, inventory, std::move(with_defaults));
     }
     append(jobs, detail_jobs);
     for (const std::string& address : vpd_worth_reading(inventory, !details.dump.empty())) {

@@ -33,7 +33,7 @@ IB_WIRE_FIELDS(PortJob, number, counted, may_read_counters, omni_path, groups)
 
 // One request to a worker.
 struct Job {
-    // Details have a job of their own, so that a read that is only for display cannot hold up the verdict.
+    // Details have a job of their own, so that a read for display or for a default rule cannot fail a port.
     enum class Kind { vpd, ports, interface, details };
     // The kind, and a PCI address, an adapter or an interface.
     using Key = std::pair<Kind, std::string>;

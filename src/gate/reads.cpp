@@ -63,17 +63,26 @@ void Reads::start_asked(const std::function<Fault(const Job&)>& start, Time now)
     }
 }
 
+static bool have_same_links(const Answer& before, const Answer& now) {
+    const auto link_of = [](const auto& item) { return item.second.link; };
+    return std::ranges::equal(before.readings, now.readings, {}, link_of, link_of);
+}
+
 bool Reads::finish(const Job::Key& key, Answer answer, Time now) {
     const Running read = running_.extract(key).mapped();
     if (!entries_.contains(key))
         return false;
     Entry& entry = entries_.at(key);
     entry.asked_at = forever;
+    if (const Job::Key details(Job::Kind::details, key.second);
+        key.first == Job::Kind::ports && entries_.contains(details)) {
+        // A port that was down had a meaningless rate, which must not be taken for that of its new link.
+        if (!entry.last || !have_same_links(entry.last->answer, answer))
+            forget(entries_.at(details));
+        ask(entries_.at(details), now);
+    }
     if (!read.outdated)
         entry.last = {std::move(answer), read.started, now - read.started};
-    if (const Job::Key details(Job::Kind::details, key.second);
-        key.first == Job::Kind::ports && entries_.contains(details))
-        ask(entries_.at(details), now);
     if (std::exchange(entry.ask_again, false))
         ask(entry, now);
     return !read.outdated;

@@ -1,5 +1,6 @@
 // Which ports count, and which adapters may still bring a port.
 #include "gate/assess.hpp"
+#include "gate/lost_ports.hpp"
 
 namespace {
 
@@ -101,7 +102,7 @@ Fault pending_fault(const std::string& name, const PciFunction& function) {
     Fault fault{Reason::no_driver, name + " is an adapter with no RDMA port yet"};
     if (function.in_flash_recovery) {
         fault.detail = name + " is an adapter in flash recovery, and runs no firmware";
-        fault.cure = "burn its firmware (mstflint) and power-cycle the host, or set Ignore=pci: if it is unused";
+        fault.cure = "burn its firmware (mstflint) and power-cycle the host";
     } else if (function.has_driver) {
         fault.cure = "look for crashed firmware in dmesg, check that mlx5_ib, mlx4_ib or hfi1 is loaded, and look "
                      "for the device in other network namespaces (rdma system)";
@@ -178,8 +179,8 @@ void mark_sub_devices(std::vector<Port>& ports) {
     // node, and has one port for each plane.
     const auto sub_device_rank = [&](const Port& port) {
         const bool has_default_name = port.device.starts_with("mlx") || port.device.starts_with("ib");
-        return std::tuple(!port.is_infiniband(), !port.has_verbs_node, port.device.find("smi") != std::string::npos,
-                          port_counts.at(port.device), !has_default_name);
+        return std::tuple(!port.is_infiniband(), !port.has_verbs_node.value_or(false),
+                          port.device.find("smi") != std::string::npos, port_counts.at(port.device), !has_default_name);
     };
 
     std::map<std::string, const Port*> parents;
@@ -192,7 +193,8 @@ void mark_sub_devices(std::vector<Port>& ports) {
         const bool is_parent = parents.at(port.adapter)->device == port.device;
         // A sub-device with the usual name, smiN, is recognised even if its parent is hidden, as in a container.
         port.sub_device =
-            port.is_infiniband() && (!is_parent || (glob_matches("smi[0-9]*", port.device) && !port.has_verbs_node));
+            port.is_infiniband() &&
+            (!is_parent || (glob_matches("smi[0-9]*", port.device) && !port.has_verbs_node.value_or(false)));
         if (!is_parent)
             port.adapter += "/" + port.device;
     }

@@ -131,7 +131,9 @@ void Watch::fill_in(Port& port, Time now) const {
         const bool has_port = result && (*result)->answer.readings.contains(port.number);
         return has_port ? (*result)->answer.readings.at(port.number) : Reading{.fault = result.fault};
     };
-    port.details = reading_in(reads_.result({Job::Kind::details, port.adapter}, now));
+    const auto details = reads_.result({Job::Kind::details, port.adapter}, now);
+    port.details = reading_in(details);
+    port.details_read_at = details ? (*details)->started : Time();
     if (!port.counted()) {
         port.reading = port.details;
         return;

@@ -1,4 +1,4 @@
-// Reads the details, which are shown but never judged. Runs in a worker process.
+// Reads the details that a mode shows. Runs in a worker process.
 #include "host/inventory.hpp"
 #include "host/live_port.hpp"
 #include "model/sysfs_values.hpp"
@@ -70,8 +70,8 @@ void read_all_counters(LivePort& source, Reading& reading) {
 
 } // namespace
 
-void read_details(const Tree& tree, const Job& job, const PortJob& port, const Details& details, Reading& reading) {
-    LivePort source(tree, job, port.number);
+void read_details(const Tree& tree, LivePort& source, const Job& job, const PortJob& port, const Details& details,
+                  Reading& reading) {
     if (details.rate || details.status)
         reading.rate = read_rate(source);
     if (details.card || details.status) {

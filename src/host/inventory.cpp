@@ -1,7 +1,7 @@
 #include "host/inventory.hpp"
 
 #include "gate/assess.hpp"
-#include "model/sysfs_values.hpp"
+#include "host/rdma_devices.hpp"
 
 #include <sys/utsname.h>
 
@@ -52,85 +52,33 @@ static std::optional<PciFunction> read_pci_function(const Tree& tree, const std:
     return function;
 }
 
-// A missing folder counts as empty. Any other error sets the scan fault, since devices may be hidden.
-static std::vector<std::string> list_or_fault(const Tree& tree, const std::string& path, Snapshot& snapshot) {
-    Listing listing = tree.list(path);
-    if (listing.error != 0 && listing.error != ENOENT)
-        snapshot.scan_fault = {listing.error == EACCES || listing.error == EPERM ? Reason::no_access
-                                                                                 : Reason::unreadable,
-                               "cannot list " + path + " in sysfs: " + error_text(listing.error)};
-    return std::move(listing.names);
-}
-
-static void read_link_layer(const Tree& tree, Port& port) {
-    const FileText layer = tree.read(port_folder(port.device, port.number) + "link_layer");
-    if (!layer.text.empty())
-        port.link_layer = layer.text == "IB" ? "InfiniBand" : layer.text; // as old OFED spells it
-    else if (layer.error != ENOENT)
-        port.reading.fault = {Reason::unreadable,
-                              "fails: link_layer: " + (layer.error == 0 ? "empty" : error_text(layer.error))};
-}
-
-static void add_device(const Tree& tree, const std::string& name, Snapshot& snapshot) {
-    const std::string folder = device_folder(name);
-    const std::string parent = tree.link_name(folder + "device");
-    Port common;
-    common.device = name;
-    common.adapter = parent.empty() ? name : parent;
-    common.pci = is_pci_address(parent) ? parent : "";
-    if (glob_matches("*.sf.[0-9]*", parent))
-        if (const auto above = tree.ancestors(folder + "device"); !above.empty() && is_pci_address(above.front()))
-            common.parent_pci = above.front();
-    common.node_guid = parse_guid(tree.text(folder + "node_guid"));
-
-    const size_t before = snapshot.ports.size();
-    for (const std::string& entry : list_or_fault(tree, folder + "ports", snapshot)) {
-        const auto number = parse_digits(entry);
-        if (!number || *number > UINT16_MAX)
-            continue;
-        Port& port = snapshot.ports.emplace_back(common);
-        port.number = static_cast<int>(*number);
-        read_link_layer(tree, port);
-        const auto gid = parse_gid(tree.text(port_folder(name, port.number) + "gids/0"));
-        if (gid && gid->guid != 0)
-            port.guid = gid->guid;
-        if (gid && gid->prefix != 0 && port.is_infiniband())
-            port.subnet_prefix = gid->prefix;
-    }
-    if (snapshot.ports.size() == before)
-        snapshot.portless.push_back({name, common.pci});
+// The kernel takes a VF's physfn link away before it stops the VF's driver. Meanwhile the VF would pass for an
+// adapter. From Linux 5.13 on, one of its files still shows that it is a VF.
+static bool is_being_removed(const Tree& tree, const PciFunction& function) {
+    return function.parent.empty() && (tree.access_error(function.folder + "sriov_vf_msix_count") != ENOENT ||
+                                       tree.access_error(function.folder) == ENOENT);
 }
 
 static void add_functions(const Tree& tree, Snapshot& snapshot) {
     std::map<std::string, std::string> folders;
-    for (const std::string& address : list_or_fault(tree, "bus/pci/devices", snapshot))
+    for (const std::string& address : list_or_fault(tree, "bus/pci/devices", snapshot.scan_fault))
         folders[address] = "bus/pci/devices/" + address + "/";
     for (const Port& port : snapshot.ports)
         if (!port.pci.empty())
             folders.emplace(port.pci, device_folder(port.device) + "device/");
-    for (const auto& [address, folder] : folders)
-        if (auto function = read_pci_function(tree, folder))
+    for (const auto& [address, folder] : folders) {
+        std::optional<PciFunction> function = read_pci_function(tree, folder);
+        if (function && is_being_removed(tree, *function))
+            std::erase_if(snapshot.ports, [&pci = address](const Port& port) { return port.pci == pci; });
+        else if (function)
             snapshot.functions[address] = std::move(*function);
+    }
 
     for (Port& port : snapshot.ports) {
         const auto function = snapshot.functions.find(port.pci);
         port.omni_path = function == snapshot.functions.end()
                              ? port.device.starts_with("hfi1_") || port.device.starts_with("opa")
                              : function->second.omni_path;
-    }
-}
-
-// Only for the devices that may be sub-devices, which mark_sub_devices() tells by their lack of a verbs node.
-static void find_verbs_nodes(const Tree& tree, std::vector<Port>& ports) {
-    std::map<std::string, std::set<std::string>> devices;
-    for (const Port& port : ports)
-        devices[port.adapter].insert(port.device);
-    for (Port& port : ports) {
-        if (devices[port.adapter].size() == 1 && !port.device.starts_with("smi"))
-            continue;
-        const std::string folder = device_folder(port.device) + "device/infiniband_verbs/";
-        for (const std::string& node : tree.list(folder).names)
-            port.has_verbs_node |= tree.text(folder + node + "/ibdev") == port.device;
     }
 }
 
@@ -160,12 +108,8 @@ static void find_interface_names(const Tree& tree, const Settings& settings, std
 Snapshot take_inventory(const Tree& tree, const Settings& settings) {
     Snapshot snapshot;
     // Devices are listed before PCI functions, so that an adapter that appears in between is pending, never absent.
-    const std::vector<std::string> devices = list_or_fault(tree, "class/infiniband", snapshot);
-    snapshot.ports.reserve(devices.size());
-    for (const std::string& name : devices)
-        add_device(tree, name, snapshot);
+    add_devices(tree, snapshot);
     add_functions(tree, snapshot);
-    find_verbs_nodes(tree, snapshot.ports);
     mark_sub_devices(snapshot.ports);
     find_interface_names(tree, settings, snapshot.ports);
     if (snapshot.ports.empty() && tree.is_live() && tree.access_error("class") != 0)

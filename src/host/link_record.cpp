@@ -47,6 +47,17 @@ static std::string history_key(const Port& port) {
     return fmt::format("{}/{:x}", printable(port.id()), port.node_guid.value_or(0));
 }
 
+// The counters that rules have read, each with the time at which its read began. The default of MaxFlaps= reads its
+// counter with the details.
+static std::map<std::string, std::pair<uint64_t, Time>> counters_to_follow(const Port& port) {
+    std::map<std::string, std::pair<uint64_t, Time>> counters;
+    for (const auto& [name, value] : port.reading.counters)
+        counters[name] = {value, port.read_at};
+    if (const auto losses = port.details.counters.find("link_downed"); losses != port.details.counters.end())
+        counters.emplace(losses->first, std::pair(losses->second, port.details_read_at));
+    return counters;
+}
+
 void RunRecord::follow_links(Snapshot& snapshot) {
     // Ports that are gone keep their lines, since they may return. VFs come and go without end, hence the limit.
     constexpr size_t max_gone_ports = 64;
@@ -59,13 +70,14 @@ void RunRecord::follow_links(Snapshot& snapshot) {
         const auto old = gone.extract(history_key(port));
         port.history = parse_history(old ? old.mapped() : "", time);
         LinkHistory updated;
-        for (const auto& [name, value] : port.reading.counters) {
+        for (const auto& [name, reading] : counters_to_follow(port)) {
+            const auto [value, read_at] = reading;
             const auto known = port.history.find(name);
             // Counting starts once the port is up, since training a link raises the counters of healthy ports too.
             if (known == port.history.end() && port.is_up())
                 updated[name] = {value, time};
             // Skip a reading older than what another run has recorded: the lower value would look like a reset.
-            else if (known != port.history.end() && program_start() + port.read_at >= known->second.read_at)
+            else if (known != port.history.end() && program_start() + read_at >= known->second.read_at)
                 known->second.add(value, time);
         }
         updated.insert(port.history.begin(), port.history.end());

@@ -73,4 +73,5 @@ private:
     std::optional<VerbsPort> verbs_;
 };
 
-void read_details(const Tree& tree, const Job& job, const PortJob& port, const Details& details, Reading& reading);
+void read_details(const Tree& tree, LivePort& source, const Job& job, const PortJob& port, const Details& details,
+                  Reading& reading);

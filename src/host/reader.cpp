@@ -72,10 +72,13 @@ public:
             // The link first, so that the rules read from a port that the SM has finished with.
             if (job.key.first == Job::Kind::ports || !port.counted)
                 state_read_at[port.number] = read_link(job, port.number, reading);
-            if (job.key.first == Job::Kind::details)
-                read_details(tree_, job, port, details_, reading);
-            else if (reading.link.state)
-                read_for_rules(job, port, reading);
+            LivePort source(tree_, job, port.number);
+            if (job.key.first == Job::Kind::details) {
+                read_for_default_rules(source, port, reading);
+                read_details(tree_, source, job, port, details_, reading);
+            } else if (reading.link.state) {
+                read_for_rules(source, port, reading);
+            }
         }
         const Time ended = now();
         for (auto& [port, reading] : answer.readings) {
@@ -100,20 +103,33 @@ private:
         return now();
     }
 
-    void read_for_rules(const Job& job, const PortJob& port, Reading& reading) {
+    [[nodiscard]] std::vector<const Rule*> rules_of(const PortJob& port, bool defaults) const {
+        std::vector<const Rule*> rules;
+        for (const size_t group : port.groups)
+            for (const auto& rule : settings_.groups.at(group).rules)
+                if (rule->is_default == defaults)
+                    rules.push_back(rule.get());
+        return rules;
+    }
+
+    void read_for_default_rules(LivePort& source, const PortJob& port, Reading& reading) const {
+        for (const Rule* rule : rules_of(port, true)) {
+            rule->read(source, reading);
+            if (port.may_read_counters)
+                source.read_counters("counters/", rule->counters(), reading);
+        }
+    }
+
+    void read_for_rules(LivePort& source, const PortJob& port, Reading& reading) const {
         const bool is_active = reading.link.state == port_state::active;
-        LivePort source(tree_, job, port.number);
         std::vector<std::string> counters;
         if (is_active && settings_.settle > 0s)
             counters.assign(link_error_counters.begin(), link_error_counters.end());
-        for (const size_t group : port.groups) {
-            for (const auto& rule : settings_.groups.at(group).rules) {
-                if (is_active)
-                    rule->read(source, reading);
-                // Counters are read in any state, so that a loss is dated when it happens, and not when the link
-                // returns.
-                append(counters, rule->counters());
-            }
+        for (const Rule* rule : rules_of(port, false)) {
+            if (is_active)
+                rule->read(source, reading);
+            // Counters are read in any state, so that a loss is dated when it happens, and not when the link returns.
+            append(counters, rule->counters());
         }
         if (port.may_read_counters)
             source.read_counters("counters/", counters, reading);

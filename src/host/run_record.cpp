@@ -1,12 +1,13 @@
 // Lines of each file:
-//   seen   KEY PORT DEVICE ADAPTER NODE_GUID PORT_GUID
+//   seen   KEY PORT DEVICE ADAPTER NODE_GUID PORT_GUID [never-up]
 //   vpd    ADDRESS management|ordinary INODE NODE_GUID
-//   boot   wait_usec|start_usec MICROSECONDS
+//   boot   wait_usec|start_usec MICROSECONDS, or MARK yes
 //   links  see link_record.cpp
 // A GUID of 0 is unknown. Version 1 of the format ends its lines before the GUIDs and the inode.
+// Versions 1 to 3 never have the word never-up.
 #include "host/run_record.hpp"
 
-#include "gate/assess.hpp"
+#include "gate/lost_ports.hpp"
 #include "model/sysfs_values.hpp"
 
 #include <sys/stat.h>
@@ -40,6 +41,7 @@ static std::vector<Port> parse_seen(const std::map<std::string, std::string>& li
         port.node_guid = guid_at(words, 3);
         port.guid = guid_at(words, 4);
         port.transient = key == "other";
+        port.never_up = words.back() == "never-up";
     }
     return ports;
 }
@@ -50,6 +52,13 @@ int write_record_file(const std::string& file, std::string_view text, mode_t mod
     else if (errno != EEXIST)
         return errno;
     return replace_file(record_folder + file, text, mode);
+}
+
+int forget_ports_of_this_boot() {
+    for (const std::string file : {"seen", "links"})
+        if (unlink((record_folder + file).c_str()) < 0 && errno != ENOENT)
+            return errno;
+    return 0;
 }
 
 FileText RunRecord::read(const std::string& file) const {
@@ -85,10 +94,10 @@ std::string RunRecord::recall_text(const std::string& file) const {
     return unsaved_texts_.contains(file) ? unsaved_texts_.at(file) : read(file).text;
 }
 
-bool RunRecord::keep_text(const std::string& file, const std::string& text) {
+bool RunRecord::keep_text(const std::string& file, const std::string& text, mode_t mode) {
     if (text == recall_text(file))
         return false;
-    if (write(file, text, 0600))
+    if (write(file, text, mode))
         unsaved_texts_.erase(file);
     else
         unsaved_texts_[file] = text;
@@ -166,8 +175,8 @@ void RunRecord::remember(const Snapshot& snapshot) {
     // All transient ports share the key "other", or the record would grow without end as VFs come and go.
     for (const Port& port : updated_seen(snapshot, parse_seen(seen_before)))
         seen.emplace(port.transient ? "other" : fmt::format("{}/{:x}", port.id(), port.node_guid.value_or(0)),
-                     fmt::format("{} {} {} {:#x} {:#x}", port.number, printable(port.device), printable(port.adapter),
-                                 port.node_guid.value_or(0), port.guid.value_or(0)));
+                     fmt::format("{} {} {} {:#x} {:#x}{}", port.number, printable(port.device), printable(port.adapter),
+                                 port.node_guid.value_or(0), port.guid.value_or(0), port.never_up ? " never-up" : ""));
     save("seen", seen_before, seen);
 }
 
@@ -183,6 +192,24 @@ void RunRecord::add_boot_time(BootTime key, Duration time) try {
     const Lines before = load("boot");
     Lines lines = before;
     lines.emplace(boot_keys.at(static_cast<size_t>(key)), std::to_string(time.count()));
+    save("boot", before, lines);
+} catch (const NoResources& error) {
+    trouble_ = error.what();
+}
+
+bool RunRecord::has_boot_mark(const std::string& mark) const try {
+    return load("boot").contains(mark);
+} catch (const NoResources&) {
+    return false;
+}
+
+void RunRecord::set_boot_mark(const std::string& mark, bool is_set) try {
+    const Lines before = load("boot");
+    Lines lines = before;
+    if (is_set)
+        lines[mark] = "yes";
+    else
+        lines.erase(mark);
     save("boot", before, lines);
 } catch (const NoResources& error) {
     trouble_ = error.what();

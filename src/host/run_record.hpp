@@ -11,6 +11,9 @@ inline constexpr const char* health_file = "health";
 // Creates the folder if need be. Returns an errno.
 int write_record_file(const std::string& file, std::string_view text, mode_t mode = 0644);
 
+// Removes the records of seen ports and of link history. Returns an errno.
+int forget_ports_of_this_boot();
+
 // What cannot be saved (by other users, under --sysfs-root, or in a read-only /run) is kept in memory instead. The
 // exception is the live host's link history, which exists on disk or not at all.
 class RunRecord {
@@ -34,10 +37,13 @@ public:
     enum class BootTime { wait, failed_start };
     [[nodiscard]] std::optional<Duration> boot_time(BootTime key) const;
     void add_boot_time(BootTime key, Duration time);
+    // A mark is a word that one run of a unit leaves for a later run.
+    [[nodiscard]] bool has_boot_mark(const std::string& mark) const;
+    void set_boot_mark(const std::string& mark, bool is_set);
 
-    // Files of free text, which only root may read. keep_text() says whether the text is new.
+    // Files of free text, which by default only root may read. keep_text() says whether the text is new.
     [[nodiscard]] std::string recall_text(const std::string& file) const;
-    bool keep_text(const std::string& file, const std::string& text);
+    bool keep_text(const std::string& file, const std::string& text, mode_t mode = 0600);
 
     // The text of a file, including the lines that could not be saved.
     [[nodiscard]] std::string text_of(const std::string& file) const { return text_of_lines(load(file)); }

@@ -44,6 +44,9 @@ enum class Reason {
 std::string_view code(Reason reason);
 std::string_view advice(Reason reason);
 
+// How an administrator accepts a change that a default of the checks has failed.
+inline constexpr std::string_view forget_advice = "run ib-ready --forget";
+
 namespace exit_status {
 inline constexpr int ok = 0, not_ready = 1, usage = 2, cannot_tell = 3;
 }

@@ -48,6 +48,8 @@ struct Group {
     std::vector<std::shared_ptr<Rule>> rules;
     Origins origins{};
 
+    // Whether the group leaves the number of ports to the default: one in a wait, and in a check all that have worked.
+    [[nodiscard]] bool has_default_count() const { return !has_explicit_min_ports && ports.empty(); }
     [[nodiscard]] bool contains(const Port& port) const {
         return port.counted() && (ports.empty() || any_matches(ports, port));
     }
@@ -99,6 +101,8 @@ struct Settings {
     std::vector<Group> groups;
     // The groups that When= or Units= excludes from this run.
     std::vector<Group> inactive_groups;
+    // True in checks: what has worked on this machine must go on working.
+    bool requires_what_has_worked = false;
     // Whether a section or a flag defines any group, even an inactive one.
     bool has_rules = false;
     // "FILE:LINE" of a [Require] section that has neither Host= nor Product=, or "".
@@ -141,6 +145,9 @@ struct Setting {
     Apply apply;
     // The rule needs more than sysfs shows, so a dump records its result for the replay.
     bool beyond_sysfs = false;
+    // Where checks have a default of their own: its description, and the rule that a group without the key gets.
+    std::string_view check_default{};
+    std::shared_ptr<Rule> (*make_default_rule)() = nullptr;
 };
 
 inline constexpr size_t longest_glob = 256, longest_value = 4096;

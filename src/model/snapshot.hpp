@@ -81,6 +81,14 @@ IB_WIRE_FIELDS(Reading, link, fault, rate, mtu, pcie, pkeys, has_all_pkeys, coun
 
 enum class Role { counted, ethernet, management, virtual_function, ignored };
 
+// What is remembered of a port that has worked on this machine, in this boot or an earlier one.
+struct TrackRecord {
+    // The port is one of the most ports that have been up together.
+    bool expected = false;
+    uint32_t best_mbps = 0;
+    bool had_verbs_node = false;
+};
+
 struct Port {
     // From the inventory.
     std::string device;
@@ -97,13 +105,15 @@ struct Port {
     std::optional<uint64_t> node_guid;
     std::optional<uint64_t> subnet_prefix;
     bool omni_path = false;
-    // Only looked up where several devices share a PCI function.
-    bool has_verbs_node = false;
+    // Whether sysfs lists a verbs device. Empty if that could not be read.
+    std::optional<bool> has_verbs_node;
     bool sub_device = false;
     // Its own network interfaces. Only looked up where a selector may have named one by mistake.
     std::vector<std::string> interface_names;
     // In the record of seen ports: a VF that this host made, or no PCI function. Those come and go by design.
     bool transient = false;
+    // In the record of seen ports: no run has found the port up in this boot.
+    bool never_up = false;
 
     // From assign_roles().
     Role role = Role::counted;
@@ -112,11 +122,13 @@ struct Port {
     // The port counts, though its VPD could not be read and might mark it as a management port.
     bool vpd_unread = false;
 
-    // From the watch. Rules judge `reading`; `details` is only ever shown.
+    // From the watch. The rules that a site sets judge `reading`. The default rules judge `details`, which may be
+    // missing without harm to the verdict.
     Reading reading;
     Reading details;
-    // When the read began.
+    // When each of the two reads began.
     Time read_at{};
+    Time details_read_at{};
     // How often a verbs event has reported the link lost.
     unsigned drops = 0;
 
@@ -127,6 +139,8 @@ struct Port {
 
     // From the run record, if a rule wants counters.
     LinkHistory history;
+    // From apply_worked().
+    TrackRecord past;
 
     [[nodiscard]] std::string name() const { return device + ":" + std::to_string(number); }
     [[nodiscard]] std::string id() const { return adapter + ":" + std::to_string(number); }
@@ -165,7 +179,7 @@ struct PciFunction {
 // "0000:3b:00" for the function 0000:3b:00.1.
 inline std::string pci_slot(const std::string& address) { return address.substr(0, address.rfind('.')); }
 
-// An RDMA device whose ports have not appeared yet.
+// An RDMA device whose ports have not appeared yet, or have gone already.
 struct PortlessDevice {
     std::string name;
     std::string pci;
@@ -176,6 +190,8 @@ struct PendingAdapter {
     std::string name;
     std::string pci;
     Fault fault{};
+    // An expected port has worked at this address.
+    bool expected = false;
 };
 
 struct Interface {
@@ -206,8 +222,11 @@ struct Snapshot {
     Fault record_fault;
 
     std::vector<PendingAdapter> pending;
-    // Counted earlier in this boot, and gone or Ethernet now.
+    // Ports that are gone or Ethernet now, but were counted in this boot. Checks add those of earlier boots that are
+    // expected.
     std::vector<Port> lost;
+    // The most ports that have been up together on this machine, without those that are ignored now.
+    size_t expected_ports = 0;
 
     // On the clock of the ports' histories.
     Duration taken_at{};

@@ -10,6 +10,8 @@
 namespace dump {
 inline constexpr const char *settings = "ib-ready.conf", *status = "status.json", *records = "ib-ready/",
                             *host = "ib-ready/host", *judgements = "ib-ready/judgements";
+// The ports that have worked. Versions 1 and 2 of the format lack it.
+inline constexpr const char* worked = "ib-ready/worked";
 // Lists the files and links. Version 1 of the format lacks it.
 inline constexpr const char* contents = "ib-ready/contents";
 // The files of /run/ib-ready that are copied into `records`.

@@ -17,12 +17,7 @@ std::string_view kind_name(EntryKind kind) {
     return names.at(static_cast<size_t>(kind));
 }
 
-std::string message_id(std::string_view topic) {
-    uint32_t fnv1a = 2166136261U;
-    for (const char letter : topic)
-        fnv1a = (fnv1a ^ static_cast<unsigned char>(letter)) * 16777619U;
-    return fmt::format("1b4ead7c52f64e0b9d3a86c1{:08x}", fnv1a);
-}
+std::string message_id(std::string_view topic) { return fmt::format("1b4ead7c52f64e0b9d3a86c1{:08x}", fnv1a(topic)); }
 
 Entry verdict_entry(const Assessment& assessment) {
     Entry entry{EntryKind::verdict, Severity::info, assessment.line()};

@@ -47,7 +47,7 @@ Fault CounterLimit::counter_fault(const Port& port) const {
                                .detail = fmt::format("{} has {} saturated at {}, more than {} allows", port.name(),
                                                      name, maximum, text()),
                                .cure = "reseat or replace the cable, then reset the counters of the port "
-                                       "(perfquery -R) and delete /run/ib-ready/links"});
+                                       "(perfquery -R) and run ib-ready --forget"});
         }
     }
     if (worst || has_usable_counter)
@@ -93,7 +93,7 @@ std::string saturated_counters(const Settings& settings, const Snapshot& snapsho
     for (const Port& port : snapshot.ports)
         for (const Rule* rule : rules_for(settings, &port))
             for (const std::string& name : rule->counters())
-                if (has_saturated(port.reading.counters, name))
+                if (!rule->is_default && has_saturated(port.reading.counters, name))
                     saturated.insert(name + " of " + port.name());
     if (saturated.empty())
         return "";

@@ -9,16 +9,16 @@ public:
     explicit CounterLimit(std::string_view text);
 
     [[nodiscard]] std::vector<std::string> counters() const final;
-    [[nodiscard]] Fault judge(const Port& port, const Snapshot& snapshot) const final;
+    [[nodiscard]] Fault judge(const Port& port, const Snapshot& snapshot) const override;
 
 protected:
+    [[nodiscard]] Fault history_fault(const Port& port, const Snapshot& snapshot) const;
     [[nodiscard]] virtual bool watches(const std::string& counter) const = 0;
     // The fault for exceeding the limit. `counter` rose the most. The detail is worded to follow the port's name.
     [[nodiscard]] virtual Fault excess(uint64_t count, const std::string& counter) const = 0;
 
 private:
     [[nodiscard]] Fault counter_fault(const Port& port) const;
-    [[nodiscard]] Fault history_fault(const Port& port, const Snapshot& snapshot) const;
     [[nodiscard]] Fault needs_root(const Port& port, const std::string& why) const;
 
     uint64_t limit_ = 0;

@@ -15,6 +15,21 @@ private:
     }
 };
 
+constexpr std::string_view default_limit = "3/1h";
+
+class DefaultMaxFlaps : public MaxFlaps {
+public:
+    DefaultMaxFlaps() : MaxFlaps(default_limit) { value = default_limit; }
+
+    [[nodiscard]] Fault judge(const Port& port, const Snapshot& snapshot) const override {
+        const auto losses = port.history.find("link_downed");
+        if (losses == port.history.end() || is_saturated(losses->first, losses->second.value))
+            return {};
+        const Fault fault = history_fault(port, snapshot);
+        return cannot_tell(fault.reason) ? Fault{} : fault;
+    }
+};
+
 } // namespace
 
 extern const Setting max_flaps_setting = {.key = "MaxFlaps",
@@ -22,4 +37,6 @@ extern const Setting max_flaps_setting = {.key = "MaxFlaps",
                                           .placeholder = "N/SPAN",
                                           .help = "Most link losses within that time: 2/1h",
                                           .apply = add_rule<MaxFlaps>,
-                                          .beyond_sysfs = true};
+                                          .beyond_sysfs = true,
+                                          .check_default = default_limit,
+                                          .make_default_rule = default_rule<DefaultMaxFlaps>};

@@ -39,6 +39,23 @@ private:
     uint32_t mbps_;
 };
 
+class BestRate : public Rule {
+public:
+    void read(PortSource& source, Reading& reading) const override { reading.rate = read_rate(source); }
+
+    [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
+        const Read<Rate>& rate = port.details.rate;
+        if (!rate || rate->mbps == 0 || rate->mbps >= port.past.best_mbps)
+            return {};
+        const std::string best = format_gbps(port.past.best_mbps);
+        return {.reason = Reason::slow_link,
+                .detail = fmt::format("{} runs at {} Gb/s ({}), below its earlier {} Gb/s", port.name(),
+                                      format_gbps(rate->mbps), rate->lanes, best),
+                .cure = fmt::format("{}; the port ran at {} Gb/s before; to accept the lower rate, {}",
+                                    advice(Reason::slow_link), best, forget_advice)};
+    }
+};
+
 } // namespace
 
 // The file reads like "200 Gb/sec (4X HDR)".
@@ -56,4 +73,6 @@ extern const Setting min_rate_setting = {.key = "MinRate",
                                          .flag = "min-rate",
                                          .placeholder = "RATE",
                                          .help = "Lowest link rate: 200, 200G, HDR",
-                                         .apply = add_rule<MinRate>};
+                                         .apply = add_rule<MinRate>,
+                                         .check_default = "the best rate that the port has had",
+                                         .make_default_rule = default_rule<BestRate>};

@@ -34,8 +34,10 @@ bool has_fabric_rules(const Settings& settings) {
            std::ranges::any_of(rules_for(settings), [](const Rule* rule) { return rule->questions().sends_packets(); });
 }
 
-bool has_counter_rules(const Settings& settings) {
-    return std::ranges::any_of(rules_for(settings), [](const Rule* rule) { return !rule->counters().empty(); });
+bool has_counter_rules(const Settings& settings, bool with_defaults) {
+    return std::ranges::any_of(rules_for(settings), [&](const Rule* rule) {
+        return (with_defaults || !rule->is_default) && !rule->counters().empty();
+    });
 }
 
 Fault unknown_value(const Port& port, std::string_view what, const Fault& why) {

@@ -35,18 +35,23 @@ public:
     [[nodiscard]] virtual FabricQuestions questions() const { return {}; }
     [[nodiscard]] virtual std::vector<std::string> counters() const { return {}; }
 
-    // Called only for a port that is up. An unknown value must never pass.
+    // Called only for a port that is up. An unknown value must never pass, except under a default rule.
     [[nodiscard]] virtual Fault judge(const Port& port, const Snapshot& snapshot) const = 0;
 
     // For --status: a hint for repairing a port that has no link, or "".
     [[nodiscard]] virtual std::string hint_without_link(const Port& /*port*/) const { return ""; }
 
-    // "MinRate=NDR"
-    [[nodiscard]] std::string text() const { return std::string(setting->key) + "=" + value; }
+    // "MinRate=NDR", or "the default MaxFlaps=3/1h"
+    [[nodiscard]] std::string text() const {
+        return fmt::format("{}{}={}", is_default ? "the default " : "", setting->key, value);
+    }
 
     // The setting and the value that the rule was parsed from.
     const Setting* setting = nullptr;
     std::string value;
+    // A check's default for a key that the group does not set. It fails a port only on evidence. Its values are read
+    // with the port's details, so that a read that hangs fails no port.
+    bool is_default = false;
 };
 
 // A Setting::apply. The rule's constructor parses the value; a rule without such a constructor is a yes/no setting.
@@ -57,6 +62,9 @@ template <typename Kind> void add_rule(std::string_view text, Settings& /*settin
         group.rules.push_back(std::make_shared<Kind>());
 }
 
+// A Setting::make_default_rule.
+template <typename Kind> std::shared_ptr<Rule> default_rule() { return std::make_shared<Kind>(); }
+
 // In the order of --help.
 std::vector<Setting> rule_settings();
 
@@ -64,7 +72,7 @@ std::vector<Setting> rule_settings();
 std::vector<const Rule*> rules_for(const Settings& settings, const Port* port = nullptr);
 std::set<std::string> interfaces_in(const Settings& settings);
 bool has_fabric_rules(const Settings& settings);
-bool has_counter_rules(const Settings& settings);
+bool has_counter_rules(const Settings& settings, bool with_defaults);
 
 // Parse the values of MinMTU= and MinRate= into bytes and Mb/s. Both throw BadValue.
 unsigned mtu_value(std::string_view text);

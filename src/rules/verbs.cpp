@@ -20,6 +20,18 @@ public:
     }
 };
 
+class KeepsVerbsNode : public Rule {
+public:
+    [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
+        if (!port.past.had_verbs_node || port.has_verbs_node.value_or(true))
+            return {};
+        return {.reason = Reason::no_verbs,
+                .detail = port.name() + " has lost its verbs device, so no job can open it",
+                .cure = fmt::format("load ib_uverbs; the port had a verbs device before; to accept it without one, {}",
+                                    forget_advice)};
+    }
+};
+
 } // namespace
 
 extern const Setting verbs_setting = {.key = "Verbs",
@@ -29,4 +41,6 @@ extern const Setting verbs_setting = {.key = "Verbs",
                                       .default_value = "no",
                                       .help = "An ordinary user's job could use the port now",
                                       .apply = add_rule<Verbs>,
-                                      .beyond_sysfs = true};
+                                      .beyond_sysfs = true,
+                                      .check_default = "a verbs device must not disappear",
+                                      .make_default_rule = default_rule<KeepsVerbsNode>};

@@ -62,6 +62,7 @@ public:
     }
 
     std::optional<Demand> on_snapshot(Snapshot snapshot) override {
+        const bool has_track_records = add_track_records(snapshot);
         add_link_history(snapshot);
         // Before the housekeeping, since the boot may be waiting.
         const std::optional<Demand> demand = on_snapshot_(snapshot);
@@ -72,6 +73,8 @@ public:
         try {
             if (!snapshot.scan_fault && !snapshot.record_fault)
                 session_.record.remember(snapshot);
+            if (has_track_records)
+                session_.worked.save(snapshot, settings_, !demand);
             if (listener_ && demand)
                 listener_->follow(snapshot);
         } catch (const NoResources& error) {
@@ -83,13 +86,24 @@ public:
     }
 
 private:
+    // Returns whether it could. An inventory that may lack devices must not be compared with the record.
+    bool add_track_records(Snapshot& snapshot) try {
+        if (snapshot.scan_fault || snapshot.not_scanned)
+            return false;
+        session_.worked.apply(snapshot, settings_);
+        return true;
+    } catch (const NoResources& error) {
+        snapshot.record_fault = {Reason::no_resources, error.what()};
+        return false;
+    }
+
     void add_link_history(Snapshot& snapshot) try {
-        if (!has_counter_rules(settings_))
+        if (!has_counter_rules(settings_, true))
             return;
         if (!snapshot.record_fault)
             session_.record.follow_links(snapshot);
         session_.logger.log_trouble("saturated", saturated_counters(settings_, snapshot));
-        if (!session_.tree.is_live())
+        if (!session_.tree.is_live() && has_counter_rules(settings_, false))
             session_.logger.log_trouble(
                 "history", "under --sysfs-root, link losses and errors count only from the start of this run");
     } catch (const NoResources& error) {

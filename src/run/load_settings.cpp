@@ -27,19 +27,26 @@ Settings Session::usable_settings(const std::vector<SettingsFile>& files, const 
         // A dump comes from another host, so its Textfile= must not overwrite a file here.
         settings.textfile = options.value_of("Textfile");
     }
-    // Only to validate MKeyFile=: a bad key file counts as bad settings.
-    if ((gives_verdicts(options.mode) || options.mode == Mode::dump) && has_fabric_rules(settings))
-        load_mkey(settings);
     return settings;
 }
 
-std::string Session::stamp_of_followed_files() const {
-    return options.retry || options.mode == Mode::monitor ? settings_stamp(options) : "";
+// An invalid key file counts as invalid settings. The file is followed from here on, so that its repair is noticed.
+void Session::validate_mkey(const Settings& settings) {
+    if ((!gives_verdicts(options.mode) && options.mode != Mode::dump) || !has_fabric_rules(settings))
+        return;
+    mkey_path_ = mkey_path(settings);
+    mkey_stamp_ = file_stamp(mkey_path_);
+    load_mkey(settings);
 }
+
+bool Session::follows_files() const { return options.retry || options.mode == Mode::monitor; }
+
+std::string Session::stamp_of_followed_files() const { return follows_files() ? settings_stamp(options) : ""; }
 
 bool Session::settings_are_stale() {
     const bool renamed = host_name() != host.short_name;
-    if (!renamed && stamp_of_followed_files() == settings_stamp_)
+    const bool key_has_changed = follows_files() && !mkey_path_.empty() && file_stamp(mkey_path_) != mkey_stamp_;
+    if (!renamed && !key_has_changed && stamp_of_followed_files() == settings_stamp_)
         return false;
     logger.log(Severity::info, (renamed ? "the host is now called " + host_name() : "a settings file has changed") +
                                    "; reading the settings again");
@@ -51,10 +58,15 @@ Settings Session::load_settings() {
     settings_stamp_ = stamp_of_followed_files();
     const bool drains = options.health || options.mode == Mode::monitor;
     const std::string fallback = fallback_file(options);
+    mkey_path_.clear();
     std::string error;
+    // Set if only the key file is invalid.
+    std::optional<Settings> without_key;
     try {
         const std::vector<SettingsFile> files = read_settings_files(options);
         Settings settings = usable_settings(files, options);
+        without_key = settings;
+        validate_mkey(settings);
         // A --config may be only a trial, and a MKeyFile= that was not read may be bad. Neither makes a safe fallback.
         const bool is_proven = options.config.empty() && (settings.mkey_file.empty() || has_fabric_rules(settings));
         if (drains || (gives_verdicts(options.mode) && is_proven))
@@ -67,6 +79,10 @@ Settings Session::load_settings() {
     }
 
     std::string text = record.recall_text(fallback);
+    if (text.empty() && without_key) {
+        without_key->error = error + "; going on without the key";
+        return *without_key;
+    }
     Settings settings;
     try {
         settings = usable_settings({{record_folder + fallback, text}}, options);

@@ -22,7 +22,8 @@ public:
         const auto found = by_port_.find(printable(port.name()));
         if (found != by_port_.end())
             return found->second;
-        return {Reason::unsupported, port.name() + " has no record of " + text() + " in the dump"};
+        return is_default ? Fault{}
+                          : Fault{Reason::unsupported, port.name() + " has no record of " + text() + " in the dump"};
     }
 
 private:

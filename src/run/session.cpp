@@ -24,7 +24,7 @@ static Options with_settings_of_dump(Options options) {
 
 Session::Session(Options given)
     : options(with_settings_of_dump(std::move(given))), tree(options.sysfs_root, Tree::Reads::never_block),
-      record(tree), host(host_identity(tree)), logger(log_style(options)),
+      record(tree), worked(tree, record), host(host_identity(tree)), logger(log_style(options)),
       metrics(loop, logger, options.mode == Mode::monitor) {
     // A mistyped root would otherwise pass as a host without InfiniBand.
     if (!tree.is_live() && access((options.sysfs_root + "/.").c_str(), F_OK) < 0)
@@ -42,9 +42,18 @@ std::string Session::host_name() const {
     return options.host.value_or(tree.is_dump() ? tree.text(dump::host) : short_host_name());
 }
 
+// Fallback settings may name the very key file that is invalid. Their other rules must still be judged.
+static Read<uint64_t> mkey_for(const Settings& settings) try { return load_mkey(settings); } catch (const UsageError&) {
+    if (settings.error.empty())
+        throw;
+    return Fault{.reason = Reason::no_access,
+                 .detail = "cannot ask the fabric: the file with the M_Key is invalid",
+                 .cure = "fix the file that the error in the settings names"};
+}
+
 FabricOptions Session::fabric_options(const Settings& settings, unsigned tries, Time deadline) const {
     // Queries end a little before the deadline, so that the verdict can name their silence.
-    return {options.sysfs_root, load_mkey(settings), tries,
+    return {options.sysfs_root, mkey_for(settings), tries,
             deadline == forever ? forever : deadline - std::min<Duration>(deadline / 10, 100ms)};
 }
 

@@ -4,7 +4,7 @@
 #include "fabric/fabric.hpp"
 #include "gate/gate.hpp"
 #include "host/inventory.hpp"
-#include "host/run_record.hpp"
+#include "host/worked_record.hpp"
 #include "report/formats.hpp"
 #include "report/metrics_file.hpp"
 
@@ -34,6 +34,7 @@ public:
     const Options options;
     Tree tree;
     RunRecord record;
+    WorkedRecord worked;
     HostIdentity host;
     // What load_settings() has made its settings from.
     std::vector<Section> sections;
@@ -45,9 +46,13 @@ public:
 private:
     [[nodiscard]] std::string host_name() const;
     Settings usable_settings(const std::vector<SettingsFile>& files, const Options& sources);
+    void validate_mkey(const Settings& settings);
+    [[nodiscard]] bool follows_files() const;
     [[nodiscard]] std::string stamp_of_followed_files() const;
 
     std::string settings_stamp_;
+    std::string mkey_path_;
+    std::string mkey_stamp_;
 };
 
 // Hands each snapshot of the host to `on_snapshot`, until that returns nothing or the loop is stopped.

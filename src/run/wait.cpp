@@ -21,12 +21,27 @@ Settings adapted_to_flags(Settings settings, const Options& options) {
     return settings;
 }
 
-Terms terms_of(const Settings& settings) {
-    if (settings.wait && settings.timeout > 0s)
+Terms terms_of(const Settings& settings, const BootWait& boot) {
+    const bool may_wait = settings.wait && settings.timeout > 0s;
+    if (may_wait && !boot.has_given_up_before())
         return {.deadline = settings.timeout};
-    return {.deadline = settings.timeout > 0s ? std::min(settings.timeout, check_limit) : check_limit,
-            .single_look = true,
-            .deadline_if_passing = passing_check_limit};
+    Terms once{.deadline = settings.timeout > 0s ? std::min(settings.timeout, check_limit) : check_limit,
+               .single_look = true,
+               .deadline_if_passing = passing_check_limit};
+    // A slow port that has passed the retry must get the time to pass here too, or the two would take turns for ever.
+    if (may_wait && boot.follows_passed_retry())
+        once.deadline = settings.timeout;
+    else if (may_wait)
+        once.fails_unsettled = settings.settle > 0s;
+    return once;
+}
+
+// systemd shows the last status for as long as the unit stays active, also during a later outage.
+std::string final_status(const Assessment& assessment, const Options& options) {
+    if (options.retry)
+        return assessment.line();
+    return assessment.line() +
+           "; this was at boot, or when this unit last started; for the present state, run ib-ready --status";
 }
 
 class Wait {
@@ -62,7 +77,7 @@ private:
         if (is_reload || !boot_.continues_earlier_wait())
             session_.logger.log_trouble("skipped", describe_skipped(settings_), Severity::notice);
 
-        terms_ = terms_of(settings_);
+        terms_ = terms_of(settings_, boot_);
         // New settings get time for a look, whatever their Timeout= is.
         if (is_reload)
             terms_.deadline = std::max(terms_.deadline, now() + 1s);
@@ -96,7 +111,7 @@ private:
         const bool releases_boot =
             step.decision == Gate::Decision::open || (step.decision == Gate::Decision::give_up && !settings_.wait);
         // Before any logging, since the boot is waiting.
-        if (const int error = releases_boot ? session_.notifier.ready(gate_->assessment().line()) : 0)
+        if (const int error = releases_boot ? session_.notifier.ready(final_status(gate_->assessment(), options_)) : 0)
             session_.warn("cannot send READY=1: " + error_text(error));
         if (step.accepted)
             snapshot_ = snapshot;
@@ -120,10 +135,9 @@ private:
             entry.severity = Severity::warning;
             entry.message += "; going on, since Wait=no";
         }
-        // After a retry the gate runs once more, and only that ends the boot's wait.
-        if (assessment.verdict == Verdict::ready && !options_.retry) {
+        if (assessment.verdict == Verdict::ready) {
             boot_.record_success();
-            if (boot_.continues_earlier_wait())
+            if (boot_.continues_earlier_wait() && !options_.retry)
                 entry.message += "; the whole wait took " + format_timespan(boot_.waited());
         }
         session_.logger.log(entry);
@@ -135,14 +149,18 @@ private:
         Entry entry = verdict_entry(assessment);
         entry.kind = EntryKind::timeout;
         entry.severity = Severity::error;
-        entry.message += fmt::format("; {}. Try: {}",
-                                     settings_.timeout == 0s ? "looked once"
-                                                             : "timed out after " + format_timespan(settings_.timeout),
-                                     assessment.cause.fault.advice());
+        entry.message += fmt::format("; {}. Try: {}", how_the_wait_ended(), assessment.cause.fault.advice());
         session_.notifier.status(entry.message);
         session_.logger.log(entry);
-        boot_.record_failure();
+        boot_.record_giving_up();
         status_ = assessment.status();
+    }
+
+    [[nodiscard]] std::string how_the_wait_ended() const {
+        if (settings_.timeout == 0s)
+            return "looked once";
+        return boot_.has_given_up_before() ? "did not wait again, since the gate has already given up in this boot"
+                                           : "timed out after " + format_timespan(settings_.timeout);
     }
 
     void report_progress() {

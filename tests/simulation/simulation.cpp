@@ -5,6 +5,7 @@
 #include "../unit/hosts.hpp"
 #include "gate/assess.hpp"
 #include "gate/gate.hpp"
+#include "gate/lost_ports.hpp"
 #include "gate/timing.hpp"
 #include "world.hpp"
 

@@ -2,6 +2,7 @@
 import contextlib
 import os
 import shlex
+import shutil
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -31,12 +32,12 @@ def privilege_to_mount() -> Iterator[list[str]]:
 
 
 class Sandbox:
-    """Has the host's programs and libraries, the fake tree as /sys, and an empty /etc, /run and /dev."""
+    """Has the host's programs and libraries, the fake tree as /sys, and an empty /etc, /run, /dev and /var/lib/ib-ready."""
 
     def __init__(self, root: Path, binary: Path, sysfs: Path, privilege: list[str]) -> None:
         self.root, self._binary, self._sysfs, self._privilege = root, binary, sysfs, privilege
         self._clis: list[Cli] = []
-        own = ["dev", "etc", "host", "run", "sys", "usr", "usr/lib", "usr/local"]
+        own = ["dev", "etc", "host", "run", "sys", "usr", "usr/lib", "usr/local", "var", "var/lib", "var/lib/ib-ready"]
         for folder in own:
             (root / folder).mkdir(parents=True)
         for entry in [*Path("/").iterdir(), *Path("/usr").iterdir(), *Path("/usr/lib").iterdir(),
@@ -57,13 +58,17 @@ class Sandbox:
     def write(self, inside: str, text: str) -> None:
         self.path(inside).write_text(text)
 
+    def reboot(self) -> None:
+        shutil.rmtree(self.root / "run")
+        (self.root / "run").mkdir()
+
     def cli(self, *setup: str, privileged: bool = True, sysfs: bool = True, host: str = "node1") -> Cli:
         """`setup` is shell commands to run in the root folder before it is entered."""
         steps = [f"cd {shlex.quote(str(self.root))}", f"hostname {host}", "mount -n --rbind / host", *setup]
         if sysfs:
             steps.append(f"mount -n --bind {shlex.quote(str(self._sysfs))} sys")
         if not privileged:
-            steps.append("mount -n --bind run run && mount -n -o remount,bind,ro run")
+            steps.append("for d in run var; do mount -n --bind $d $d && mount -n -o remount,bind,ro $d; done")
         steps.append('exec unshare --root=. "$@"')
         self._clis.append(Cli([*self._privilege, "unshare", "--mount", "--uts", "sh", "-c", " && ".join(steps), "sh",
                                *([] if privileged else WITHOUT_PRIVILEGE), f"/host{self._binary.resolve()}"]))

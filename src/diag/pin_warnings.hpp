@@ -1,0 +1,8 @@
+// Finds the ways in which --from-host would pin less than the host should have.
+#pragma once
+
+#include "model/settings.hpp"
+
+// A sentence for each port that is lost, down or slower than before, and for each selector that pins nothing.
+// `chosen` is the group of --ports.
+std::vector<std::string> pin_warnings(const Snapshot& snapshot, const Group& chosen);

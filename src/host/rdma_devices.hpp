@@ -1,0 +1,11 @@
+// Lists the RDMA devices and their ports from sysfs, for the inventory. Nothing here reaches an adapter's firmware.
+#pragma once
+
+#include "model/snapshot.hpp"
+#include "os/tree.hpp"
+
+// Fills in the snapshot's ports and its devices without ports.
+void add_devices(const Tree& tree, Snapshot& snapshot);
+
+// A missing folder counts as empty. Any other error sets the scan fault, since devices may be hidden.
+std::vector<std::string> list_or_fault(const Tree& tree, const std::string& path, Fault& scan_fault);

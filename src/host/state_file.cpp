@@ -1,0 +1,48 @@
+#include "host/state_file.hpp"
+
+#include "os/run_in_child.hpp"
+
+static std::string state_path() { return std::string(state_folder) + "worked"; }
+
+static FileText access_in_child(Duration limit, const std::function<FileText()>& access) {
+    FileText result{"", ETIMEDOUT};
+    const auto work = [&](const Channel& channel) {
+        // On a dead disk a child outlives even SIGKILL, and such children must not pile up.
+        const Claims claims;
+        claims.take_after_killed_holders(state_folder);
+        const FileText file = access();
+        channel.send(wire::pack(std::pair(file.text, file.error)));
+    };
+    Loop loop;
+    run_in_child(loop, now() + limit, work, [&](const std::string& message) {
+        std::tie(result.text, result.error) = wire::unpack<std::pair<std::string, int>>(message);
+        loop.stop();
+    });
+    return result;
+}
+
+// Short enough that the event loop, which stands still meanwhile, does not take it for a lack of processor time.
+constexpr Duration usual_limit = 700ms;
+
+FileText read_state_file() {
+    return access_in_child(usual_limit, [] {
+        constexpr size_t largest = size_t{1} << 17U;
+        const FileText file = read_file(state_path(), largest);
+        const bool is_no_record = file.error == EFBIG || (file.error == ENOENT && access(state_folder, F_OK) == 0);
+        return is_no_record ? FileText{} : file;
+    });
+}
+
+int write_state_file(const std::string& text) {
+    return access_in_child(usual_limit, [&] { return FileText{"", replace_file(state_path(), text)}; }).error;
+}
+
+int remove_state_file() {
+    const auto remove = [] {
+        // A read-only file system refuses even to remove a file that is not there.
+        const bool is_gone =
+            (access(state_path().c_str(), F_OK) < 0 && errno == ENOENT) || unlink(state_path().c_str()) == 0;
+        return FileText{"", is_gone ? 0 : errno};
+    };
+    return access_in_child(5s, remove).error;
+}

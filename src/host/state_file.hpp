@@ -1,0 +1,18 @@
+// The file in /var/lib/ib-ready, which outlives a reboot.
+//
+// /var may be on a network file system that hangs, perhaps on the very link that is down. So a child process makes
+// each access, and the caller waits only briefly. The folder is never created: where it is missing, /var may not be
+// mounted yet.
+#pragma once
+
+#include "os/files.hpp"
+
+inline constexpr const char* state_folder = "/var/lib/ib-ready/";
+
+// In each of these, the error is ETIMEDOUT if the child gave no answer.
+
+// A missing file reads as "". The error is ENOENT only if the folder is missing.
+FileText read_state_file();
+int write_state_file(const std::string& text);
+// Succeeds if there is no file.
+int remove_state_file();

@@ -1,0 +1,22 @@
+// The text of the record of what has worked. It is the same in /run, in /var/lib and in a dump.
+//
+//   ib-ready-worked 1
+//   machine MACHINE_ID HOST_NAME
+//   port NUMBER DEVICE ADAPTER NODE_GUID PORT_GUID expected|spare BEST_MBPS verbs|no-verbs
+//   end CHECKSUM
+//
+// There is a line for each port. An unknown ID or name is "-", and an unknown GUID or rate is 0.
+#pragma once
+
+#include "model/snapshot.hpp"
+
+struct WorkedPorts {
+    // A hash of the machine's product UUID, or "".
+    std::string machine_id;
+    std::string host_name;
+    std::vector<Port> ports{};
+};
+
+std::string format_worked(const WorkedPorts& record);
+// Empty if the text is damaged in any way, or is of another version.
+std::optional<WorkedPorts> parse_worked(std::string_view text);

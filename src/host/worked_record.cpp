@@ -1,0 +1,128 @@
+#include "host/worked_record.hpp"
+
+#include "gate/worked_ports.hpp"
+#include "host/inventory.hpp"
+#include "host/state_file.hpp"
+#include "os/loop.hpp"
+
+constexpr const char* worked_file = "worked";
+// Has the text that is known to be in /var/lib, or "none". It exists once a check has merged that text.
+constexpr const char* stored_file = "stored";
+constexpr const char* nothing_stored = "none\n";
+constexpr Duration pause_after_failure = 30s;
+
+// Only root may read the UUID. The record has a hash in its place, since all users may read the record.
+static std::string read_machine_id() {
+    const std::string uuid = lower(trim(read_value("/sys/class/dmi/id/product_uuid", AT_FDCWD, O_NONBLOCK).text));
+    // Firmware that was never given a UUID has the same one on every board.
+    const bool is_placeholder =
+        uuid.find_first_not_of("0f-") == std::string::npos || uuid.ends_with("-0006-000700080009");
+    return is_placeholder ? "" : fmt::format("{:08x}", fnv1a(uuid));
+}
+
+// Returns whether /run has a record of this machine. Other users than root take the machine's ID from that record.
+bool WorkedRecord::load() {
+    loaded_text_ = run_.recall_text(worked_file);
+    const std::optional<WorkedPorts> loaded = parse_worked(loaded_text_);
+    record_ = loaded.value_or(WorkedPorts{});
+    if (!tree_.is_live())
+        return loaded.has_value();
+    record_.host_name = short_host_name();
+    const std::string id = read_machine_id();
+    const bool is_of_clone = !id.empty() && !record_.machine_id.empty() && id != record_.machine_id;
+    if (is_of_clone)
+        record_.ports.clear();
+    if (!id.empty())
+        record_.machine_id = id;
+    return loaded && !is_of_clone;
+}
+
+// Without a UUID, a machine is known by any of its adapters. If it has none, it is known by its name.
+bool WorkedRecord::is_of_this_machine(const WorkedPorts& stored, const Snapshot& snapshot) const {
+    if (!stored.machine_id.empty() && !record_.machine_id.empty())
+        return stored.machine_id == record_.machine_id;
+    std::set<uint64_t> guids;
+    for (const Port& port : snapshot.ports)
+        if (port.is_infiniband() && port.node_guid.value_or(0) != 0)
+            guids.insert(*port.node_guid);
+    if (guids.empty())
+        return stored.host_name == record_.host_name && !HostIdentity{record_.host_name, ""}.is_unnamed();
+    return std::ranges::any_of(stored.ports,
+                               [&](const Port& port) { return guids.contains(port.node_guid.value_or(0)); });
+}
+
+// Returns the text in /var/lib, or nothing if that cannot be read now.
+std::optional<std::string> WorkedRecord::merge_stored(const Snapshot& snapshot) {
+    if (!tree_.is_live() || now() < retry_at_)
+        return std::nullopt;
+    const FileText file = read_state_file();
+    if (file.error != 0) {
+        retry_at_ = now() + (file.error == ETIMEDOUT ? pause_after_failure : 0s);
+        return std::nullopt;
+    }
+    const std::optional<WorkedPorts> stored = parse_worked(file.text);
+    if (stored && is_of_this_machine(*stored, snapshot))
+        record_.ports = merged_worked(stored->ports, record_.ports);
+    return stored ? file.text : nothing_stored;
+}
+
+void WorkedRecord::apply(Snapshot& snapshot, const Settings& settings) {
+    const bool is_loaded = load();
+    merged_text_.reset();
+    if (settings.requires_what_has_worked && (!is_loaded || run_.recall_text(stored_file).empty()))
+        merged_text_ = merge_stored(snapshot);
+    record_.ports = updated_worked(snapshot, settings, record_.ports);
+    apply_worked(snapshot, settings, record_.ports);
+}
+
+void WorkedRecord::save(const Snapshot& snapshot, const Settings& settings, bool is_last_snapshot) {
+    const bool is_check = settings.requires_what_has_worked;
+    // A record that has not changed is not written, so that a monitor cannot undo a --forget that came in between.
+    if (text() != loaded_text_)
+        run_.keep_text(worked_file, loaded_text_ = text(), 0644);
+    if (is_check) {
+        if (merged_text_)
+            run_.keep_text(stored_file, *merged_text_, 0644);
+        if (const std::string stored = run_.recall_text(stored_file); !stored.empty() && store(stored))
+            run_.keep_text(stored_file, text(), 0644);
+    } else if (is_last_snapshot && run_.is_saved()) {
+        save_after_wait(snapshot, settings);
+    }
+}
+
+// The first check still has to merge, since another /var may be mounted over the one that a wait sees.
+void WorkedRecord::save_after_wait(const Snapshot& snapshot, const Settings& settings) {
+    if (!run_.recall_text(stored_file).empty())
+        return;
+    const std::optional<std::string> stored = merge_stored(snapshot);
+    if (!stored)
+        return;
+    record_.ports = updated_worked(snapshot, settings, record_.ports);
+    run_.keep_text(worked_file, text(), 0644);
+    store(*stored);
+}
+
+// Writes the record to /var/lib if it differs from `stored`. Returns whether it has written.
+bool WorkedRecord::store(const std::string& stored) {
+    if (!run_.is_saved() || record_.ports.empty() || text() == stored || now() < retry_at_)
+        return false;
+    const int error = write_state_file(text());
+    retry_at_ = now() + (error == 0 ? 0s : pause_after_failure);
+    return error == 0;
+}
+
+void WorkedRecord::forget() {
+    const int state_error = remove_state_file();
+    load();
+    record_.ports.clear();
+    // Even if /var/lib keeps its record, this boot goes on without it.
+    int run_error = write_record_file(worked_file, text());
+    if (run_error == 0)
+        run_error = write_record_file(stored_file, nothing_stored);
+    if (run_error == 0)
+        run_error = forget_ports_of_this_boot();
+    if (run_error != 0)
+        throw std::system_error(run_error, std::generic_category(), record_folder);
+    if (state_error != 0)
+        throw std::system_error(state_error, std::generic_category(), state_folder);
+}

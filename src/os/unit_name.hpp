@@ -1,0 +1,7 @@
+// Asks systemd which unit this process belongs to.
+#pragma once
+
+#include <string>
+
+// Such as "ib-ready.service", or "" outside a unit.
+std::string own_unit_name();
