@@ -8,7 +8,7 @@ from bench.common import command, gpu_node, heading, medians, row
 from support.sysfs import ACTIVE, Tree
 
 RUNS = 1000
-TARGET = 3
+TARGET = 4
 
 
 def build_empty_program(binary: Path, output: Path) -> None:

@@ -32,7 +32,7 @@ def privilege_to_mount() -> Iterator[list[str]]:
 
 
 class Sandbox:
-    """Has the host's programs and libraries, the fake tree as /sys, and an empty /etc, /run, /dev and /var/lib/ib-ready."""
+    """Has the host's programs and libraries, the fake tree as /sys, and an empty /etc, /run, /dev and /var."""
 
     def __init__(self, root: Path, binary: Path, sysfs: Path, privilege: list[str]) -> None:
         self.root, self._binary, self._sysfs, self._privilege = root, binary, sysfs, privilege

@@ -34,14 +34,20 @@ test_netlink_sysfs_and_an_unprivileged_check_agree() {
   diff <(echo "$expected") <(essentials as_nobody ib-ready)
 }
 
-test_a_check_queries_each_rail_once_and_Ethernet_never() {
+test_a_wait_queries_each_rail_once_and_a_check_twice_and_Ethernet_never() {
   local rail
   for rail in {0..7}; do add_port active "mlx5_$rail"; done
   add_ethernet irdma0
   reset_tally queries
   reset_tally ethernet_queries
-  exits 0 'ready: 8/1 ports' ib-ready --check
+  reset_tally counter_reads
+  exits 0 '*ready: 8/8 ports' ib-ready --timeout=0 --min-ports=8
   prints 8 tally queries
+  prints 0 tally counter_reads
+  reset_tally queries
+  exits 0 'ready: 8/8 ports' ib-ready --check
+  prints 16 tally queries
+  prints 8 tally counter_reads
   prints 0 tally ethernet_queries
 }
 

@@ -14,9 +14,10 @@ add_typo() { printf '%s\n' '[Require gpu]' 'Host=gpu*' MinPrts=8 >/etc/ib-ready.
 
 # So that one test's failure is not the next one's.
 mend() {
-  rm -f /etc/ib-ready.conf.d/* /run/ib-ready/links
+  rm -f /etc/ib-ready.conf.d/*
   link_active mlx5_0
   link_active mlx5_1
+  ib-ready --forget
   scontrol update NodeName=node1 State=RESUME || true
   within 120 node_is idle
 }

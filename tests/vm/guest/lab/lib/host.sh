@@ -14,7 +14,7 @@ fresh_host() {
   vhca clear
   systemctl stop ib-ready ib-ready-monitor
   systemctl reset-failed
-  rm -rf /run/ib-ready/* /etc/ib-ready.conf.d
+  rm -rf /run/ib-ready/* /var/lib/ib-ready/* /etc/ib-ready.conf.d
   [[ -d /sys/module/ib_uverbs ]] || modprobe ib_uverbs
   journalctl --sync
   journalctl --rotate
