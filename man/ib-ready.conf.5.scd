@@ -6,7 +6,7 @@ ib-ready.conf - the rules by which ib-ready judges a host
 
 # EXAMPLE
 
-In _/etc/ib-ready.conf_, this asks for eight fast ports on GPU nodes. Other hosts need one port.
+In _/etc/ib-ready.conf_, this asks for eight fast ports on GPU nodes. Other hosts use the defaults.
 *ib-ready --print-config* shows what is in force, and *ib-ready --check-config* looks for mistakes.
 
 ```
@@ -40,6 +40,52 @@ Every rule applies at boot and in checks, unless its group has *When=*.
 The last three send only Get requests, with the fabric's M\_Key if it has one. They are *unsupported* on Omni-Path, in
 a build without them, and on a port that libibumad cannot find: it finds a host's first 64, VFs included, or 192 from
 rdma-core 64 on.
+
+# DEFAULTS IN CHECKS
+
+Take a host with no settings, eight ports in use, and one port without a cable. A check gives *ready: 8/8 ports*. After
+one link is lost, the check gives:
+
+```
+no-link: mlx5_3:1 has no link to a switch (7/8 ports ready)
+```
+
+A _check_ is *--check*, *--status*, *--monitor* or *--dump*. A check requires that what has worked on this machine still
+works. For this, ib-ready keeps a record of the ports; see THE RECORD OF WHAT HAS WORKED in *ib-ready*(8). Four keys have
+a different default in checks:
+
+*MinPorts=*
+	The most ports that have been up at the same time on this machine, and at least 1. Ports in *Ignore=* are not
+	included. This default does not apply to a group with *Ports=*.
+
+*MinRate=*
+	The best rate that the port has had. A slower port fails as *slow-link*.
+
+*MaxFlaps=*
+	*3/1h*. A port with more link losses fails as *flapping*.
+
+*Verbs=*
+	A port that has had a verbs device in sysfs must still have it, or it fails as *no-verbs*. The device is not
+	opened or tested.
+
+A wait, such as the one at boot, does not use these defaults. Neither does *--check* *--unit*. Both require one port by
+default, so the defaults of checks never delay a boot or a mount.
+
+A default fails a port only on evidence. ib-ready skips the default if it cannot read the value, if the counter is
+saturated, or if the port has no history. A default never causes exit status 3.
+
+The defaults apply to each group separately. A key that a group sets replaces the default in that group only. A port
+that is in no group is not judged.
+
+A group with neither *Ports=* nor *MinPorts=* applies its rules to every port that is up. For example, *MinRate=NDR*
+alone fails the check on a host that also uses a slower storage port. Name the fast ports with *Ports=*, or set
+*MinPorts=*.
+
+If the ports of a host are redundant, set *MinPorts=1* in each such group. To accept a port that you have removed or
+slowed down on purpose, run *ib-ready --forget*.
+
+A diskless node remembers nothing across a reboot. Set *MinPorts=* there, or a check does not notice a port that is
+already dead at boot.
 
 # SOURCES
 
@@ -78,11 +124,18 @@ Any section may carry the next two keys, and is skipped before the merge if they
 	glob for node1 or node2. Every mode warns of a glob that looks like a mistyped list, can match no host, or misses
 	this host where Slurm would match it.
 
+	A range needs brackets, with no space before them. *gpu001-064* is the name of one host, and *gpu [001-064]* is two
+	items. *--check-config* reports both mistakes.
+
 	The gate and the monitor read the settings again when the name changes. A host that DHCP has not named when its
 	ports are ready is judged without these sections, with a warning; use *Product=* or *Unmatched=fail* there.
 
 *Product=*
-	The name in _/sys/class/dmi/id/product_name_, or one glob on it. Repeat the key for more.
+	The name in _/sys/class/dmi/id/product_name_, or a glob on it. For several products, repeat the key or separate the
+	names with commas: *Product=DGX H100, DGX A100*. Spaces do not separate names.
+
+	A comma does not separate names if it is inside parentheses or brackets, or between two digits, as in *VMware7,1*.
+	The whole value is also compared as one name. The value is not split if an item would consist only of wildcards.
 
 # [Gate]
 
@@ -102,7 +155,7 @@ Any section may carry the next two keys, and is skipped before the merge if they
 	meanwhile.
 
 *Unmatched=*, *--unmatched* (default: pass)
-	For a host that has InfiniBand but matches no *[Require]* section. *pass*: one ready port is enough. *fail*: it
+	For a host that has InfiniBand but matches no *[Require]* section. *pass*: the defaults apply. *fail*: it
 	is *no-rules*. A rule flag counts as a match, and so does a section with a name or a setting, whatever its
 	*When=*. So give every section *Host=* or *Product=*, even the named, empty one for hosts that need no rule.
 
@@ -121,6 +174,9 @@ Any section may carry the next two keys, and is skipped before the merge if they
 *MKeyFile=*, *--mkey-file*
 	A file of mode 600 that holds the M\_Key as one number. The units cannot see _/root_ or _/home_. Without it,
 	m\_key in _/etc/infiniband-diags/ibdiag.conf_ is used.
+
+	If a rule needs the key, an invalid key file counts as invalid settings; see SYNTAX. The rules that need no key
+	still apply. The monitor and *--retry* read the key file again when it changes, so you need not restart them.
 
 	Where each port has its own M\_Key, at protection level 2 or 3, no file helps: *Neighbor=* and *--links* cannot
 	work. *Reach=* works for peers that share a partition with the port. *LiveSM=* works, but takes 1 s more and
@@ -151,6 +207,9 @@ group, which is in force if it has a setting or no other group is.
 	and PCI adapters lost in this boot, but none that never showed: under *Ports=mlx5_[0-7]*, a host with two such
 	ports passes. Prefer a number or exact selectors.
 
+	In a check, the default without *Ports=* is the most ports that have been up at the same time. Set *MinPorts=1* if
+	the ports are redundant. See DEFAULTS IN CHECKS.
+
 	It counts the ports of PCI functions, not cables: a Socket Direct card may show one cable once in each of its slots.
 
 *When=*, *--when* (default: always)
@@ -165,6 +224,8 @@ group, which is in force if it has a setting or no other group is.
 *MinRate=*, *--min-rate*
 	Gb/s, as *200*, *200G* or *200 Gb/s*; a name at four lanes: SDR, DDR, QDR, FDR10, FDR, EDR, HDR, NDR, XDR; or
 	HDR100 or NDR200. Linux 6.1 reports XDR as SDR. Omni-Path does not report lanes lost after link-up.
+
+	In a check, the default is the best rate that the port has had. To allow a lower rate, set that rate here.
 
 *FullPCIe=*, *--full-pcie* (default: no)
 	The adapter's PCIe link has its full width and speed, and no link up to the root has less bandwidth. The slowest
@@ -203,6 +264,9 @@ group, which is in force if it has a setting or no other group is.
 	Every poll reads the file modes. The rest is tested when the link comes, during *Settle=* and before the gate
 	opens. The monitor repeats it every 10 minutes, or each minute while it fails.
 
+	In a check, the default requires only that a port does not lose its verbs device. An explicit *Verbs=no* turns this
+	off too.
+
 *Interface=*, *--interface*
 	Interfaces, of any kind, that need carrier and an address that is neither link-local nor tentative.
 	_NAME_*:carrier* needs no address, and _NAME_*:mtu=4092* at least that MTU. Alternative names and children such
@@ -210,7 +274,8 @@ group, which is in force if it has a setting or no other group is.
 
 *MaxFlaps=*, *--max-flaps*
 	_COUNT_/_SPAN_, such as *2/1h*: at most that many link losses in the last _SPAN_, by the counter link\_downed.
-	*0/10min* keeps a port out for ten minutes after each loss. See LINK HISTORY.
+	*0/10min* keeps a port out for ten minutes after each loss. In a check, the default is *3/1h*. See LINK
+	HISTORY.
 
 *MaxLinkErrors=*, *--max-link-errors*
 	The same for the sum of symbol\_error, port\_rcv\_errors, link\_error\_recovery, local\_link\_integrity\_errors
@@ -307,6 +372,11 @@ a third longer than _SPAN_.
 A saturated counter fails the port until *perfquery -R* resets it. If its maximum is no more than _COUNT_, it is left
 out with a warning instead. A port with no counter left is *unsupported*, and so is one whose firmware refuses a
 counter.
+
+The default *MaxFlaps=3/1h* of checks uses the same history, but it never gives *no-access* or *unsupported*. It also
+skips a saturated counter.
+
+A reboot clears the history. So does *ib-ready --forget*, which you can run after you replace a cable.
 
 # SEE ALSO
 
