@@ -22,6 +22,8 @@ Do not resume it by hand: it would take jobs until the next check.
 If it stays out, run *ib-ready --check*: no node is resumed while its settings are bad. One that Slurm shows as DOWN,
 as after an unexpected reboot, is yours to resume once the check passes.
 
+If you have removed a port or lowered its rate on purpose, run *ib-ready --forget* as root.
+
 To do without the fabric, put *InfiniBand=off* under *[Gate]* in _/etc/ib-ready.conf_; if the gate is still waiting,
 also run *systemctl restart ib-ready*. If the settings are bad, boot with *ib_ready.infiniband=off*.
 
@@ -30,15 +32,49 @@ also run *systemctl restart ib-ready*. If the settings are bad, boot with *ib_re
 Without a mode, *ib-ready* waits until the host is ready, sends *READY=1* if there is a notify socket, and exits.
 It polls every 250 ms, and at once on a verbs event.
 
-By default a host is ready when one InfiniBand or Omni-Path port is ACTIVE and knows a subnet manager (SM). A host
+By default a wait ends when one InfiniBand or Omni-Path port is ACTIVE and knows a subnet manager (SM). A host
 without InfiniBand passes at once; one with an adapter on the PCI bus waits for its driver. *ib-ready.conf*(5) adds
 stricter rules. Only they, *--links* and *--probe* send to the fabric. No kernel module is ever loaded.
+
+A _check_ is *--check*, *--status*, *--monitor* or *--dump*. By default a check is stricter than a wait. It fails if a
+port that has worked on this machine is lost, is slower than before, or has lost its verbs device. It also fails if a
+port loses its link more than three times in an hour. See DEFAULTS IN CHECKS in *ib-ready.conf*(5).
+
+# THE RECORD OF WHAT HAS WORKED
+
+ib-ready records which ports have been up, the best rate of each port, and whether the port had a verbs device. Waits
+and checks update the record when they run as root. Checks by other users only read it.
+
+The record has two copies. Verdicts use _/run/ib-ready/worked_. The copy in _/var/lib/ib-ready/worked_ survives a reboot,
+and the first check of a boot reads it.
+
+ib-ready also works if _/var_ is mounted late, is read-only, is on NFS, or hangs. A wait accesses _/var_ only after its
+verdict. Each read or write of the record there is given up after 0.7 s, and a later check tries again. If
+_/var/lib/ib-ready_ cannot be written, a check still notices a loss within the same boot. A damaged record counts as no
+record.
+
+These changes are not a loss, and need no action:
+
+- A device is renamed, or a card is moved to another slot.
+- A card is replaced. The new card may be slower than the old one.
+- A cable is moved to another port, so that the same number of ports is up.
+- The host boots an image that was made on another machine. ib-ready ignores the record of that machine.
+- A port that was never up changes to Ethernet.
+
+The record never includes the VFs and sub-functions that this host creates. To accept any other change, use *--forget*.
 
 # UNITS
 
 *ib-ready.service*
 	The gate: the wait, before *network-online.target*. At its deadline it fails with the cause, and the boot goes
 	on. Keep rules in the settings files: flags in its ExecStart= reach the retry, but no monitor or check.
+
+	After the gate has given up, it does not wait again in the same boot. Each later start checks the host once. So a
+	unit with Wants= and After= on the gate restarts without a second *Timeout=*. The gate still recovers when the link
+	comes up, through _ib-ready-retry.service_.
+
+	*systemctl status ib-ready* shows the result from the boot, or from the last start of the gate, and says so. The
+	unit stays active during a later outage. For the present state, run *ib-ready --status*.
 
 *ib-ready-retry.service*
 	After the gate fails, runs its command with *--retry*, and starts it again once the host is ready. Stopping the
@@ -89,7 +125,7 @@ ib-ready --print-config --config=new.conf --host=gpu007
 
 *--check* [*--unit*=_NAME_] [*--health*]
 	Check once and print one line. It needs no service or root, and never notifies. *--unit* judges as
-	that unit's hold does; see *Units=*.
+	that unit's hold does; see *Units=*. With *--unit*, the defaults are those of a wait.
 
 	*--health* is for scripts that drain nodes. A second line says what to try, and each new verdict goes to the
 	journal. Under bad settings it falls back as *ib-ready.conf*(5) says, and exits 1 if the host then fails, else 2.
@@ -114,6 +150,12 @@ ib-ready --print-config --config=new.conf --host=gpu007
 	beyond *Timeout=*, *InfiniBand=off* for all hosts, and a section that undoes *Unmatched=fail*. The status is 1 if
 	there is a finding.
 
+	A range without brackets, such as *Host=gpu001-064*, is a finding. If a host really has that name, list the host in
+	*--host*. A space before the brackets, as in *Host=gpu [001-064]*, is a finding too.
+
+	An empty drop-in or an empty *--config* file is also a finding, because a failed command can leave one. An empty
+	drop-in that masks another drop-in is not.
+
 	With a Slurm host list of up to 100,000 names, it shows which groups each set of hosts gets, and which sections are
 	for none of them. Hosts that would be *no-rules*, or that a *Host=* misses only by leading zeros, are a finding.
 	The hosts are taken to be of *--product*, or of none, so run it once for each product. Sections with one
@@ -121,7 +163,7 @@ ib-ready --print-config --config=new.conf --host=gpu007
 
 *--print-config* [*--from-host*] [*--cabling*]
 	Print the settings in force and the origin of each. The first comments name skipped sections, and rules that
-	cannot do on this host what they seem to, such as *MinRate=* where one fast port hides a slow one. For those it
+	cannot do on this host what they seem to, such as *LiveSM=* on an Omni-Path port. For those it
 	reads ports for 1 s at most.
 
 	*--from-host* prints instead a drop-in that pins the ready ports by PCI address, count, rate and PCIe link. It
@@ -130,6 +172,10 @@ ib-ready --print-config --config=new.conf --host=gpu007
 	as a comment, and copies rule flags into each group. *--ports* chooses the ports, and *--min-ports* puts them into
 	one group. Review it before you roll it out.
 
+	*--from-host* warns on standard error if the drop-in may require too little. It names each port that is down or gone,
+	each adapter without a driver, and each item of *--ports* that matches nothing. It also names each port that is
+	slower than before or slower than another port. The warnings do not change the exit status.
+
 	*--cabling* also pins the GUID and port at each cable's far end, for this host alone. It needs root.
 
 *--links*, *--counters*, *--probe*, *--dump*
@@ -137,8 +183,12 @@ ib-ready --print-config --config=new.conf --host=gpu007
 
 *--forget*
 	Forget which ports have worked, their rates and their link history. The host is then accepted as it is now. Run
-	it as root, after you have removed a port on purpose or replaced a bad cable. The status is 0 if the record is
-	gone, and 3 if it is not.
+	it as root, after you have removed a port on purpose or replaced a bad cable. The command then starts a new record
+	and prints the new verdict. Your settings still apply: under *MinPorts=8*, a host with seven ports still fails.
+
+	The status is 0 if the old record is gone, whatever the verdict is. Otherwise the status is 3. If only the copy in
+	_/var/lib/ib-ready_ cannot be removed, the host is accepted for this boot. Run the command again when that folder
+	is writable.
 
 *--help*, *--version*
 	Print a summary or the version.
@@ -175,7 +225,7 @@ effect in it, such as *--settle*.
 	host's.
 
 *--sysfs-root*=_DIR_
-	Read _DIR_ in place of _/sys_, without netlink, verbs or _/run/ib-ready_. *MinMTU=*, *Verbs=*, *--probe* and
+	Read _DIR_ in place of _/sys_, without netlink, verbs or this host's records. *MinMTU=*, *Verbs=*, *--probe* and
 	interface addresses are then *unsupported*, and *Events=yes* has no effect. Fabric queries still go through
 	libibumad.
 
@@ -195,11 +245,11 @@ no-infiniband: irdma0, irdma1 are Ethernet
 
 The line starts with the verdict, or with the reason and any device at fault. It is at most 200 bytes of printable
 ASCII without quotes, times or the host's LIDs; other bytes show as \\xNN. A failing line ends with the failing group's
-ready and wanted ports. A passing one has all ready ports and the sum of the groups' *MinPorts=*: eight rails under the
-default rule give 8/1, and one port in two groups 1/2.
+ready and wanted ports. A passing one has all ready ports and the sum of the groups' *MinPorts=*. Eight healthy ports give
+8/8 with no settings, in a wait too, and 8/1 under *MinPorts=1*. One port in two groups gives 1/2.
 
 The host takes its reason from its worst group, and a group from the worst port that it needs: ports that are ACTIVE,
-INIT and DOWN give *no-sm* under *MinPorts=2*.
+INIT and DOWN give *no-sm* under *MinPorts=2*. The line names a port that was lost before a port that was never up.
 
 A port is _ready_ when it is counted, ACTIVE and not physically down, has a unicast SM LID, and meets its groups'
 rules. Every port is _counted_ but these:
@@ -222,6 +272,9 @@ not if it is bound to vfio-pci or pci-stub, is a VF of a present parent, or matc
 The verdict is *ready*, *not-ready*, or *no-infiniband*: no adapter is pending, and no port has counted in this boot.
 It also covers an adapter that left the bus without bringing a port, and a ConnectX-3 in mode _auto (eth)_, whose link
 layer follows the cable, even if it was InfiniBand before. *InfiniBand=required* catches both.
+
+A check does not give *no-infiniband* while the record of what has worked expects a port. For example, a host reboots
+without its only adapter. The wait passes, but a check fails with *no-adapter*.
 
 # EXIT STATUS
 
@@ -260,20 +313,30 @@ _vpd_
 	function in a slot of its own. *--status* says when VPD went unread.
 
 _seen_
-	The ports counted in this boot, by GUID or else PCI address. Delete it after removing an adapter or turning it
-	into Ethernet.
+	The ports counted in this boot, by GUID or else PCI address. *--forget* clears it.
 
 _links_
-	The history of *MaxFlaps=* and *MaxLinkErrors=*.
+	The history of *MaxFlaps=* and *MaxLinkErrors=*. *--forget* clears it.
+
+_worked_
+	The record of what has worked.
+
+_stored_
+	What ib-ready last read from _/var/lib/ib-ready/worked_ or wrote to it.
 
 _boot_
-	How long the gate waited, and when a failed wait began.
+	How long the gate waited, when a failed wait began, and whether the gate has given up.
 
 _settings_, _health_, _gate-command_
 	The last good settings, the last verdict that *--health* logged, and the retry's command.
 
 _allowed/UNIT_
 	Exists once _UNIT_ may start under a strict drop-in.
+
+One file survives a reboot:
+
+_/var/lib/ib-ready/worked_
+	The second copy of the record of what has worked. The package creates the folder; the program never does.
 
 # ENVIRONMENT
 
