@@ -61,6 +61,10 @@ not. It uses the dump's host name and records, and its settings unless *--config
 does so again. Rules that need more than sysfs repeat their findings and send nothing; with another value they are
 *unsupported*. A dump that has lost a file is refused.
 
+A dump of format 3, the present format, has the record of what has worked in _ib-ready/worked_. A replay therefore
+reports the same lost or slow port as the host did. Dumps of formats 1 and 2 have no such record, and can still be
+replayed.
+
 # SEE ALSO
 
 *ib-ready*(8), *ib-ready.conf*(5), *iblinkinfo*(8), *perfquery*(8)
