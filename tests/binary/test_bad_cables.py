@@ -39,7 +39,7 @@ def test_flaps_count_from_the_first_look_for_all_users(root, user, tree, sandbox
 
 def test_errors_are_summed_without_losses_or_congestion(root, tree):
     root.outcome(ERRORS)
-    tree.count(PORT, link_downed=90, symbol_error=506, port_rcv_errors=74, port_xmit_discards=999)
+    tree.count(PORT, link_downed=3, symbol_error=506, port_rcv_errors=74, port_xmit_discards=999)
     assert root.outcome(ERRORS) == "ready"
     tree.count(PORT, port_rcv_errors=75)
     report = root.check(ERRORS)
@@ -116,11 +116,11 @@ def test_looks_that_find_no_rise_end_a_gap(root, tree):
     assert root.outcome(flag) == "flapping"
 
 
-def test_deleting_the_history_puts_a_mended_link_back_as_the_advice_says(root, sandbox, tree):
+def test_forget_puts_a_mended_link_back_as_the_advice_says(root, tree):
     root.outcome(FLAPS)
     tree.count(PORT, link_downed=50)
-    assert "delete /run/ib-ready/links" in root.check(FLAPS)["advice"]
-    sandbox.path("/run/ib-ready/links").unlink()
+    assert "run ib-ready --forget" in root.check(FLAPS)["advice"]
+    root.run("--forget")
     assert root.outcome(FLAPS) == "ready"
 
 
@@ -197,7 +197,7 @@ def test_tree_counts_from_the_start_of_the_run_and_says_so(ib):
     " && { cat /dev/zero >run/ib-ready/filler 2>/dev/null || true; }"], ids=["read-only", "full"])
 def test_root_who_cannot_save_neither_passes_blindly_nor_latches(root, sandbox, tree, hindrance):
     flag = "--max-flaps=0/1s"
-    root.outcome()
+    root.run("--timeout=0")
     hindered = sandbox.cli(hindrance)
     assert hindered.outcome(flag) == "no-access"
     assert [root.outcome(flag), hindered.outcome(flag)] == ["ready", "ready"]
@@ -210,7 +210,7 @@ def test_root_who_cannot_save_neither_passes_blindly_nor_latches(root, sandbox, 
 def test_saturated_counter_of_a_spare_port_is_reported(root, tree, mode):
     tree.add("ibrail1", ACTIVE)
     tree.count("ibrail1", link_downed=255)
-    result = root.run(mode, FLAPS)
+    result = root.run(mode, FLAPS, "--min-ports=1")
     assert result.code == 0 and "no longer counting: link_downed of ibrail1:1" in result.err
 
 
@@ -264,9 +264,10 @@ def test_damaged_history_fails_no_port(root, sandbox):
     assert root.outcome(FLAPS) == "ready"
 
 
-def test_counters_are_read_only_for_a_rule_and_never_of_a_management_function(root, tree, sandbox, opens):
+def test_a_wait_reads_counters_only_for_a_rule_and_nothing_reads_those_of_a_management_function(root, tree, sandbox,
+                                                                                                opens):
     counter = opens(tree.port(PORT) / "counters/link_downed")
-    root.outcome()
+    root.run("--timeout=0")
     (tree.pci("0000:10:00.0") / "vpd").write_bytes(vpd("SMDL=SW_MNG"))
     root.outcome(FLAPS)
     assert counter.count() == 0 and not sandbox.path("/run/ib-ready/links").exists()

@@ -67,6 +67,7 @@ def test_each_named_file_has_its_own_and_a_trial_leaves_none(root, sandbox, tree
     for name in "/etc/site.conf", MAIN:
         sandbox.write(name, "typo")
     tree.set("ibrail1", POLLING)
+    root.run("--forget")
     assert [health(root, "--config=/etc/site.conf"), health(root)] == [(1, "no-link"), (2, "ready")]
     assert {path.stat().st_mode & 0o777 for path in sandbox.path("/run/ib-ready").glob("settings*")} == {0o600}
 

@@ -40,7 +40,8 @@ def test_change_is_logged_once(tree, monitor, opens, change, message):
     tree.set("mlx5_0", change)
     process.await_err(message)
     opens(tree.port("mlx5_0") / "state").await_more()
-    assert len(process.err.removeprefix(before).splitlines()) == 1
+    changes = [line for line in process.err.removeprefix(before).splitlines() if "ports ready)" not in line]
+    assert len(changes) == 1
 
 
 @pytest.mark.parametrize("how", ["link", "driver"])

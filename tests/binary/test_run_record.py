@@ -72,7 +72,7 @@ def test_rail_that_returns_as_ethernet_is_missed(seen, sandbox, tree):
     tree.set("ibrail1", ETHERNET)
     assert seen.outcome(ALL) == sandbox.cli(privileged=False).outcome(ALL) == "too-few-ports"
     assert "ibrail1:1" in line(seen) and "Ethernet" in line(seen)
-    assert seen.outcome() == seen.outcome(ALL, "--ignore=ibrail1") == "ready"
+    assert seen.outcome("--min-ports=1") == seen.outcome(ALL, "--ignore=ibrail1") == "ready"
     tree.set("ibrail0", ETHERNET)
     assert seen.outcome() == "no-adapter" and "Ethernet" in seen.run("--check").out
     for name in "ibrail0", "ibrail1":
@@ -81,13 +81,13 @@ def test_rail_that_returns_as_ethernet_is_missed(seen, sandbox, tree):
 
 
 @pytest.mark.parametrize("mode, expected", [("auto (eth)", "ready"), ("eth", "too-few-ports")])
-def test_mlx4_port_may_sense_ethernet(sandbox, tree, mode, expected):
+def test_a_wait_lets_an_mlx4_port_sense_ethernet(sandbox, tree, mode, expected):
     tree.add("ibcard0", ACTIVE, ACTIVE, address="0000:03:00.0", driver="mlx4_core", pci_class=OTHER_NETWORK_CLASS)
     tree.function("0000:03:00.0", OTHER_NETWORK_CLASS, files={"mlx4_port1": "auto (ib)", "mlx4_port2": "auto (ib)"})
     assert sandbox.cli().outcome(ALL) == "ready"
     tree.function("0000:03:00.0", OTHER_NETWORK_CLASS, files={"mlx4_port2": mode})
     tree.set("ibcard0", ETHERNET, 2)
-    assert sandbox.cli().outcome(ALL) == expected
+    assert sandbox.cli().run("--timeout=0", ALL).out.startswith(expected)
 
 
 @pytest.mark.parametrize("buses", [(20, 21), (11, 12), (11, 10)], ids=["moved", "shifted", "swapped"])
@@ -165,4 +165,7 @@ def test_record_that_cannot_be_read_is_no_pass_and_hides_no_fault(seen, sandbox,
     assert user.outcome(ALL) == "no-link"
     tree.unplug("ibrail0")
     tree.unplug("ibrail1")
+    assert user.outcome() == "no-adapter"
+    for record in "/run/ib-ready/worked", "/var/lib/ib-ready/worked":
+        sandbox.path(record).unlink()
     assert user.run("--check", "--format=nagios").out.startswith("IB UNKNOWN - no-access: ")

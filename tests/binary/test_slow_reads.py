@@ -33,7 +33,7 @@ def test_a_single_look_is_the_same_in_a_wait_and_a_check(ib, tree, slow, port, c
 @pytest.mark.parametrize("mode", ["--check", "--timeout=0"])
 def test_a_look_that_passes_still_waits_for_a_slow_port(ib, tree, slow, mode):
     tree.rails(ACTIVE, ACTIVE)
-    assert ib.run(mode, env=slow(0, 400)).out == "ready: 2/1 ports\n"
+    assert ib.run(mode, env=slow(0, 400)).out == "ready: 2/2 ports\n"
 
 
 def test_monitor_reports_no_loss(tree, monitor, notify, opens, slow):

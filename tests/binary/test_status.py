@@ -15,7 +15,7 @@ def test_row_has_what_three_tools_would_tell(ib, tree):
     lines = result.out.splitlines()
     assert lines[2].split() == ["mlx4_0:2", "ACTIVE", "InfiniBand", "200", "4X", "HDR", "-", "18", "1",
                                 "0x0200000000000102", "0000:1a:00.0", "ib1"]
-    assert (result.code, lines[-1]) == (0, "ready: 2/1 ports")
+    assert (result.code, lines[-1]) == (0, "ready: 2/2 ports")
     port = ib.run("--status", "--json").json()["ports"][1]
     assert {"width": "4X HDR", "mtu": None, "guid": "0x0200000000000102", "pci": "0000:1a:00.0",
             "interfaces": [{"name": "ib1", "mtu": 2044, "mode": "datagram"}]}.items() <= port.items()

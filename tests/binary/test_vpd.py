@@ -122,7 +122,7 @@ def test_finding_is_not_believed_of_another_adapter_at_that_address(sandbox, tre
         function.rename(tree.root / "gone")
     tree.add("ibslot0", ACTIVE, address=function.name, serial=1 if change == "new function" else None)
     replace(function / "vpd", vpd("MLX:SMDL=SW_MNG" if marked else "MLX:MODL=CX755106A"))
-    assert ib.outcome() == ("no-sm" if marked else "ready")
+    assert ib.run("--check").code == (1 if marked else 0)
 
 
 def test_user_does_not_pass_on_the_record_of_other_adapters(sandbox, tree):

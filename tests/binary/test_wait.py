@@ -25,7 +25,7 @@ def test_bring_up_behind_an_ethernet_device(ib, tree, notify):
     tree.set("mlx5_0", ACTIVE)
     result = wait.finish()
     assert (result.code, result.out) == (0, "ready: 1/1 ports\n")
-    assert notify.lines().count("READY=1") == 1 and notify.statuses()[-1] == "ready: 1/1 ports"
+    assert notify.lines().count("READY=1") == 1 and notify.statuses()[-1].startswith("ready: 1/1 ports; ")
     assert re.search("irdma0 seen.*mlx5_0 seen.*link up.*INIT.*ARMED.*ACTIVE.*ready: 1/1", result.err, re.DOTALL)
     times = [float(re.match(r"\[\+([\d.]+)s\] ", line)[1]) for line in result.err.splitlines()]
     assert times == sorted(times) and times[0] < times[-1]

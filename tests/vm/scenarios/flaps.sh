@@ -30,7 +30,7 @@ state_changes() {
 
 readonly three_of_each='DRAINED IDLE DRAINED IDLE DRAINED IDLE'
 
-test_without_a_limit_three_flaps_give_three_drains_and_three_resumes() {
+test_by_default_three_flaps_give_three_drains_and_three_resumes() {
   within 120 node_is idle
   flap_three_times 1
   eventually prints "$three_of_each" state_changes
