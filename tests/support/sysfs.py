@@ -114,10 +114,10 @@ class Tree:
         link(self.root / "class/infiniband" / name, folder)
         return folder
 
-    def rails(self, *ports: Files) -> None:
+    def rails(self, *ports: Files, stem: str = "mlx5_") -> None:
         """Adds mlx5_0, mlx5_1 and so on, with one port each."""
         for index, port in enumerate(ports):
-            self.add(f"mlx5_{index}", port)
+            self.add(f"{stem}{index}", port)
 
     def interface(self, name: str, device: str, port: int = 1, **files: str | None) -> None:
         """Adds an IPoIB interface with carrier, or updates it."""
@@ -130,6 +130,17 @@ class Tree:
 
     def product(self, name: str) -> None:
         write(self.root / "class/dmi/id", {"product_name": name})
+
+    def uuid(self, uuid: str) -> None:
+        """Only root may read it. Mode 0 stands in for 0400, since the sandbox's other user owns the file."""
+        write(self.root / "class/dmi/id", {"product_uuid": uuid})
+        (self.root / "class/dmi/id/product_uuid").chmod(0)
+
+    def verbs_node(self, device: str) -> Path:
+        """Lists a verbs device for `device`, as ib_uverbs does, and gives the folder that unloading it removes."""
+        folder = (self.device(device) / "device").resolve() / "infiniband_verbs"
+        write(folder / "uverbs0", {"ibdev": device})
+        return folder
 
     def pci(self, address: str) -> Path:
         above = self.pci(self._behind[address]) if address in self._behind else self.root / "devices/pci0000:00"
