@@ -11,7 +11,7 @@ import pytest
 from support.metrics import samples
 from support.process import run
 from support.released import assert_kept
-from support.sysfs import ACTIVE, ARMED, DISABLED, ETHERNET, INIT, POLLING, replace, vpd
+from support.sysfs import ACTIVE, ARMED, DISABLED, ETHERNET, INIT, POLLING, link, replace, vpd
 
 # Section, key, flag, default, another value.
 SETTINGS = [
@@ -266,3 +266,98 @@ def test_dump_of_version_1(binary, tree):
         replace(tree.root / name, text)
     result = run([binary, "--check", "--json", tree.flag])
     assert (result.code, result.err, result.json()["host"], result.json()["message"]) == (1, "", "gpu07", line)
+
+
+def test_records_of_version_3(sandbox, tree):
+    tree.add("ibrail0", ACTIVE)
+    tree.count("ibrail0", link_downed=43, symbol_error=520)
+    tree.add("ibrail1", ETHERNET)
+    for index in range(4):
+        tree.add(f"ibslot{index}", ACTIVE, address=f"0000:05:00.{index}", serial=4 + index)
+        replace(tree.pci(f"0000:05:00.{index}") / "vpd", vpd("MLX:SMDL=SW_MNG"))
+        (tree.pci(f"0000:05:00.{index}") / "vpd").chmod(0)
+    now, inode = int(time.monotonic() * 1e6), tree.pci("0000:05:00.2").stat().st_ino
+    for name, text in {
+        "boot": "start_usec 8378518\nwait_usec 12500000\n",
+        "links": f"0000:10:00.0:1/200000000000100 link_downed=42,{now} link_downed={now},{now},2 "
+                 f"symbol_error=515,{now} symbol_error={now},{now},15\n",
+        "seen": "0000:10:00.0:1/200000000000100 1 ibrail0 0000:10:00.0 0x200000000000100 0x200000000000101\n"
+                "0000:11:00.0:1/200000000000200 1 ibrail1 0000:11:00.0 0x200000000000200 0x200000000000201\n"
+                "0000:12:00.0:1/200000000000300 1 ibrail2 0000:12:00.0 0x200000000000300 0x200000000000301\n",
+        "settings": "# /etc/ib-ready.conf\n[Require]\nPorts=ibrail0\nMinRate=NDR\n\n\n",
+        "vpd": f"0000:05:00.2 management {inode} 0x0200000000000600\n",
+    }.items():
+        sandbox.write(f"/run/ib-ready/{name}", text)
+    user, root = sandbox.cli(privileged=False), sandbox.cli()
+    assert [port["reason"] for port in user.check()["ports"] if "slot" in port["device"]] == ["management"] * 4
+    assert samples(user.run("--check", "--format=prometheus").out)["ib_ready_boot_wait_seconds"] == 12.5
+    sandbox.write("/etc/ib-ready.conf", "typo\n")
+    assert root.run("--check", "--health").out.startswith("slow-link: ")
+    sandbox.path("/etc/ib-ready.conf").unlink()
+    # Root has rewritten the records by now, so these also show that nothing was lost.
+    assert_kept({"reason": "too-few-ports", "ready_ports": 1, "wanted_ports": 3}, root.check("--min-ports=all"))
+    assert root.outcome("--min-ports=all", "--ignore=guid:0x0200000000000201,guid:0x0200000000000300") == "ready"
+    assert [root.outcome(f"--max-flaps={most}/1h") for most in (2, 3)] == ["flapping", "ready"]
+    assert [root.outcome(f"--max-link-errors={most}/1h") for most in (19, 20)] == ["link-errors", "ready"]
+
+
+def test_dump_of_version_2(binary, tmp_path):
+    dump, function = tmp_path / "dump", "devices/pci0000:00/0000:10:00.0"
+    device, flapping = f"{function}/infiniband/ibrail0", "ibrail0:1 has lost its link 3 times, more than MaxFlaps=2/1h"
+    line = ("too-few-ports: ibrail1:1 at 0000:11:00.0 was here earlier in this boot and is gone; "
+            "also not ready: ibrail0:1 (0/2 ports ready)")
+    port = {"counters/link_downed": "3", "gids/0": "fe80:0000:0000:0000:0200:0000:0000:0101", "lid": "0x12",
+            "link_layer": "InfiniBand", "phys_state": "5: LinkUp", "pkeys/0": "0xffff", "rate": "200 Gb/sec (4X HDR)",
+            "sm_lid": "0x1", "state": "4: ACTIVE"}
+    files = {
+        f"{function}/class": "0x020700\n", f"{device}/node_guid": "0200:0000:0000:0100\n",
+        **{f"{device}/ports/1/{name}": f"{text}\n" for name, text in port.items()},
+        "ib-ready.conf": "# In force for host gpu07, no product name.\n\n[Gate]\n\n[Monitor]\n\n[Require]\n"
+                         "# /etc/ib-ready.conf:2\nMinPorts=all\n# /etc/ib-ready.conf:3\nMaxFlaps=2/1h\n",
+        "status.json": '{"schema":1,"host":"gpu07","version":"1.2.0","verdict":"not-ready","reason":"too-few-ports",'
+                       f'"message":"{line}","ready_ports":0,"wanted_ports":2,"settings_error":null}}\n',
+        "ib-ready/host": "gpu07\n", "ib-ready/vpd": "",
+        "ib-ready/judgements": f"MaxFlaps=2/1h\tibrail0:1\tflapping\t{flapping} allows\t\n",
+        "ib-ready/links": "0000:10:00.0:1/200000000000100 link_downed=3,608625499 link_downed=608545948,608580885,3\n",
+        "ib-ready/seen": "0000:10:00.0:1/200000000000100 1 ibrail0 0000:10:00.0 0x200000000000100 0x200000000000101\n"
+                         "0000:11:00.0:1/200000000000200 1 ibrail1 0000:11:00.0 0x200000000000200 0x200000000000201\n",
+    }
+    links = {"bus/pci/devices/0000:10:00.0": function, "class/infiniband/ibrail0": device, f"{device}/device": function,
+             f"{function}/driver": "bus/pci/drivers/mlx5_core"}
+    for name, text in files.items():
+        replace(dump / name, text)
+    for name, target in links.items():
+        link(dump / name, dump / target)
+    replace(dump / "ib-ready/contents", "".join(f"{name}\n" for name in sorted([*files, *links])))
+
+    result = run([binary, "--status", "--json", f"--sysfs-root={dump}"])
+    assert (result.code, result.err) == (1, "")
+    assert_kept({"host": "gpu07", "message": line, "ports": [
+        {"device": "ibrail0", "rate_gbps": 200, "reason": "flapping", "detail": f"{flapping} allows"}]}, result.json())
+    (dump / device / "ports/1/lid").unlink()
+    assert run([binary, "--check", f"--sysfs-root={dump}"]).code == 2, "the list of contents is still heeded"
+
+
+def test_worked_record_of_version_1(sandbox, tree):
+    record = """\
+ib-ready-worked 1
+machine 20a8a289 node1
+port 1 ibrail0 0000:10:00.0 0x200000000000100 0x200000000000101 expected 200000 verbs
+port 1 ibrail1 0000:11:00.0 0x200000000000200 0x200000000000201 spare 200000 no-verbs
+port 1 ibrail2 0000:12:00.0 0x200000000000300 0x200000000000301 expected 400000 no-verbs
+end b262d04d
+"""
+    sandbox.write("/var/lib/ib-ready/worked", record)
+    tree.uuid("4c4c4544-0042-3510-8052-b4c04f4e3231")
+    # Under another name and without its adapters, the machine is known by the hash of its UUID alone.
+    ib = sandbox.cli(host="renamed")
+    assert_kept({"reason": "no-adapter", "wanted_ports": 2}, ib.check())
+    # That check has dropped the spare port, which was gone.
+    sandbox.write("/var/lib/ib-ready/worked", record)
+    sandbox.reboot()
+    tree.rails(ACTIVE, POLLING, POLLING, stem="ibrail")
+    assert ib.run("--check", "--verbs=no").out.startswith("no-link: ibrail2:1 ")
+    tree.set("ibrail2", ACTIVE)
+    assert [port["reason"] for port in ib.check()["ports"]] == ["no-verbs", "no-link", "slow-link"]
+    tree.set("ibrail1", {**ACTIVE, "rate": "100 Gb/sec (4X EDR)"})
+    assert ib.check()["ports"][1]["reason"] == "slow-link"
