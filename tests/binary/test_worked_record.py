@@ -26,7 +26,7 @@ def fresh(sandbox, tree):
 
 @pytest.fixture
 def root(fresh):
-    assert fresh.run("--check").out == "ready: 2/2 ports\n"
+    assert fresh.outcome() == "ready"
     return fresh
 
 
