@@ -321,7 +321,7 @@ _links_
 _worked_
 	The record of what has worked.
 
-_stored_
+_stored-DEVICE_
 	What ib-ready last read from _/var/lib/ib-ready/worked_ or wrote to it.
 
 _boot_

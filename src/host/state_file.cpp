@@ -4,6 +4,17 @@
 
 static std::string state_path() { return std::string(state_folder) + "worked"; }
 
+std::string state_device() {
+    constexpr size_t largest = size_t{1} << 24U;
+    std::string device;
+    for (const std::string& line : split(read_file("/proc/self/mountinfo", largest).text, "\n")) {
+        const std::vector<std::string> words = split(line, " ");
+        if (words.size() > 4 && (words[4] == "/" || std::string_view(state_folder).starts_with(words[4] + "/")))
+            device = words[2];
+    }
+    return device;
+}
+
 static FileText access_in_child(Duration limit, const std::function<FileText()>& access) {
     FileText result{"", ETIMEDOUT};
     const auto work = [&](const Channel& channel) {

@@ -9,6 +9,10 @@
 
 inline constexpr const char* state_folder = "/var/lib/ib-ready/";
 
+// The device number of the file system that has the folder, from the mount table alone. It changes when /var is
+// mounted.
+std::string state_device();
+
 // In each of these, the error is ETIMEDOUT if the child gave no answer.
 
 // A missing file reads as "". The error is ENOENT only if the folder is missing.

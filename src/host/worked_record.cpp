@@ -6,8 +6,6 @@
 #include "os/loop.hpp"
 
 constexpr const char* worked_file = "worked";
-// Has the text that is known to be in /var/lib, or "none". It exists once a check has merged that text.
-constexpr const char* stored_file = "stored";
 constexpr const char* nothing_stored = "none\n";
 constexpr Duration pause_after_failure = 30s;
 
@@ -27,6 +25,7 @@ bool WorkedRecord::load() {
     record_ = loaded.value_or(WorkedPorts{});
     if (!tree_.is_live())
         return loaded.has_value();
+    stored_file_ = "stored-" + state_device();
     record_.host_name = short_host_name();
     const std::string id = read_machine_id();
     const bool is_of_clone = !id.empty() && !record_.machine_id.empty() && id != record_.machine_id;
@@ -69,7 +68,7 @@ std::optional<std::string> WorkedRecord::merge_stored(const Snapshot& snapshot) 
 void WorkedRecord::apply(Snapshot& snapshot, const Settings& settings) {
     const bool is_loaded = load();
     merged_text_.reset();
-    if (settings.requires_what_has_worked && (!is_loaded || run_.recall_text(stored_file).empty()))
+    if (settings.requires_what_has_worked && (!is_loaded || run_.recall_text(stored_file_).empty()))
         merged_text_ = merge_stored(snapshot);
     record_.ports = updated_worked(snapshot, settings, record_.ports);
     apply_worked(snapshot, settings, record_.ports);
@@ -82,9 +81,9 @@ void WorkedRecord::save(const Snapshot& snapshot, const Settings& settings, bool
         run_.keep_text(worked_file, loaded_text_ = text(), 0644);
     if (is_check) {
         if (merged_text_)
-            run_.keep_text(stored_file, *merged_text_, 0644);
-        if (const std::string stored = run_.recall_text(stored_file); !stored.empty() && store(stored))
-            run_.keep_text(stored_file, text(), 0644);
+            run_.keep_text(stored_file_, *merged_text_, 0644);
+        if (const std::string stored = run_.recall_text(stored_file_); !stored.empty() && store(stored))
+            run_.keep_text(stored_file_, text(), 0644);
     } else if (is_last_snapshot && run_.is_saved()) {
         save_after_wait(snapshot, settings);
     }
@@ -92,7 +91,7 @@ void WorkedRecord::save(const Snapshot& snapshot, const Settings& settings, bool
 
 // The first check still has to merge, since another /var may be mounted over the one that a wait sees.
 void WorkedRecord::save_after_wait(const Snapshot& snapshot, const Settings& settings) {
-    if (!run_.recall_text(stored_file).empty())
+    if (!run_.recall_text(stored_file_).empty())
         return;
     const std::optional<std::string> stored = merge_stored(snapshot);
     if (!stored)
@@ -118,7 +117,7 @@ void WorkedRecord::forget() {
     // Even if /var/lib keeps its record, this boot goes on without it.
     int run_error = write_record_file(worked_file, text());
     if (run_error == 0)
-        run_error = write_record_file(stored_file, nothing_stored);
+        run_error = write_record_file(stored_file_, nothing_stored);
     if (run_error == 0)
         run_error = forget_ports_of_this_boot();
     if (run_error != 0)

@@ -36,6 +36,9 @@ private:
     WorkedPorts record_;
     // The text in /run that `record_` was made from.
     std::string loaded_text_;
+    // The file in /run with the text that is known to be in /var/lib, or "none". It exists once a check has merged that
+    // text. Its name has the device, so that a /var that is mounted later is merged too.
+    std::string stored_file_ = "stored";
     // The text from /var/lib, if the last apply() has merged it.
     std::optional<std::string> merged_text_;
     // /var has failed, and is left alone until then.

@@ -207,7 +207,7 @@ def test_the_monitor_notifies_and_prints_each_verdict(monitor, host):
     process = monitor("--json")
     process.await_err("ready: 1/1 ports")
     host.set("mlx5_0", POLLING)
-    process.await_err("no-sm: ")
+    process.await_err("0/1 ports ready")
     process.signal(15)
     assert process.finish().code == 0 and process.out.count('"verdict"') >= 2
 

@@ -147,7 +147,9 @@ def test_a_read_only_var_is_still_read(root, sandbox, tree):
 
 @pytest.mark.parametrize("early_var, early_run", [
     (UNMOUNTED_VAR, "--timeout=5s"), (UNMOUNTED_VAR, "--check"),
-    (f"{UNMOUNTED_VAR} && mkdir -p var/lib/ib-ready", "--timeout=5s")], ids=["gate", "check", "covered-folder"])
+    (f"{UNMOUNTED_VAR} && mkdir -p var/lib/ib-ready", "--timeout=5s"),
+    (f"{UNMOUNTED_VAR} && mkdir -p var/lib/ib-ready", "--check")],
+    ids=["gate", "check", "gate-in-covered-folder", "check-in-covered-folder"])
 def test_a_var_that_is_mounted_late_is_read_and_not_overwritten(root, sandbox, tree, notify, early_var, early_run):
     sandbox.reboot()
     tree.set("ibrail1", POLLING)

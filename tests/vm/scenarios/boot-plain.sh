@@ -5,9 +5,9 @@
 
 before_boot() {
   configure '[Gate]' Timeout=6s
-  mkdir /etc/systemd/system/slurmd.service.d /srv/state
+  mkdir /etc/systemd/system/slurmd.service.d
   printf '%s\n' '[Unit]' Wants=ib-ready.service After=ib-ready.service >/etc/systemd/system/slurmd.service.d/ib.conf
-  echo '/srv/state /var/lib/ib-ready none bind,ro,_netdev 0 0' >>/etc/fstab
+  echo 'state /var/lib/ib-ready tmpfs ro,_netdev 0 0' >>/etc/fstab
   systemctl --quiet enable ib-ready munge slurmctld slurmd remote-fs.target
   add_port init mlx5_0
   add_port init mlx5_1
@@ -43,5 +43,5 @@ test_a_loss_is_noticed_although_the_folder_is_read_only() {
 test_the_record_is_stored_once_the_folder_can_be_written() {
   mount -o remount,rw /var/lib/ib-ready
   exits 1 'no-link: mlx5_1:1 *' ib-ready --check
-  test -s /srv/state/worked
+  test -s /var/lib/ib-ready/worked
 }

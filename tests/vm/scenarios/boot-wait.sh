@@ -35,7 +35,7 @@ test_the_strict_drop_in_does_not_hold_a_slurmd_that_ran_before_it_was_linked() {
 test_a_gate_that_is_started_again_holds_no_handle() {
   configure '[Gate]' Timeout=10min
   modprobe ib_uverbs
-  rm /run/ib-ready/boot # or the gate would know that it has given up, and would not wait
+  sed -i /^gave_up/d /run/ib-ready/boot # or the gate would know that it has given up, and would not wait
   start_gate
   gate_awaits 'no-sm: '
   await_queries 20

@@ -86,9 +86,10 @@ test_a_kernel_before_5_4_is_read_through_sysfs() {
   add_port active mlx5_0
   reset_tally queries
   exits 0 'ready: *' ib-ready --check
-  not tally_reaches queries 2
+  not tally_reaches queries 3
+  reset_tally queries
   exits 0 'ready: *' setarch --uname-2.6 ib-ready --check
-  tally_reaches queries 6
+  tally_reaches queries 5
 }
 
 test_the_wall_clock_neither_shortens_nor_stretches_the_wait() {

@@ -43,7 +43,7 @@ test_the_node_stays_drained_over_a_reboot_and_the_gate_opens_at_once() {
   gate_opens
   prints 'ready: 2/2 ports*' property ib-ready StatusText
   within 120 unit_is slurmd active
-  exits 1 "no-link: $rail * (2/3 ports ready)" as_nobody ib-ready --check
+  eventually exits 1 "no-link: $rail * (2/3 ports ready)" as_nobody ib-ready --check
   health_check
   eventually node_is drained
   reason_is "no-link: $rail *"

@@ -28,7 +28,7 @@ test_it_logs_each_kind_of_change() {
   logged '*symbol_error*' IB_EVENT=errors-rose
   vhca count mlx5_0 1 link_downed 3
   logged '*mlx5_0:1*' IB_EVENT=link-flapped
-  monitor_says 'ready: 1/1 ports'
+  monitor_says 'slow-link: mlx5_0:1'
 }
 
 test_with_events_it_does_not_wait_for_its_next_look() {
