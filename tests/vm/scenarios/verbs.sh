@@ -69,7 +69,7 @@ test_in_a_container_only_ports_whose_nodes_are_passed_in_pass() {
   udevadm settle
   rm $node
   exits 1 'no-verbs: mlx5_0:1 lacks /dev/infiniband/uverbs0*(1/2 ports ready)' ib-ready --check --verbs --min-ports=2
-  exits 0 'ready: 1/1 ports' ib-ready --check --verbs
+  exits 0 'ready: 1/1 ports' ib-ready --check --verbs --min-ports=1
   remarks 'pass the node into the container'
 }
 
