@@ -188,7 +188,7 @@ ib-ready --print-config --config=new.conf --host=gpu007
 
 	The status is 0 if the old record is gone, whatever the verdict is. Otherwise the status is 3. If only the copy in
 	_/var/lib/ib-ready_ cannot be removed, the host is accepted for this boot. Run the command again when that folder
-	is writable.
+	is writable. If _/var_ is not mounted yet, run the command again once it is.
 
 *--help*, *--version*
 	Print a summary or the version.

@@ -2,14 +2,22 @@
 
 #include "gate/timing.hpp"
 
+// Until their reads have answered, the default rules find nothing wrong.
+static bool awaits_default_rules(const Snapshot& snapshot, const Settings& settings) {
+    const auto is_awaited = [](const Port& port) { return port.counted() && port.details.fault.awaited; };
+    return settings.requires_what_has_worked && std::ranges::any_of(snapshot.ports, is_awaited);
+}
+
 Gate::Step Gate::step(const Snapshot& snapshot, Time now) {
     Assessment fresh = assess(snapshot, settings_);
     follow_streaks(snapshot, fresh, now);
     const bool is_over = now >= terms_.deadline || (terms_.single_look && ends_single_look(snapshot, fresh, now));
 
     Step step;
-    // A port whose answer is awaited counts as not ready. So a pass without it stands, and a failure does not.
-    step.accepted = is_over || (!terms_.single_look && (snapshot.complete || fresh.passes()));
+    // A port whose answer is awaited counts as not ready. So a pass is final even if some ports have not
+    // answered. A failure is not, since they may still be ready.
+    const bool is_final = fresh.passes() ? !awaits_default_rules(snapshot, settings_) : snapshot.complete;
+    step.accepted = is_over || (!terms_.single_look && is_final);
     if (step.accepted) {
         assessment_ = std::move(fresh);
         state_ = next_state(snapshot, now);

@@ -1,5 +1,6 @@
 // Judges one group by the ports that it has, lacks and may still get.
 #include "gate/accept_advice.hpp"
+#include "gate/worked_ports.hpp"
 
 namespace {
 
@@ -175,6 +176,17 @@ Member deciding_member(const std::vector<Member>& members, size_t wanted) {
     return *std::ranges::max_element(members, {}, preference);
 }
 
+// A port that was lost is named before one that has no cable, or that is up and may never have met the rules.
+Member culprit_among(const std::vector<Member>& members, size_t wanted) {
+    const auto is_certain = [](const Member& member) {
+        return !member.fault.awaited && !cannot_tell(member.fault.reason);
+    };
+    const auto is_lost = [&](const Member& member) { return member.expected && !member.is_up && is_certain(member); };
+    const Member deciding = deciding_member(members, wanted);
+    const auto lost = std::ranges::find_if(members, is_lost);
+    return is_certain(deciding) && !is_lost(deciding) && lost != members.end() ? *lost : deciding;
+}
+
 size_t count_up(const std::vector<Member>& members) {
     return static_cast<size_t>(std::ranges::count_if(members, &Member::is_up));
 }
@@ -182,7 +194,12 @@ size_t count_up(const std::vector<Member>& members) {
 // The default of MinPorts= in a check. A default never leads to "cannot tell", so this takes the ports that cannot be
 // judged out of `members` and out of the number, unless no other port is in use.
 size_t ports_needed_by_default(std::vector<Member>& members, const Snapshot& snapshot) {
-    const size_t most = std::max(snapshot.expected_ports, count_up(members));
+    // The record has no VFs of this host, so one that is up must not make up for a lost port.
+    const auto is_extra = [&](const Port& port) {
+        return port.counted() && !link_fault(port) && is_made_by_host(snapshot, port);
+    };
+    const auto extra = static_cast<size_t>(std::ranges::count_if(snapshot.ports, is_extra));
+    const size_t most = std::max(snapshot.expected_ports + extra, count_up(members));
     const auto is_unknown = [](const Member& member) { return member.is_in_use() && cannot_tell(member.fault.reason); };
     if (std::cmp_less_equal(most, std::ranges::count_if(members, is_unknown)))
         return 1;
@@ -225,7 +242,7 @@ void judge_group(const Group& group, std::vector<Member> members, const Snapshot
     if (empty)
         culprit = blame_for_empty_group(absent, snapshot);
     else if (!absent.pending.empty() || members.size() >= result.needed_ports)
-        culprit = deciding_member(members, result.needed_ports);
+        culprit = culprit_among(members, result.needed_ports);
     else if (!gone.empty())
         culprit = gone.front();
     else

@@ -17,6 +17,7 @@ struct Worked {
         return present != nullptr &&
                (present->is_infiniband() ? !present->counted() : any_matches(settings.ignore, *present));
     }
+    [[nodiscard]] bool may_replace_lost_port() const { return entry.past.expected || !entry.past.was_ignored; }
     [[nodiscard]] bool is_lost() const { return present == nullptr || !present->is_infiniband(); }
 };
 
@@ -54,12 +55,6 @@ void keep_best(TrackRecord& past, uint32_t mbps, bool has_verbs_node) {
     past.had_verbs_node |= has_verbs_node;
 }
 
-// The VFs and sub-functions that this host makes come and go by design, so they are never remembered.
-bool is_made_by_host(const Snapshot& snapshot, const Port& port) {
-    const auto function = snapshot.functions.find(port.pci);
-    return !port.parent_pci.empty() || (function != snapshot.functions.end() && !function->second.parent.empty());
-}
-
 // An answer from an earlier poll is left out. Its cable may since have moved to a port that answered in this poll.
 std::set<const Port*> ports_up_together(const Snapshot& snapshot) {
     Time newest{};
@@ -77,11 +72,13 @@ std::set<const Port*> ports_up_together(const Snapshot& snapshot) {
 void renew_expected(std::vector<Worked>& pairs, const std::set<const Port*>& up, const Settings& settings) {
     size_t expected = 0;
     size_t left_out = 0;
+    size_t usable = 0;
     for (const Worked& pair : pairs) {
         expected += pair.entry.past.expected ? 1U : 0U;
         left_out += pair.entry.past.expected && pair.is_left_out(settings) ? 1U : 0U;
+        usable += up.contains(pair.present) && pair.may_replace_lost_port() ? 1U : 0U;
     }
-    if (up.size() < expected - left_out)
+    if (usable < expected - left_out)
         return;
     // Ignored ports stay expected for the day when they count again, but never more than have been up together.
     size_t room = expected - std::min(expected, up.size());
@@ -107,20 +104,38 @@ void add_missing_port(Snapshot& snapshot, const Settings& settings, const Worked
     }
 }
 
+// How many expected ports of `newer` may stand for those of `older`.
+size_t count_replacements(const std::vector<Port>& older, const std::vector<Port>& newer) {
+    size_t count = count_expected(newer);
+    for (const Worked& pair : with_present_ports(newer, older))
+        count -= pair.present != nullptr && pair.present->past.expected && !pair.may_replace_lost_port() ? 1U : 0U;
+    return count;
+}
+
 } // namespace
+
+bool is_made_by_host(const Snapshot& snapshot, const Port& port) {
+    const auto function = snapshot.functions.find(port.pci);
+    return !port.parent_pci.empty() || (function != snapshot.functions.end() && !function->second.parent.empty());
+}
 
 std::vector<Port> updated_worked(const Snapshot& snapshot, const Settings& settings, const std::vector<Port>& worked) {
     std::vector<Worked> pairs = with_present_ports(snapshot.ports, worked);
     const std::set<const Port*> up = ports_up_together(snapshot);
     std::set<const Port*> new_ports = up;
+    for (const Port& port : snapshot.ports)
+        if (port.role == Role::ignored && port.is_infiniband() && !is_made_by_host(snapshot, port))
+            new_ports.insert(&port);
     for (const Worked& pair : pairs)
         new_ports.erase(pair.present);
     for (const Port* port : new_ports)
         pairs.push_back({{}, port});
 
     for (Worked& pair : pairs) {
-        if (!pair.is_lost())
+        if (!pair.is_lost()) {
             take_identity(pair.entry, *pair.present);
+            pair.entry.past.was_ignored |= pair.present->role == Role::ignored;
+        }
         if (const Port* port = pair.present; up.contains(port))
             keep_best(pair.entry.past, port->details.rate ? port->details.rate->mbps : 0,
                       port->has_verbs_node.value_or(false));
@@ -148,7 +163,7 @@ void apply_worked(Snapshot& snapshot, const Settings& settings, const std::vecto
 }
 
 std::vector<Port> merged_worked(const std::vector<Port>& older, const std::vector<Port>& newer) {
-    const bool older_wins = count_expected(older) > count_expected(newer);
+    const bool older_wins = count_expected(older) >= count_replacements(older, newer);
     std::vector<Port> merged;
     for (Worked& pair : with_present_ports(older_wins ? newer : older, older_wins ? older : newer)) {
         if (const Port* other = pair.present; other != nullptr && !is_another_card(pair.entry, *other))

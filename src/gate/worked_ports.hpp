@@ -6,6 +6,9 @@
 
 #include "model/settings.hpp"
 
+// The VFs and sub-functions that this host makes come and go by design, so they are never remembered.
+bool is_made_by_host(const Snapshot& snapshot, const Port& port);
+
 // The record with what this snapshot shows.
 std::vector<Port> updated_worked(const Snapshot& snapshot, const Settings& settings, const std::vector<Port>& worked);
 
@@ -13,6 +16,6 @@ std::vector<Port> updated_worked(const Snapshot& snapshot, const Settings& setti
 // expected ports that are gone to the lost ones.
 void apply_worked(Snapshot& snapshot, const Settings& settings, const std::vector<Port>& worked);
 
-// One record from two of the same machine. The one with more expected ports wins, or else `newer`. It takes the best
+// One record from two of the same machine. The one with more expected ports wins, or else `older`. It takes the best
 // of both for each port.
 std::vector<Port> merged_worked(const std::vector<Port>& older, const std::vector<Port>& newer);

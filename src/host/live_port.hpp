@@ -33,6 +33,9 @@ public:
     void read_counters(const std::string& folder, const std::vector<std::string>& names, Reading& reading) {
         const std::string path = folder_ + folder;
         for (const std::string& name : names) {
+            // Thousands of groups may ask for one counter, and an answer has a limited size.
+            if (std::ranges::count(reading.absent_counters, name) > 0)
+                continue;
             const FileText& file = read_once(path + name);
             if (const auto value = parse_number(file.text); value && file.error == 0)
                 reading.counters.emplace(name, *value);

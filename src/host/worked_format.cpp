@@ -19,6 +19,12 @@ static std::optional<uint64_t> known_guid(const std::string& word) {
     return guid == 0U ? std::nullopt : guid;
 }
 
+static std::string_view standing_of(const TrackRecord& past) {
+    if (past.expected)
+        return "expected";
+    return past.was_ignored ? "ignored" : "spare";
+}
+
 static Port parse_worked_port(const std::vector<std::string>& words) {
     Port port;
     port.number = static_cast<int>(parse_digits(words[1]).value_or(0));
@@ -29,7 +35,8 @@ static Port parse_worked_port(const std::vector<std::string>& words) {
     port.guid = known_guid(words[5]);
     port.past = {.expected = words[6] == "expected",
                  .best_mbps = static_cast<uint32_t>(parse_digits(words[7]).value_or(0)),
-                 .had_verbs_node = words[8] == "verbs"};
+                 .had_verbs_node = words[8] == "verbs",
+                 .was_ignored = words[6] == "ignored"};
     return port;
 }
 
@@ -37,10 +44,10 @@ std::string format_worked(const WorkedPorts& record) {
     std::string body =
         fmt::format("{}machine {} {}\n", first_line, as_word(record.machine_id), as_word(record.host_name));
     for (const Port& port : record.ports)
-        body += fmt::format("port {} {} {} {:#x} {:#x} {} {} {}\n", port.number, as_word(port.device),
-                            as_word(port.adapter), port.node_guid.value_or(0), port.guid.value_or(0),
-                            port.past.expected ? "expected" : "spare", port.past.best_mbps,
-                            port.past.had_verbs_node ? "verbs" : "no-verbs");
+        body +=
+            fmt::format("port {} {} {} {:#x} {:#x} {} {} {}\n", port.number, as_word(port.device),
+                        as_word(port.adapter), port.node_guid.value_or(0), port.guid.value_or(0),
+                        standing_of(port.past), port.past.best_mbps, port.past.had_verbs_node ? "verbs" : "no-verbs");
     return body + last_line_after(body);
 }
 

@@ -2,7 +2,7 @@
 //
 //   ib-ready-worked 1
 //   machine MACHINE_ID HOST_NAME
-//   port NUMBER DEVICE ADAPTER NODE_GUID PORT_GUID expected|spare BEST_MBPS verbs|no-verbs
+//   port NUMBER DEVICE ADAPTER NODE_GUID PORT_GUID expected|spare|ignored BEST_MBPS verbs|no-verbs
 //   end CHECKSUM
 //
 // There is a line for each port. An unknown ID or name is "-", and an unknown GUID or rate is 0.

@@ -55,6 +55,10 @@ std::optional<std::string> WorkedRecord::merge_stored(const Snapshot& snapshot) 
     if (!tree_.is_live() || now() < retry_at_)
         return std::nullopt;
     const FileText file = read_state_file();
+    trouble_ = file.error == 0 || file.error == ENOENT
+                   ? ""
+                   : fmt::format("cannot read the record in {}, so a loss from before this boot goes unnoticed: {}",
+                                 state_folder, error_text(file.error));
     if (file.error != 0) {
         retry_at_ = now() + (file.error == ETIMEDOUT ? pause_after_failure : 0s);
         return std::nullopt;
@@ -62,6 +66,8 @@ std::optional<std::string> WorkedRecord::merge_stored(const Snapshot& snapshot) 
     const std::optional<WorkedPorts> stored = parse_worked(file.text);
     if (stored && is_of_this_machine(*stored, snapshot))
         record_.ports = merged_worked(stored->ports, record_.ports);
+    else if (stored && record_.machine_id.empty() && !snapshot.pending.empty())
+        return std::nullopt; // an adapter that is still to come may show that the record is this machine's
     return stored ? file.text : nothing_stored;
 }
 

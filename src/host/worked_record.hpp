@@ -23,6 +23,8 @@ public:
 
     // The record as of the last apply().
     [[nodiscard]] std::string text() const { return format_worked(record_); }
+    // Why the copy in /var/lib could not be read, or "".
+    [[nodiscard]] const std::string& trouble() const { return trouble_; }
 
 private:
     bool load();
@@ -43,4 +45,5 @@ private:
     std::optional<std::string> merged_text_;
     // /var has failed, and is left alone until then.
     Time retry_at_{};
+    std::string trouble_;
 };

@@ -87,6 +87,8 @@ struct TrackRecord {
     bool expected = false;
     uint32_t best_mbps = 0;
     bool had_verbs_node = false;
+    // Ignore= has named the port. A run with other settings must not take it for the new place of a lost cable.
+    bool was_ignored = false;
 };
 
 struct Port {

@@ -12,6 +12,7 @@ public:
     [[nodiscard]] Duration waited() const { return program_start() + now() - earlier_start_.value_or(program_start()); }
     // Whether this unit has given up earlier in this boot. Every unit that wants it starts it again, and would wait.
     [[nodiscard]] bool has_given_up_before() const { return has_given_up_before_; }
+    [[nodiscard]] bool has_opened_before() const { return record_.boot_time(RunRecord::BootTime::wait).has_value(); }
     // Whether the retry has found the host ready since then, and so has waited out Settle=.
     [[nodiscard]] bool follows_passed_retry() const { return follows_passed_retry_; }
 

@@ -82,6 +82,7 @@ public:
             debug(error.what());
         }
         session_.logger.log_trouble("record", session_.record.trouble());
+        session_.logger.log_trouble("stored record", session_.worked.trouble());
         return demand;
     }
 

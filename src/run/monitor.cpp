@@ -38,7 +38,7 @@ private:
         for (const Entry& entry : changes_.changes(snapshot, now()))
             session_.logger.log(entry);
         const Gate::Step step = gate_->step(snapshot, now());
-        if (snapshot.complete)
+        if (snapshot.complete && step.accepted)
             report(snapshot, gate_->assessment());
         return Demand{.look_at = step.demand.look_at,
                       .confirm = {.every = std::max(FabricSchedule::confirmation_period, settings_.interval)}};

@@ -32,7 +32,7 @@ Terms terms_of(const Settings& settings, const BootWait& boot) {
     if (may_wait && boot.follows_passed_retry())
         once.deadline = settings.timeout;
     else if (may_wait)
-        once.fails_unsettled = settings.settle > 0s;
+        once.fails_unsettled = settings.settle > 0s && !boot.has_opened_before();
     return once;
 }
 

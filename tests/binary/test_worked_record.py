@@ -2,6 +2,7 @@
 import os
 import random
 import shutil
+import time
 
 import pytest
 
@@ -319,3 +320,84 @@ def test_forget_with_a_wrong_flag_forgets_nothing(root, tree, flag):
     tree.set("ibrail1", POLLING)
     assert root.run("--forget", flag).code == 2
     assert root.outcome() == "no-link"
+
+
+@pytest.mark.parametrize("other_run", ["flag", "typo-at-boot", "gate-without-name"])
+def test_a_run_without_the_sites_ignore_takes_no_ignored_port_for_a_lost_one(fresh, sandbox, tree, notify, other_run):
+    settings = "[Gate]\nHost=node1\nIgnore=ibrail2\n"
+    sandbox.write("/etc/ib-ready.conf", settings)
+    tree.set("ibrail2", ACTIVE)
+    assert line(fresh) == "ready: 2/2 ports"
+    tree.set("ibrail1", POLLING)
+    if other_run == "flag":
+        fresh.run("--check", "--ignore=other")
+    elif other_run == "typo-at-boot":
+        sandbox.reboot()
+        sandbox.write("/etc/ib-ready.conf", "typo")
+        fresh.run("--check", "--health")
+        sandbox.write("/etc/ib-ready.conf", settings)
+    else:
+        sandbox.reboot()
+        sandbox.cli(host="localhost").run(env=notify.env)
+    assert line(fresh).startswith("no-link: ibrail1:1 ")
+
+
+def test_a_vf_does_not_stand_in_for_a_lost_rail(fresh, sandbox, tree):
+    tree.add("vf0", ACTIVE, address="0000:10:00.1", parent="0000:10:00.0")
+    sandbox.write("/etc/ib-ready.conf", "[Require]\nMinRate=100\n[Require vf]\nPorts=vf0\n")
+    assert fresh.outcome() == "ready"
+    tree.set("ibrail1", POLLING)
+    assert line(fresh).startswith("no-link: ibrail1:1 ")
+
+
+def test_a_lost_rail_is_named_before_a_port_that_never_met_the_rule(fresh, tree):
+    rules = ["--min-ports=2", "--min-rate=200"]
+    tree.set("ibrail2", SLOW)
+    assert fresh.outcome(*rules) == "ready"
+    tree.set("ibrail1", POLLING)
+    assert line(fresh, *rules).startswith("no-link: ibrail1:1 ")
+
+
+def test_a_dual_port_card_without_its_driver_is_named_before_a_port_without_a_cable(fresh, tree):
+    tree.add("ibdual", ACTIVE, ACTIVE, address="0000:55:00.0")
+    assert fresh.outcome() == "ready"
+    tree.unbind("ibdual")
+    assert line(fresh).startswith("no-driver: 0000:55:00.0 ")
+
+
+def test_a_stored_record_that_cannot_be_read_gives_a_warning(root, sandbox):
+    sandbox.reboot()
+    sandbox.path(STORED).unlink()
+    os.mkfifo(sandbox.path(STORED))
+    assert "cannot read the record in /var/lib/ib-ready/" in root.run("--check").err
+
+
+def test_a_check_before_the_driver_keeps_the_record_of_a_machine_without_a_uuid(fresh, sandbox, tree):
+    tree.uuid("")
+    assert fresh.outcome() == "ready"
+    sandbox.reboot()
+    for index in range(3):
+        tree.unbind(f"ibrail{index}")
+    sandbox.cli(host="localhost").run("--check")
+    for index, port in enumerate([ACTIVE, POLLING, POLLING]):
+        tree.add(f"ibrail{index}", port, address=f"0000:1{index}:00.0", serial=index + 1)
+    assert fresh.outcome() == "no-link"
+
+
+@pytest.mark.parametrize("mode", [["--check", "--retry"], ["--monitor"]], ids=["retry", "monitor"])
+def test_no_pass_comes_before_the_default_rules_have_their_answers(root, tree, mode):
+    tree.set("ibrail1", SLOW)
+    tree.count("ibrail1", link_downed=0)
+    tree.stall("ibrail1", "counters/link_downed")
+    process = root.start(*mode)
+    time.sleep(1)
+    (tree.port("ibrail1") / "counters/link_downed").write_text("0\n")
+    process.await_err("slow-link: ibrail1:1")
+    assert "ready: 2/2" not in process.err
+
+
+def test_a_gate_that_has_recovered_passes_later_starts_under_settle(fresh, sandbox, tree, notify):
+    sandbox.write("/etc/ib-ready.conf", "[Gate]\nTimeout=500ms\nSettle=200ms\n[Require]\nPorts=ibrail2\n")
+    assert fresh.run(env=notify.env).code == 1
+    tree.set("ibrail2", ACTIVE)
+    assert [fresh.run(*flags, env=notify.env).code for flags in (["--retry"], [], [])] == [0, 0, 0]
