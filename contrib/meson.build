@@ -1,5 +1,4 @@
-configure_file(input: 'slurm-health-check.in', output: 'slurm-health-check', configuration: paths,
-               install_dir: pkgdatadir, install_mode: 'rwxr-xr-x')
+subdir('slurm')
 configure_file(input: 'ib_ready.nhc.in', output: 'ib_ready.nhc', configuration: paths, install_dir: pkgdatadir)
 install_data('ib-ready.rules.yml', install_dir: pkgdatadir)
 install_data('ib-ready.bash', rename: 'ib-ready',

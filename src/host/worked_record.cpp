@@ -1,11 +1,14 @@
 #include "host/worked_record.hpp"
 
+#include "gate/drain_reason.hpp"
 #include "gate/worked_ports.hpp"
 #include "host/inventory.hpp"
 #include "host/state_file.hpp"
 #include "os/loop.hpp"
 
 constexpr const char* worked_file = "worked";
+// The Slurm script writes here the reason of a drain from an earlier boot. It does so only if the file is missing.
+constexpr const char* earlier_drain_file = "earlier-drain";
 constexpr const char* nothing_stored = "none\n";
 constexpr Duration pause_after_failure = 30s;
 
@@ -77,6 +80,8 @@ void WorkedRecord::apply(Snapshot& snapshot, const Settings& settings) {
     if (settings.requires_what_has_worked && (!is_loaded || run_.recall_text(stored_file_).empty()))
         merged_text_ = merge_stored(snapshot);
     record_.ports = updated_worked(snapshot, settings, record_.ports);
+    if (settings.requires_what_has_worked)
+        record_.ports = with_ports_of_reason(snapshot, record_.ports, run_.recall_text(earlier_drain_file));
     apply_worked(snapshot, settings, record_.ports);
 }
 
@@ -121,7 +126,9 @@ void WorkedRecord::forget() {
     load();
     record_.ports.clear();
     // Even if /var/lib keeps its record, this boot goes on without it.
-    int run_error = write_record_file(worked_file, text());
+    int run_error = write_record_file(earlier_drain_file, "");
+    if (run_error == 0)
+        run_error = write_record_file(worked_file, text());
     if (run_error == 0)
         run_error = write_record_file(stored_file_, nothing_stored);
     if (run_error == 0)

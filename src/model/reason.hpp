@@ -46,6 +46,8 @@ std::string_view advice(Reason reason);
 
 // How an administrator accepts a change that a default of the checks has failed.
 inline constexpr std::string_view forget_advice = "run ib-ready --forget";
+// In a drain reason, these words come before the rate that a port has lost. They are read back after a reboot.
+inline constexpr std::string_view earlier_rate_words = "below its earlier ";
 
 namespace exit_status {
 inline constexpr int ok = 0, not_ready = 1, usage = 2, cannot_tell = 3;

@@ -49,8 +49,8 @@ public:
             return {};
         const std::string best = format_gbps(port.past.best_mbps);
         return {.reason = Reason::slow_link,
-                .detail = fmt::format("{} runs at {} Gb/s ({}), below its earlier {} Gb/s", port.name(),
-                                      format_gbps(rate->mbps), rate->lanes, best),
+                .detail = fmt::format("{} runs at {} Gb/s ({}), {}{} Gb/s", port.name(), format_gbps(rate->mbps),
+                                      rate->lanes, earlier_rate_words, best),
                 .cure = fmt::format("{}; the port ran at {} Gb/s before; to accept the lower rate, {}",
                                     advice(Reason::slow_link), best, forget_advice)};
     }

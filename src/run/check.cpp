@@ -1,4 +1,5 @@
 // --check, and the single look of the other modes that do not stay.
+#include "gate/drain_reason.hpp"
 #include "gate/timing.hpp"
 #include "run/session.hpp"
 
@@ -32,9 +33,9 @@ void log_if_new(Session& session, const Assessment& assessment) {
 int run_health_check(Session& session) {
     const Settings settings = session.load_settings();
     session.logger.log_trouble("settings", settings.error);
-    const Assessment assessment = check(session, settings, {}).assessment;
+    const auto [snapshot, assessment] = check(session, settings, {});
     log_if_new(session, assessment);
-    session.print(assessment.line() + "\n" +
+    session.print(drain_reason(assessment, snapshot) + "\n" +
                   (assessment.passes() ? "" : fmt::format("Try: {}\n", assessment.cause.fault.advice())));
     const bool verdict_stands = settings.error.empty() || assessment.status() == exit_status::not_ready;
     return verdict_stands ? assessment.status() : exit_status::usage;

@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# Runs Slurm's commands with a time limit, and finds Slurm's name for this node.
+
+# In seconds. It is the default of Slurm's MessageTimeout=.
+call_limit=10
+
+# slurmd sets no PATH. Wherever Slurm is installed, its commands are in the bin beside slurmd's sbin.
+PATH=${PATH:+$PATH:}/usr/local/bin:/usr/bin:/bin
+parent=$(readlink "/proc/$PPID/exe")
+[[ $parent != */sbin/slurm* ]] || PATH=${parent%/sbin/*}/bin:$PATH
+export PATH
+# An administrator's shell may have variables that change what sinfo prints.
+unset "${!SINFO_@}"
+
+# try_slurm COMMAND...: sets $answer to all that the command prints, with times in seconds since 1970.
+# If the command fails, $answer says why.
+try_slurm() {
+  local status=0
+  answer=$(SLURM_TIME_FORMAT=%s timeout --kill-after=2 $call_limit "$@" 2>&1 </dev/null) || status=$?
+  case $status in
+    0) return 0 ;;
+    124 | 137) answer="$1 gave no answer within $call_limit s" ;;
+    127) answer="$1 is not in $PATH; set PATH in /etc/sysconfig/slurmd or /etc/default/slurmd" ;;
+    *) answer="$1 failed: ${answer//$'\n'/; }" ;;
+  esac
+  return $status
+}
+
+# The same, but a failure ends the script. So a controller that does not answer costs one time limit for each run.
+call_slurm() { try_slurm "$@" || give_up "$answer"; }
+
+# The options of the running slurmd, and then those that it will be started with.
+slurmd_options() {
+  local pid
+  pid=$(systemctl show --value --property=MainPID slurmd.service 2>/dev/null)
+  [[ ${pid:-0} == 0 ]] || tr '\0' ' ' <"/proc/$pid/cmdline"
+  echo " ${SLURMD_OPTIONS-} $(systemctl show --value --property=ExecStart slurmd.service 2>/dev/null)"
+}
+
+name_advice='set SLURMD_NODENAME in /etc/sysconfig/slurmd or /etc/default/slurmd'
+
+# Sets $node, in the order in which slurmd looks for its name. None of this asks slurmctld.
+find_node_name() {
+  node=${SLURMD_NODENAME-}
+  [[ -z $node ]] || return 0
+  if [[ $(slurmd_options) =~ \ -[A-Za-z]*N\ *([[:alnum:]][[:alnum:]._-]*) ]]; then
+    node=${BASH_REMATCH[1]}
+    return
+  fi
+  # This finds the name by NodeHostname= or by the full host name. A dynamic node has no entry there.
+  call_slurm scontrol show aliases
+  local short_name=${HOSTNAME%%.*} names=${answer##*$'\n'}
+  if [[ ! $names =~ ^[[:alnum:]._\ -]+$ || " $names " == *" $short_name "* ]]; then
+    node=$short_name
+  elif [[ $names != *' '* ]]; then
+    node=$names
+  else
+    give_up "slurm.conf has several nodes on this host ($names); $name_advice"
+  fi
+}

@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# Runs the site's own HealthCheckProgram before a resume.
+#
+# A node has only one reason. NHC and its like keep a reason that is not theirs, so their failures leave no trace while
+# we have drained the node.
+# shellcheck disable=SC2034,SC2154 # the modules share their variables
+
+# In seconds. slurmd allows the same.
+site_check_limit=60
+
+# Sets $site_check to the program, or to nothing if Slurm would not have run one on this node during our drain.
+find_site_check() {
+  local key value program='' interval='' states=''
+  call_slurm scontrol show config
+  while read -r key _ value; do
+    case $key in
+      HealthCheckProgram) program=$value ;;
+      HealthCheckInterval) interval=${value%% *} ;;
+      HealthCheckNodeState) states=$value ;;
+    esac
+  done <<<"$answer"
+
+  site_check=''
+  [[ -x $program && ! $program -ef $health_check_script ]] || return 0
+  [[ $interval != 0 || $states == *_ONLY* ]] || return 0
+  # A check for idle nodes may harm jobs. A drained node that has jobs has had them all along.
+  if has_flag ALLOCATED MIXED && [[ ! $states =~ ANY|ALLOC|MIXED && $states != CYCLE ]]; then return 0; fi
+  site_check=$program
+}
+
+# Runs $site_check as slurmd does. If it fails, sets $site_check_error to one line.
+site_check_passes() {
+  local output=$run_folder/site-check-output status=0 words
+  # A file and not a pipe, since the check may leave a process behind. That process must not hold our lock either.
+  timeout --kill-after=2 $site_check_limit env --ignore-environment --chdir=/ "SLURMD_NODENAME=$node" \
+    ${SLURM_CONF:+"SLURM_CONF=$SLURM_CONF"} "$site_check" </dev/null >"$output" 2>&1 9>&- || status=$?
+  ((status != 0)) || return 0
+
+  read -ra words < <(grep --text --max-count=1 '[[:graph:]]' "$output" | head --bytes=150 | tr -c '[:print:]' ' ')
+  site_check_error="$site_check ends with status $status${words[*]:+: ${words[*]}}"
+  ((status != 124 && status != 137)) || site_check_error="$site_check does not end within $site_check_limit s"
+  return 1
+}

@@ -1,0 +1,99 @@
+#include "gate/drain_reason.hpp"
+
+#include "model/sysfs_values.hpp"
+
+namespace {
+
+// The count in such a line comes from the settings alone. It must not outlive them, since they may be a mistake.
+constexpr std::string_view unproven_count = "; more ports are required than have worked here";
+
+// The 8 of "(7/8 ports ready)", or 0.
+size_t proven_count(const std::string& reason) {
+    constexpr uint64_t largest = 256;
+    const size_t end = reason.rfind(" ports ready)");
+    const size_t slash = reason.rfind('/', end);
+    if (end == std::string::npos || slash == std::string::npos)
+        return 0;
+    const uint64_t count = parse_digits(reason.substr(slash + 1, end - slash - 1)).value_or(0);
+    return std::min(count, reason.find(unproven_count) == std::string::npos ? largest : 1);
+}
+
+Port absent_port(const std::string& device, int number) {
+    return {.device = device, .number = number, .adapter = device, .pci = is_pci_address(device) ? device : ""};
+}
+
+// The ports that the words name, whether or not they are here. The second word may be the address of an adapter.
+std::vector<Port> named_ports(const Snapshot& snapshot, const std::vector<std::string>& words) {
+    std::vector<Port> named;
+    for (const std::string& word : words) {
+        const std::vector<std::string> parts = split(word, ":");
+        const auto number = parts.size() == 2 ? parse_digits(parts[1]) : std::nullopt;
+        if (const auto port = std::ranges::find(snapshot.ports, word, &Port::name); port != snapshot.ports.end())
+            named.push_back(*port);
+        else if (number && *number <= UINT8_MAX)
+            named.push_back(absent_port(parts[0], static_cast<int>(*number)));
+        else if (word == words.at(1) && is_pci_address(word))
+            named.push_back(absent_port(word, 1));
+    }
+    return named;
+}
+
+// The ports that may have been among the `count`, the most likely first.
+std::vector<Port> likely_ports(const Snapshot& snapshot, const std::vector<std::string>& words, size_t count) {
+    std::vector<Port> likely = named_ports(snapshot, words);
+    // A count of 1 is the least that any host is asked for, so it says nothing about ports that are not named.
+    if (count == 1)
+        return likely;
+    for (const bool has_link : {true, false})
+        for (const Port& port : snapshot.ports)
+            if (port.counted() && port.reading.link.is_physically_down() != has_link)
+                likely.push_back(port);
+    for (const PendingAdapter& adapter : snapshot.pending)
+        likely.push_back(absent_port(adapter.name, 1));
+    for (size_t number = 1; number <= count; ++number)
+        likely.push_back(absent_port("unknown", static_cast<int>(number)));
+    return likely;
+}
+
+bool ignores_every_port(const Snapshot& snapshot) {
+    return std::ranges::none_of(snapshot.ports, &Port::counted) &&
+           std::ranges::count(snapshot.ports, Role::ignored, &Port::role) > 0;
+}
+
+void restore_track_record(TrackRecord& past, const std::string& reason) {
+    past.had_verbs_node |= reason.starts_with(code(Reason::no_verbs));
+    if (const size_t at = reason.find(earlier_rate_words); at != std::string::npos)
+        past.best_mbps =
+            std::max(past.best_mbps, parse_thousandths(reason.substr(at + earlier_rate_words.size())).value_or(0));
+}
+
+} // namespace
+
+std::string drain_reason(const Assessment& assessment, const Snapshot& snapshot) {
+    std::string reason = assessment.line();
+    if (assessment.passes())
+        return reason;
+    if (assessment.cause.wanted_ports > std::max<size_t>(snapshot.expected_ports, 1))
+        reason += unproven_count;
+    if (!assessment.settings_error.empty())
+        reason += "; decided while the settings are invalid";
+    return reason;
+}
+
+std::vector<Port> with_ports_of_reason(const Snapshot& snapshot, std::vector<Port> worked, const std::string& reason) {
+    const size_t count = proven_count(reason);
+    const std::vector<std::string> words = split(reason, " ,;\n");
+    if (count == 0 || ignores_every_port(snapshot))
+        return worked;
+
+    const auto is_expected = [](const Port& port) { return port.past.expected; };
+    for (const Port& port : likely_ports(snapshot, words, count)) {
+        if (std::cmp_greater_equal(std::ranges::count_if(worked, is_expected), count))
+            break;
+        const auto known = std::ranges::find(worked, port.id(), &Port::id);
+        (known == worked.end() ? worked.emplace_back(port) : *known).past.expected = true;
+    }
+    if (const auto subject = std::ranges::find(worked, words.at(1), &Port::name); subject != worked.end())
+        restore_track_record(subject->past, reason);
+    return worked;
+}
