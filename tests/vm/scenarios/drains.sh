@@ -108,7 +108,7 @@ test_the_unit_goes_on_through_a_typo_and_resumes_once_it_is_mended() {
   eventually prints 'no-link: *' property ib-ready-monitor StatusText
   within 30 node_is drained
   link_active mlx5_1
-  logged '*status 2: ready: *' --unit=ib-ready-slurm
+  eventually reason_is 'bad-settings: *'
   node_is drained
   rm /etc/ib-ready.conf.d/typo.conf
   within 30 node_is 'idle*'
@@ -119,9 +119,9 @@ test_the_unit_outlasts_an_absent_slurmctld_and_catches_up() {
   pid=$(property ib-ready-slurm MainPID)
   systemctl stop slurmctld
   link_down mlx5_1
-  within 120 prints '*scontrol cannot show the node*' journal --output=cat --unit=ib-ready-slurm
+  within 120 prints '*sinfo *neither drained nor resumed*' journal --output=cat --unit=ib-ready-slurm
   systemctl start slurmctld
-  within 40 reason_is 'no-link: mlx5_1:1 *'
+  within 90 reason_is 'no-link: mlx5_1:1 *'
   prints "$pid" property ib-ready-slurm MainPID
 }
 

@@ -17,8 +17,7 @@ before_boot() {
     return
   fi
   add_rail active 2
-  systemctl --quiet enable ib-ready ib-ready-slurm
-  enable_slurm wait
+  follow_slurm_setup
 }
 
 # The name that udev gives to mlx5_2.

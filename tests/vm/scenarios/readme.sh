@@ -60,7 +60,7 @@ test_switching_it_off_lifts_the_drain() {
 }
 
 test_slurmd_restarts_and_runs_jobs_after_the_removal() {
-  sed -i /^HealthCheck/d /etc/slurm/slurm.conf
+  sed -i /^Prolog=/d /etc/slurm/slurm.conf
   scontrol reconfigure
   follow README.md 'Switch off and remove' 2
   prints '' pgrep -f 'ib-ready|follow-monitor'

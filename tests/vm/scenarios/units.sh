@@ -6,7 +6,7 @@ units=(ib-ready{,-monitor,-retry,-strict@slurmd.service}.service)
 
 # The guest has no man command to look the pages up with.
 test_verify_is_clean() {
-  exits 0 '' systemd-analyze verify --man=no "${units[@]}" ib-ready-{slurm,wait@slurmd.service}.service
+  exits 0 '' systemd-analyze verify --man=no "${units[@]}" ib-ready-{mounts,slurm,wait@slurmd.service}.service
 }
 
 test_both_slurmd_drop_ins_verify() {

@@ -130,3 +130,13 @@ boot_had_no_cycle() {
   eventually unit_is multi-user.target active
   prints '' journal --output=cat --grep='ordering cycle'
 }
+
+# The README's setup for Slurm, for before_boot. A requeued job may start again as soon as its credential has expired.
+follow_slurm_setup() {
+  systemctl --quiet enable munge slurmctld slurmd ib-ready ib-ready-slurm
+  block README.md 'Protect a Slurm node' 2 >>/etc/slurm/slurm.conf
+  echo AuthInfo=cred_expire=20 >>/etc/slurm/slurm.conf
+}
+
+# submit NAME COMMAND: a batch job whose output goes to /tmp/NAME.
+submit() { sbatch --quiet --chdir=/tmp --output="/tmp/$1" --job-name="$1" --wrap="$2"; }
