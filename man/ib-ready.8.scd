@@ -16,11 +16,12 @@ ib-ready --check --unit=slurmd  # why that unit is held
 journalctl -xt ib-ready         # what happened, each entry explained
 ```
 
-The cause starts with a word such as *no-link*; see REASONS. Once it is mended, held units start and the node returns.
-Do not resume it by hand: it would take jobs until the next check.
+The cause starts with a word such as *no-link*; see REASONS. When you have fixed the cause, held units start and the node
+returns. Do not resume the node by hand, because ib-ready drains it again.
 
-If it stays out, run *ib-ready --check*: no node is resumed while its settings are bad. One that Slurm shows as DOWN,
-as after an unexpected reboot, is yours to resume once the check passes.
+If the node stays drained, *sinfo -R -o '%N %E'* shows the present reason. For *no-mount*, *site-check* and
+*bad-settings*, see SLURM. If Slurm shows the node as DOWN, for example after an unexpected reboot, resume it yourself
+when the check passes.
 
 If you have removed a port or lowered its rate on purpose, run *ib-ready --forget* as root.
 
@@ -61,6 +62,10 @@ These changes are not a loss, and need no action:
 - The host boots an image that was made on another machine. ib-ready ignores the record of that machine.
 - A port that was never up changes to Ethernet.
 
+A diskless node loses both copies when it reboots. If ib-ready has drained the node in Slurm, it reads the number of ports
+and the lost rate back from the reason of the drain. So the node stays drained until it is fixed. The history of link
+losses does not survive a reboot.
+
 The record never includes the VFs and sub-functions that this host creates. To accept any other change, use *--forget*.
 
 # UNITS
@@ -83,9 +88,15 @@ The record never includes the VFs and sub-functions that this host creates. To a
 *ib-ready-monitor.service*
 	Runs *--monitor*. Not enabled by default.
 
+*ib-ready-mounts.service*
+	Tries the network mounts again if InfiniBand came late, which means that the gate gave up or a unit was held. It
+	starts each mount of *remote-fs.target* that has not been mounted in this boot, until all are mounted. The delay
+	between tries grows to 30 to 60 s. When only *nofail* mounts are missing, it grows to 5 to 10 minutes. The gate
+	starts this unit, so you need not enable it.
+
 *ib-ready-slurm.service*
-	Starts the monitor, and runs _slurm-health-check_ on each new verdict to drain or resume the node. Not enabled by
-	default.
+	Starts the monitor, and drains or resumes the node; see SLURM. It also makes slurmd start after the gate. Not
+	enabled by default.
 
 *ib-ready-wait@*_UNIT_*.service*
 	Holds _UNIT_ until the gate has opened or given up. The drop-in _slurmd-wait.conf_ uses it.
@@ -96,8 +107,52 @@ The record never includes the VFs and sub-functions that this host creates. To a
 	delays it only until the gate's deadline. _storage.conf_ uses it for storage clients and mounts, and so does
 	_slurmd-strict.conf_, which also restarts slurmd whenever it fails.
 
-The script and the drop-ins are in _/usr/share/ib-ready/_; link a drop-in into _/etc/systemd/system/UNIT.d/_. It
-holds only the first start in a boot.
+The drop-ins are in _/usr/share/ib-ready/_. To use one, link it into _/etc/systemd/system/UNIT.d/_. It holds only the
+first start in a boot.
+
+# SLURM
+
+Enable _ib-ready-slurm.service_ on each node. When the package is on every node, add these settings to _slurm.conf_:
+
+```
+Prolog=/usr/share/ib-ready/slurm-prolog
+PrologFlags=Alloc
+SchedulerParameters=nohold_on_prolog_fail
+```
+
+If you use power saving, also set *SuspendExcStates=DRAIN*. Before Slurm 23.02, set
+*SlurmctldParameters=idle_on_node_suspend* instead. The file _integrations.md_ in the package's documentation has the
+details.
+
+_ib-ready-slurm.service_
+	Checks the node before slurmd starts, and on each new verdict of the monitor. It also checks a healthy node about
+	every 5 minutes, and any other node about once a minute. It drains a node that fails the check, and ends the reason
+	with *[ib-ready]*. It lifts only its own drain.
+
+	Each call to Slurm has a time limit of 10 s. After a failed call, the service waits about 20 s. That delay doubles
+	after each further failure, up to about 5 minutes. *journalctl -t ib-ready-slurm* shows the errors.
+
+_/usr/share/ib-ready/slurm-prolog_
+	Checks the node before each job. If it finds a certain fault, it drains the node and fails. Slurm then requeues a
+	batch job, and *srun* fails. The Prolog does not fail on a healthy node with invalid settings, or when ib-ready
+	cannot tell.
+
+_/usr/share/ib-ready/slurm-health-check_
+	Drains or resumes the node once. Run it by hand, or as Slurm's HealthCheckProgram.
+
+These drain reasons come from the Slurm scripts, so *--check* and *--status* do not show them:
+
+*no-mount*
+	InfiniBand came late, and the named network file system is not mounted yet. Check the file server, and run
+	*systemctl status* on the mount. A mount with *nofail* in _/etc/fstab_ never causes this reason.
+
+*site-check*
+	InfiniBand works again, but the site's own HealthCheckProgram fails. ib-ready runs that program before each resume,
+	and the program must exit with status 0. Fix what it reports.
+
+*bad-settings*
+	ib-ready finds no fault now, but it does not resume a node while the settings are invalid. Run
+	*ib-ready --check-config*, and fix the settings.
 
 # EXAMPLES
 
@@ -128,7 +183,13 @@ ib-ready --print-config --config=new.conf --host=gpu007
 	that unit's hold does; see *Units=*. With *--unit*, the defaults are those of a wait.
 
 	*--health* is for scripts that drain nodes. A second line says what to try, and each new verdict goes to the
-	journal. Under bad settings it falls back as *ib-ready.conf*(5) says, and exits 1 if the host then fails, else 2.
+	journal. If the settings are invalid, it uses the last valid settings of this boot, or else the defaults. It then
+	exits with 1 if the host fails, and with 2 otherwise.
+
+	With *--health*, a failing line can end with one or both of these remarks:
+
+	- "; more ports are required than have worked here": the settings require more ports than the record has.
+	- "; decided while the settings are invalid": the verdict is from the last valid settings, or from the defaults.
 
 *--status*
 	Check once and show every RDMA port; the firmware, partitions and subnet prefix of the counted ones; and why a
@@ -185,6 +246,7 @@ ib-ready --print-config --config=new.conf --host=gpu007
 	Forget which ports have worked, their rates and their link history. The host is then accepted as it is now. Run
 	it as root, after you have removed a port on purpose or replaced a bad cable. The command then starts a new record
 	and prints the new verdict. Your settings still apply: under *MinPorts=8*, a host with seven ports still fails.
+	ib-ready also stops using the reason of a Slurm drain from an earlier boot.
 
 	The status is 0 if the old record is gone, whatever the verdict is. Otherwise the status is 3. If only the copy in
 	_/var/lib/ib-ready_ cannot be removed, the host is accepted for this boot. Run the command again when that folder
@@ -247,6 +309,7 @@ The line starts with the verdict, or with the reason and any device at fault. It
 ASCII without quotes, times or the host's LIDs; other bytes show as \\xNN. A failing line ends with the failing group's
 ready and wanted ports. A passing one has all ready ports and the sum of the groups' *MinPorts=*. Eight healthy ports give
 8/8 with no settings, in a wait too, and 8/1 under *MinPorts=1*. One port in two groups gives 1/2.
+The remarks of *--health* follow the line, and are not part of the 200 bytes.
 
 The host takes its reason from its worst group, and a group from the worst port that it needs: ports that are ACTIVE,
 INIT and DOWN give *no-sm* under *MinPorts=2*. The line names a port that was lost before a port that was never up.
@@ -296,7 +359,7 @@ without its only adapter. The wait passes, but a check fails with *no-adapter*.
 
 The gate and the monitor log skipped sections, and then only changes: adapters seen, renamed and gone; links up, lost
 and back, with the outage's length; port states; LID, SM and rate; rising errors; flaps between polls; and verdicts.
-After 15 entries in quick succession a device gets one summary every 30 s. The Slurm script adds each drain and resume.
+After 15 entries in quick succession a device gets one summary every 30 s. The Slurm scripts add each drain and resume.
 Outside a unit the entries go to standard error, and a terminal also gets a countdown.
 
 The fields are IB\_EVENT and IB\_ELAPSED\_USEC (since the start), and where they apply IB\_DEVICE, IB\_PORT,
@@ -333,6 +396,21 @@ _settings_, _health_, _gate-command_
 _allowed/UNIT_
 	Exists once _UNIT_ may start under a strict drop-in.
 
+_mounts-awaited_
+	Exists from the time that the gate gives up, or a unit is held, until the required network mounts are mounted.
+
+_earlier-drain_
+	The reason of ib-ready's Slurm drain from an earlier boot, or an empty file. *--forget* clears it.
+
+_site-check-output_
+	The output of the site's HealthCheckProgram, from the last time that ib-ready ran it.
+
+_prolog-failed_
+	Its modification time is the time when _slurm-prolog_ last refused a job.
+
+_found-unfit_, _prolog.lock_, _resume.lock_
+	The Slurm scripts use these files to coordinate runs that overlap.
+
 One file survives a reboot:
 
 _/var/lib/ib-ready/worked_
@@ -345,6 +423,11 @@ _/var/lib/ib-ready/worked_
 
 *SYSTEMD_PROC_CMDLINE*
 	Stands for the kernel command line.
+
+*SLURMD_NODENAME*
+	Slurm's name for this node, for the Slurm scripts. Without it, they use the *-N* option of slurmd, then the result of
+	*scontrol show aliases*, and then the short host name. For _ib-ready-slurm.service_, set it in
+	_/etc/sysconfig/slurmd_ or _/etc/default/slurmd_.
 
 # NOTES
 
