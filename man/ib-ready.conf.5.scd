@@ -35,7 +35,8 @@ Reach=          routes to peers   yes       yes            ib_umad
 Neighbor=       the right cable   yes       yes            ib_umad
 ```
 
-Every rule applies at boot and in checks, unless its group has *When=*.
+Every rule applies at boot and in checks, unless its group has *When=*. The Slurm Prolog is a check, so with it the rules
+also run at each job start.
 
 The last three send only Get requests, with the fabric's M\_Key if it has one. They are *unsupported* on Omni-Path, in
 a build without them, and on a port that libibumad cannot find: it finds a host's first 64, VFs included, or 192 from
@@ -84,8 +85,8 @@ alone fails the check on a host that also uses a slower storage port. Name the f
 If the ports of a host are redundant, set *MinPorts=1* in each such group. To accept a port that you have removed or
 slowed down on purpose, run *ib-ready --forget*.
 
-A diskless node remembers nothing across a reboot. Set *MinPorts=* there, or a check does not notice a port that is
-already dead at boot.
+A diskless node loses the record when it reboots. If ib-ready has drained the node in Slurm, the reason of the drain
+replaces the record. Otherwise a check does not notice a port that is already dead at boot, so set *MinPorts=* there.
 
 # SOURCES
 
@@ -109,8 +110,8 @@ Sections of one name merge. Letter case matters in selectors, group names and *N
 *Host=* or *Product=*.
 
 An unknown key or a bad value is an error, with status 2, even in a section for other hosts. The monitor, the Slurm
-script and the NHC check then go by the last good settings of this boot, or else the defaults. They may drain a node by
-those, but do not resume it.
+scripts and the NHC check then use the last valid settings of this boot, or else the defaults. If those find a fault, the
+node is drained, and the reason says that the settings are invalid. The node is not resumed until you fix the settings.
 
 A _selector_ names ports, not their interfaces: *mlx5_0*, *mlx5_0:1*, *mlx5_\**, *pci:0000:1a:00.0*,
 *pci:0000:1a:00.0:2* (port 2), *pci:0000:1a:\**, or *guid:0x0002c90300001234* (a port or node GUID). Prefer PCI addresses:
@@ -172,8 +173,9 @@ Any section may carry the next two keys, and is skipped before the merge if they
 	the monitor a drop-in with ReadWritePaths=.
 
 *MKeyFile=*, *--mkey-file*
-	A file of mode 600 that holds the M\_Key as one number. The units cannot see _/root_ or _/home_. Without it,
-	m\_key in _/etc/infiniband-diags/ibdiag.conf_ is used.
+	A file of mode 600 that holds the M\_Key as one number. Without this setting, m\_key in
+	_/etc/infiniband-diags/ibdiag.conf_ is used. The units cannot see _/root_ or _/run/user_. Do not keep the file on a
+	network file system, because the gate needs it before that file system is mounted.
 
 	If a rule needs the key, an invalid key file counts as invalid settings; see SYNTAX. The rules that need no key
 	still apply. The monitor and *--retry* read the key file again when it changes, so you need not restart them.
@@ -286,8 +288,9 @@ group, which is in force if it has a setting or no other group is.
 	The SA of the subnet manager (SM) answers, which only a master's does. SMInfo must say MASTER too, if it is
 	answered: that needs QP0, which a VF or a multi-plane adapter lacks, and may need the M\_Key.
 
-	Put it in a group with *When=boot*, or an SM failover drains every node. A port sends 2 or 3 queries, and more
-	during *Settle=*; while the SM is silent, a node sends about one every 6 s. See docs/performance.md.
+	Put it in a group with *When=boot*. Otherwise an SM failover drains every node, and the Slurm Prolog queries the SM
+	at each job start. A port sends 2 or 3 queries, and more during *Settle=*. While the SM is silent, a node sends about
+	one query every 6 s. See docs/performance.md.
 
 *Reach=*, *--reach*
 	LIDs or port GUIDs that must answer; nothing needs to run there. A GUID is looked up through the SA. A reply
