@@ -6,7 +6,7 @@ call_limit=10
 
 # slurmd sets no PATH. Wherever Slurm is installed, its commands are in the bin beside slurmd's sbin.
 PATH=${PATH:+$PATH:}/usr/local/bin:/usr/bin:/bin
-parent=$(readlink "/proc/$PPID/exe")
+parent=$(readlink "/proc/${caller:-$PPID}/exe")
 [[ $parent != */sbin/slurm* ]] || PATH=${parent%/sbin/*}/bin:$PATH
 export PATH
 # An administrator's shell may have variables that change what sinfo prints.

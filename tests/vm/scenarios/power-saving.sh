@@ -4,8 +4,8 @@
 
 before_boot() {
   follow_slurm_setup
-  printf '#!/bin/sh\n/bin/touch /tmp/switched-off\n' | install /dev/stdin /usr/local/sbin/switch-off
-  printf '#!/bin/sh\n/bin/touch /tmp/switched-on\n' | install /dev/stdin /usr/local/sbin/switch-on
+  printf '#!/bin/sh\n/bin/touch /tmp/switched-off\n' | write_script /usr/local/sbin/switch-off
+  printf '#!/bin/sh\n/bin/touch /tmp/switched-on\n' | write_script /usr/local/sbin/switch-on
   printf '%s\n' SuspendProgram=/usr/local/sbin/switch-off ResumeProgram=/usr/local/sbin/switch-on SuspendTime=INFINITE \
     SuspendTimeout=2 ResumeTimeout=300 >>/etc/slurm/slurm.conf
   configure '[Monitor]' Interval=1s

@@ -56,7 +56,7 @@ test_invalid_settings_and_a_rule_that_cannot_be_judged_stop_no_job() {
 # link_returns_during_the_prolog COMMAND: after our Prolog has failed, and before slurmd learns of that.
 link_returns_during_the_prolog() {
   rm /etc/slurm/prolog.d/ib-ready
-  install /dev/stdin /etc/slurm/prolog.d/ib-ready <<END
+  write_script /etc/slurm/prolog.d/ib-ready <<END
 #!/bin/bash
 /usr/share/ib-ready/slurm-prolog && exit
 /lab/call /lab/files/prolog.sh link_returns

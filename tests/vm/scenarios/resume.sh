@@ -5,7 +5,7 @@
 before_boot() {
   follow_slurm_setup
   # Like NHC, it keeps a reason that is not its own, and tells of a failure by its exit status.
-  install /dev/stdin /usr/local/sbin/site-check <<'END'
+  write_script /usr/local/sbin/site-check <<'END'
 #!/bin/sh
 [ -e /etc/disk-is-full ] || exit 0
 /usr/bin/sinfo -h -o %T | /bin/grep -q drain || /usr/bin/scontrol update NodeName=node1 State=DRAIN Reason='NHC: disk'
@@ -93,7 +93,7 @@ test_where_it_cannot_its_log_says_what_to_set() {
 
 test_a_call_that_hangs_is_logged_and_delays_slurmd_only_briefly() {
   local started=$SECONDS
-  printf '#!/bin/sh\nexec sleep 1000\n' | install /dev/stdin /usr/local/bin/sinfo
+  printf '#!/bin/sh\nexec sleep 1000\n' | write_script /usr/local/bin/sinfo
   systemctl restart ib-ready-slurm
   rm /usr/local/bin/sinfo
   between 10 $((SECONDS - started)) 19

@@ -57,3 +57,6 @@ follow() {
   commands=$(block "$@")
   bash -ec "$commands"
 }
+
+# write_script PATH: from standard input.
+write_script() { cat >"$1" && chmod +x "$1"; }
