@@ -1,0 +1,1 @@
+"""A benchmark of what the Slurm script costs slurmctld. tests/slurm/bench runs it."""
