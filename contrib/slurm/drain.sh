@@ -23,6 +23,8 @@ mark=' [ib-ready]'
 resumed_reason='resumed by ib-ready'
 # When a DOWN node is drained, Slurm's own reason is kept after this separator. ReturnToService= depends on that reason.
 old_reason_prefix='; was: '
+# For how many seconds after a failure of our Prolog a "Prolog error" counts as ours.
+prolog_report_limit=120
 
 # Slurm appends its own reasons to a node's, each after " : ".
 is_marked() { [[ $reason == *"$mark" || $reason == *"$mark : "* ]]; }
@@ -35,7 +37,7 @@ is_error_of_our_prolog() {
   local slurms_reason="^($resumed_reason : )?(Prolog error|batch job complete failure)( : .*)?$" delay
   [[ $reason =~ $slurms_reason ]] || return 1
   delay=$((reason_time - $(prolog_failure_time)))
-  ((${delay#-} <= 120))
+  ((${delay#-} <= prolog_report_limit))
 }
 
 drained_by_us() { has_flag DRAIN && { is_marked || is_error_of_our_prolog; }; }

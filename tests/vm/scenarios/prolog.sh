@@ -78,5 +78,5 @@ test_a_link_that_returns_during_the_Prolog_leaves_no_Prolog_error() {
 
 test_nor_does_it_if_the_node_is_resumed_before_the_Prolog_ends() {
   link_returns_during_the_prolog 'while /usr/bin/sinfo -h -o %T | /bin/grep -q drain; do /bin/sleep 1; done'
-  logged '*Prolog*' --unit=slurmctld --grep='Prolog or job env setup failure|state set to DRAIN$'
+  logged '*drain_nodes: node node1 state set to DRAIN*' --unit=slurmctld
 }
