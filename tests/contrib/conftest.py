@@ -1,8 +1,12 @@
 """The files of contrib/, set up as Meson installs them."""
-import os
+import contextlib
 from pathlib import Path
 
 import pytest
+
+pytest.register_assert_rewrite("contrib.node")
+
+from contrib.node import Node, write_script  # noqa: E402
 
 
 @pytest.fixture(scope="session")
@@ -12,25 +16,24 @@ def contrib():
 
 @pytest.fixture
 def script(tmp_path):
-    def write(name, text):
-        path = tmp_path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text)
-        path.chmod(0o755)
-        return path
-    return write
+    return lambda name, text: write_script(tmp_path / name, text)
 
 
 @pytest.fixture
-def install(contrib, binary, script):
-    """Fills in a template for the real binary, or for a stand-in with the given shell code."""
-    def fill(name, stand_in=None):
-        program = script("stand-in/ib-ready", f"#!/bin/sh\n{stand_in}\n") if stand_in else binary
-        return script(name, (contrib / f"{name}.in").read_text().replace("@bindir@/ib-ready", str(program)))
-    return fill
+def config(tmp_path):
+    path = tmp_path / "site.conf"
+    path.touch()
+    return path
 
 
 @pytest.fixture
-def flags(tree):
-    """Keep ib-ready off this host's adapters and settings."""
-    return [tree.flag, f"--config={os.devnull}"]
+def node(tmp_path, binary, tree, config):
+    """The flags keep ib-ready off this host's adapters, settings and records."""
+    with contextlib.closing(Node(tmp_path / "node", [binary, tree.flag, f"--config={config}"])) as node:
+        yield node
+
+
+@pytest.fixture(params=["20.11", "22.05"])
+def each_release(request, node):
+    node.change(release=request.param)
+    return request.param

@@ -1,7 +1,6 @@
 """The NHC check, under a stand-in for the parts of NHC that it relies on."""
 import pytest
 
-from support.process import run
 from support.sysfs import ACTIVE, INIT
 
 DRIVER = """
@@ -21,10 +20,12 @@ $ONLINE_NODE
 
 
 @pytest.fixture(params=["0", "1"], ids=["plain", "forked"])
-def nhc(request, install, flags):
-    def check(*more, stand_in=None):
-        return run(["bash", "-c", DRIVER, "nhc", install("ib_ready.nhc", stand_in), *flags, *more],
-                   {"FORKED": request.param})
+def nhc(request, node):
+    def check(*flags, stand_in=None):
+        if stand_in:
+            node.replace_program(stand_in)
+        return node.run("/bin/bash", "-c", DRIVER, "nhc", node.root / "share/ib_ready.nhc", *flags,
+                        FORKED=request.param)
     return check
 
 
@@ -62,9 +63,29 @@ def test_a_quote_in_the_line_cannot_break_the_drain(nhc):
     assert nhc(stand_in="echo \"no-link: it's \\$HOME\"; exit 1").out == "drain no-link: its $HOME\n"
 
 
-def test_bad_settings_drain_but_do_not_resume(nhc, tree, script):
-    bad = f"--config={script('bad.conf', 'typo')}"
+def test_bad_settings_drain_but_do_not_resume(nhc, tree, config):
+    config.write_text("typo")
     tree.rails(INIT)
-    assert nhc(bad).out.startswith("drain no-sm: ")
+    assert nhc().out.startswith("drain no-sm: ")
     tree.set("mlx5_0", ACTIVE)
-    assert nhc(bad).out == ""
+    assert nhc().out == ""
+
+
+def test_a_missing_mount_drains_once_the_link_is_ready(nhc, node, tree):
+    node.add_mount("home.mount", "/home")
+    node.await_mounts()
+    tree.rails(INIT)
+    assert nhc().out.startswith("drain no-sm: ")
+    tree.set("mlx5_0", ACTIVE)
+    assert nhc().out == "drain no-mount: /home is not mounted yet\n"
+    node.add_mount("home.mount", "/home", mounted=True)
+    assert nhc().out == "resume\n"
+
+
+def test_a_silent_systemd_neither_drains_nor_resumes(nhc, node, tree):
+    tree.rails(ACTIVE)
+    node.await_mounts()
+    node.trouble("refuse", "systemctl")
+    result = nhc()
+    assert result.out == ""
+    assert "no-mount: systemd does not say" in result.err.partition("syslog ")[2]
