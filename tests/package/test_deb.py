@@ -42,5 +42,15 @@ def test_an_upgrade_restarts_only_what_watches(deb, calls):
 def test_a_removal_stops_only_what_waits_or_watches(deb, calls):
     assert actions(calls, deb, ["prerm", "remove"], ["postrm", "remove"]) == [
         "deb-systemd-invoke stop ib-ready-slurm.service ib-ready-monitor.service ib-ready-retry.service "
-        "ib-ready-strict@*",
+        "ib-ready-mounts.service ib-ready-strict@*",
         "deb-systemd-invoke reset-failed ib-ready.service", "leftovers"]
+
+
+def test_only_a_purge_removes_the_record(deb, tmp_path):
+    record = tmp_path / "var/lib/ib-ready/worked"
+    record.parent.mkdir(parents=True)
+    record.touch()
+    own_part = control(deb, "postrm").partition("# Automatically added")[0]
+    for step, stays in ("upgrade", True), ("remove", True), ("purge", False):
+        assert run(["/bin/sh", "-c", own_part, "postrm", step], {"DPKG_ROOT": str(tmp_path)}).code == 0
+        assert (record.exists(), record.parent.exists()) == (stays, stays)

@@ -22,6 +22,10 @@ def test_edited_settings_are_kept(query):
     assert "/etc/ib-ready.conf cn" in query(r"[%{FILENAMES} %{FILEFLAGS:fflags}\n]").splitlines()
 
 
+def test_a_removal_takes_the_record_along(query):
+    assert "/var/lib/ib-ready/worked g" in query(r"[%{FILENAMES} %{FILEFLAGS:fflags}\n]").splitlines()
+
+
 def test_the_libraries_are_required(query):
     required = query(r"[%{REQUIRENAME}\n]")
     assert all(f"{name}.so" in required for name in ("libibverbs", "libibumad", "libsystemd"))
@@ -48,8 +52,8 @@ def test_an_upgrade_restarts_only_what_watches(query, calls):
 def test_a_removal_stops_only_what_waits_or_watches(query, calls):
     assert calls(query("%{PREUN}"), "0") + calls(query("%{POSTUN}"), "0") == [
         f"systemctl --no-reload disable {GATE} {MONITOR} {SLURM}",
-        f"systemctl stop {SLURM} {MONITOR} ib-ready-retry.service ib-ready-strict@*", f"systemctl reset-failed {GATE}",
-        "leftovers", "systemctl daemon-reload"]
+        f"systemctl stop {SLURM} {MONITOR} ib-ready-retry.service ib-ready-mounts.service ib-ready-strict@*",
+        f"systemctl reset-failed {GATE}", "leftovers", "systemctl daemon-reload"]
 
 
 def test_it_builds_without_scdoc(tmp_path):
