@@ -27,9 +27,14 @@ def config(tmp_path):
 
 
 @pytest.fixture
-def node(tmp_path, binary, tree, config):
-    """The flags keep ib-ready off this host's adapters, settings and records."""
-    with contextlib.closing(Node(tmp_path / "node", [binary, tree.flag, f"--config={config}"])) as node:
+def flags(tree, config):
+    """Keep ib-ready off this host's adapters, settings and records."""
+    return [tree.flag, f"--config={config}"]
+
+
+@pytest.fixture
+def node(tmp_path, binary, flags):
+    with contextlib.closing(Node(tmp_path / "node", [binary, *flags])) as node:
         yield node
 
 

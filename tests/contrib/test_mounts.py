@@ -84,15 +84,15 @@ def test_nothing_is_tried_before_the_gate_has_opened(node, mounts, awaited):
 
 
 def test_a_required_mount_is_tried_until_it_succeeds_and_then_the_service_is_woken(node, mounts, awaited):
-    node.add_mount("home.mount", "/home", starts_needed=5)
+    node.add_mount("home.mount", "/home", starts_needed=7)
     node.add_mount(r"my\x20data.mount", "/my data")
     wakes = node.listen_for_wakes()
     assert (mounts("retry").code, awaited.exists()) == (0, False)
     assert wakes()
     assert starts(node, r"my\x20data.mount") == [0]
     times = starts(node, "home.mount")
-    assert len(times) == 5
-    assert all(delay <= pause <= 2 * delay for delay, pause in zip([5, 10, 20, 30], pauses(times))), times
+    assert len(times) == 7
+    assert all(delay <= pause <= 2 * delay for delay, pause in zip([5, 10, 20, 30, 30, 30], pauses(times))), times
 
 
 def test_a_nofail_mount_is_tried_ever_more_rarely_and_does_not_keep_the_node_out(node, mounts, awaited):
