@@ -39,22 +39,36 @@ slurmd_options() {
 
 name_advice='set SLURMD_NODENAME in /etc/sysconfig/slurmd or /etc/default/slurmd'
 
-# Sets $node, in the order in which slurmd looks for its name. None of this asks slurmctld.
-find_node_name() {
-  node=${SLURMD_NODENAME-}
-  [[ -z $node ]] || return 0
-  if [[ $(slurmd_options) =~ \ -[A-Za-z]*N\ *([[:alnum:]][[:alnum:]._-]*) ]]; then
-    node=${BASH_REMATCH[1]}
-    return
-  fi
-  # This finds the name by NodeHostname= or by the full host name. A dynamic node has no entry there.
-  call_slurm scontrol show aliases
-  local short_name=${HOSTNAME%%.*} names=${answer##*$'\n'}
-  if [[ ! $names =~ ^[[:alnum:]._\ -]+$ || " $names " == *" $short_name "* ]]; then
+# Sets $node from the output of `scontrol show aliases`. Fails if that has no name.
+take_alias() {
+  local names=${answer##*$'\n'} short_name=${HOSTNAME%%.*}
+  [[ $names =~ ^[[:alnum:]._\ -]+$ ]] || return 1
+  if [[ " $names " == *" $short_name "* ]]; then
     node=$short_name
   elif [[ $names != *' '* ]]; then
     node=$names
   else
     give_up "slurm.conf has several nodes on this host ($names); $name_advice"
   fi
+}
+
+# Sets $node, in the order in which slurmd looks for its name. None of this asks slurmctld.
+find_node_name() {
+  node=${SLURMD_NODENAME-} name_is_guessed=false
+  [[ -z $node ]] || return 0
+  if [[ $(slurmd_options) =~ \ -[A-Za-z]*N\ *([[:alnum:]][[:alnum:]._-]*) ]]; then
+    node=${BASH_REMATCH[1]}
+    return
+  fi
+  # This finds the name by NodeHostname=. A dynamic node has no entry there.
+  call_slurm scontrol show aliases "${HOSTNAME%%.*}"
+  take_alias || node=${HOSTNAME%%.*} name_is_guessed=true
+}
+
+# For a guess that Slurm does not know: looks for the name by the full host name. This comes last, since it may wait
+# for DNS.
+find_other_node_name() {
+  $name_is_guessed || return 1
+  name_is_guessed=false
+  try_slurm scontrol show aliases && take_alias
 }

@@ -36,7 +36,11 @@ read_node() {
   local short_state all_flags
   ask_sinfo --Format='StateLong:0|,StateComplete:0|,TimeStamp:0|,Reason:0'
   # A node has a line for each of its partitions. Slurm 20.11 adds a line that complains of StateComplete.
-  [[ $answer =~ [^[:space:]]+\|[^$'\n']* ]] || give_up "Slurm has no node $node in any partition; $name_advice"
+  if [[ ! $answer =~ [^[:space:]]+\|[^$'\n']* ]]; then
+    find_other_node_name || give_up "Slurm has no node $node in any partition; $name_advice"
+    read_node
+    return
+  fi
   IFS='|' read -r short_state all_flags reason_time reason <<<"${BASH_REMATCH[0]}"
   [[ $reason != none ]] || reason=''
   [[ $reason_time =~ ^[0-9]+$ ]] || reason_time=0

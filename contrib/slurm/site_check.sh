@@ -28,12 +28,12 @@ find_site_check() {
   site_check=$program
 }
 
-# Runs $site_check as slurmd does. If it fails, sets $site_check_error to one line.
+# Runs $site_check as slurmd does, but with a PATH that has Slurm's commands. If it fails, sets $site_check_error to one line.
 site_check_passes() {
   local output=$run_folder/site-check-output status=0 words
   # A file and not a pipe, since the check may leave a process behind. That process must not hold our lock either.
   timeout --kill-after=2 $site_check_limit env --ignore-environment --chdir=/ "SLURMD_NODENAME=$node" \
-    ${SLURM_CONF:+"SLURM_CONF=$SLURM_CONF"} "$site_check" </dev/null >"$output" 2>&1 9>&- || status=$?
+    "PATH=$PATH" ${SLURM_CONF:+"SLURM_CONF=$SLURM_CONF"} "$site_check" </dev/null >"$output" 2>&1 9>&- || status=$?
   ((status != 0)) || return 0
 
   read -ra words < <(grep --text --max-count=1 '[[:graph:]]' "$output" | head --bytes=150 | tr -c '[:print:]' ' ')

@@ -26,12 +26,12 @@ Port absent_port(const std::string& device, int number) {
 std::vector<Port> named_ports(const Snapshot& snapshot, const std::vector<std::string>& words) {
     std::vector<Port> named;
     for (const std::string& word : words) {
-        const std::vector<std::string> parts = split(word, ":");
-        const auto number = parts.size() == 2 ? parse_digits(parts[1]) : std::nullopt;
+        const size_t colon = word.rfind(':');
+        const auto number = colon > 0 && colon < word.size() ? parse_digits(word.substr(colon + 1)) : std::nullopt;
         if (const auto port = std::ranges::find(snapshot.ports, word, &Port::name); port != snapshot.ports.end())
             named.push_back(*port);
         else if (number && *number <= UINT8_MAX)
-            named.push_back(absent_port(parts[0], static_cast<int>(*number)));
+            named.push_back(absent_port(word.substr(0, colon), static_cast<int>(*number)));
         else if (word == words.at(1) && is_pci_address(word))
             named.push_back(absent_port(word, 1));
     }
@@ -93,7 +93,9 @@ std::vector<Port> with_ports_of_reason(const Snapshot& snapshot, std::vector<Por
         const auto known = std::ranges::find(worked, port.id(), &Port::id);
         (known == worked.end() ? worked.emplace_back(port) : *known).past.expected = true;
     }
-    if (const auto subject = std::ranges::find(worked, words.at(1), &Port::name); subject != worked.end())
-        restore_track_record(subject->past, reason);
+    // The line has the details of its first port alone. The other ports that it names probably lack the same.
+    for (Port& port : worked)
+        if (std::ranges::count(words, port.name()) > 0)
+            restore_track_record(port.past, reason);
     return worked;
 }

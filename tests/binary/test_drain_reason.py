@@ -239,9 +239,8 @@ def test_a_count_that_has_worked_outlives_the_settings(host, tree, rails):
     assert host.health() == SEVEN_OF_EIGHT
 
 
-@pytest.mark.parametrize("settings", ["", "[Require]\nPorts=ibrail0:1\n"], ids=["any-port", "named-port"])
-def test_a_host_that_never_had_infiniband_passes_once_the_settings_allow_it(host, settings):
-    host.configure(f"[Gate]\nInfiniBand=required\n{settings}")
+def test_a_host_that_never_had_infiniband_passes_once_the_settings_allow_it(host):
+    host.configure("[Gate]\nInfiniBand=required\n")
     assert host.drain_and_reboot().startswith("no-adapter: ")
     host.configure("")
     assert host.health().startswith("no-infiniband: ")

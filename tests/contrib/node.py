@@ -59,7 +59,7 @@ class Node:
             "units": {"slurmd.service": {"MainPID": 0, "LoadState": "loaded", "ExecStart": ""},
                       "ib-ready.service": {"ActiveState": "active"},
                       "remote-fs.target": {"RequiredBy": "", "WantedBy": "multi-user.target"}},
-            "trouble": {}, "calls": [], "unknown_calls": []}))
+            "aliases_of_full_name": "", "trouble": {}, "calls": [], "unknown_calls": []}))
         self.set("IDLE")
         self._slurmd = Path("/bin/sh")
 
@@ -74,7 +74,8 @@ class Node:
                 assert source.suffix == ".in" or not re.search(r"@[a-z]+dir@", text), f"Meson does not fill {source}"
                 text = re.sub("|".join(paths), lambda match: str(paths[match[0]]), text)
                 # Even a script that starts without an environment must not find this host's logger or Slurm.
-                text = re.sub(r"\A#!.*", rf"\g<0>\nexport PATH={self.root}/system:$PATH", text)
+                path = f"case $PATH in *{self.root}/system*) ;; *) export PATH={self.root}/system:$PATH ;; esac"
+                text = re.sub(r"\A#!.*", rf"\g<0>\n{path}", text)
                 write_script(self.root / folder / source.name.removesuffix(".in"), text)
 
     def close(self):

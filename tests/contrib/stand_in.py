@@ -130,9 +130,10 @@ def scontrol(world, *arguments):
             print(f"{key:<23} = {value}")
         print("\nSlurmctld(primary) at head is UP")
     else:
-        assert arguments == ("show", "aliases")
-        if world["aliases"]:
-            print(world["aliases"])
+        assert arguments[:2] == ("show", "aliases")
+        # Without a host name, scontrol also tries the full host name.
+        if names := world["aliases"] or (len(arguments) == 2 and world["aliases_of_full_name"]):
+            print(names)
 
 
 def systemctl(world, *arguments):

@@ -109,6 +109,14 @@ def test_the_name_comes_from_the_options_of_slurmd(node, tree, options, source):
     assert node.check("IDLE", env={**BY_HAND, "SLURMD_OPTIONS": options if source != "ExecStart" else None}) == [DRAIN]
 
 
+def test_the_full_host_name_is_tried_only_if_slurm_does_not_know_the_short_one(node, tree):
+    tree.rails(INIT)
+    node.change(aliases="", aliases_of_full_name="n7")
+    assert node.check("IDLE", env=BY_HAND) == [DRAIN] and "drained n7: " in node.syslog
+    node.change(name="host3")
+    assert node.check("IDLE", env=BY_HAND) == [DRAIN] and "drained host3: " in node.syslog
+
+
 def test_the_options_of_the_running_slurmd_come_first(node, tree):
     tree.rails(INIT)
     node.change(aliases="host3")

@@ -29,6 +29,10 @@ def test_a_healthy_node_calls_nothing_and_writes_nothing(node, tree, ports):
     assert (node.calls, node.syslog, list(node.run_folder.iterdir())) == ([], "", [])
 
 
+def calls_to_slurm(node):
+    return [call for call in node.calls if not call.startswith("systemctl ")]
+
+
 @pytest.mark.parametrize("awaits_mounts", [False, True])
 class TestWithoutACertainFault:
     @pytest.fixture(autouse=True)
@@ -39,11 +43,11 @@ class TestWithoutACertainFault:
 
     def test_invalid_settings_let_the_job_start(self, node, config):
         config.write_text("typo")
-        assert (prolog(node), node.calls) == (0, [])
+        assert (prolog(node), calls_to_slurm(node)) == (0, [])
 
     @pytest.mark.parametrize("flag", ["--min-ports=many", "--min-mtu=4096"], ids=["bad-flag", "cannot-tell"])
     def test_no_verdict_lets_the_job_start(self, node, flag):
-        assert (prolog(node, flag), node.calls) == (0, [])
+        assert (prolog(node, flag), calls_to_slurm(node)) == (0, [])
 
     @pytest.mark.parametrize("code", ["kill -KILL $$", "exit 127", "exit 10", "echo 'error: broken' >&2; exit 1"])
     def test_a_broken_program_lets_the_job_start(self, node, code):
@@ -99,6 +103,14 @@ def test_a_missing_mount_is_a_certain_fault(node, tree):
     assert (prolog(node), node.updates) == (0, [])
     node.trouble("refuse", "systemctl")
     assert (prolog(node), node.updates) == (0, [])
+
+
+def test_invalid_settings_do_not_hide_a_missing_mount(node, tree, config):
+    tree.rails(ACTIVE)
+    config.write_text("typo")
+    node.add_mount("home.mount", "/home")
+    node.await_mounts()
+    assert prolog(node) == 1
 
 
 def test_slurms_commands_are_found_beside_slurmd(node, tree):
