@@ -116,7 +116,6 @@ Enable _ib-ready-slurm.service_ on each node. When the package is on every node,
 
 ```
 Prolog=/usr/share/ib-ready/slurm-prolog
-PrologFlags=Alloc
 SchedulerParameters=nohold_on_prolog_fail
 ```
 

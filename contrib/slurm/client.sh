@@ -55,6 +55,9 @@ take_alias() {
 # Sets $node, in the order in which slurmd looks for its name. None of this asks slurmctld.
 find_node_name() {
   node=${SLURMD_NODENAME-} name_is_guessed=false
+  # The service has read these files already, but a run by hand has not.
+  [[ $node ]] || node=$(sed -En "s/^\s*SLURMD_NODENAME=[\"']?([[:alnum:]._-]+).*/\1/p" /etc/sysconfig/slurmd \
+    /etc/default/slurmd 2>/dev/null | tail -n 1)
   [[ -z $node ]] || return 0
   if [[ $(slurmd_options) =~ \ -[A-Za-z]*N\ *([[:alnum:]][[:alnum:]._-]*) ]]; then
     node=${BASH_REMATCH[1]}

@@ -46,10 +46,10 @@ read_node() {
   [[ $reason_time =~ ^[0-9]+$ ]] || reason_time=0
   [[ $all_flags == *[a-z]* ]] || all_flags=''
   set_state "${all_flags:-$short_state}"
-  # In Slurm 20.11, "drained" hides DOWN.
+  # In Slurm 20.11, "drained" hides DOWN. The answer may also have warnings about slurm.conf.
   if [[ -z $all_flags ]] && has_flag DRAIN; then
     ask_sinfo --states=down --format=%N
-    [[ -z $answer ]] || state+=DOWN+
+    [[ $'\n'$answer$'\n' != *$'\n'"$node"$'\n'* ]] || state+=DOWN+
   fi
 }
 

@@ -1,5 +1,6 @@
 #include "gate/drain_reason.hpp"
 
+#include "gate/worked_ports.hpp"
 #include "model/sysfs_values.hpp"
 
 namespace {
@@ -27,11 +28,11 @@ std::vector<Port> named_ports(const Snapshot& snapshot, const std::vector<std::s
     std::vector<Port> named;
     for (const std::string& word : words) {
         const size_t colon = word.rfind(':');
-        const auto number = colon > 0 && colon < word.size() ? parse_digits(word.substr(colon + 1)) : std::nullopt;
+        const uint64_t number = parse_digits(word.substr(colon + 1)).value_or(UINT64_MAX);
         if (const auto port = std::ranges::find(snapshot.ports, word, &Port::name); port != snapshot.ports.end())
             named.push_back(*port);
-        else if (number && *number <= UINT8_MAX)
-            named.push_back(absent_port(word.substr(0, colon), static_cast<int>(*number)));
+        else if (colon > 0 && colon != std::string::npos && number <= UINT8_MAX)
+            named.push_back(absent_port(word.substr(0, colon), static_cast<int>(number)));
         else if (word == words.at(1) && is_pci_address(word))
             named.push_back(absent_port(word, 1));
     }
@@ -60,6 +61,11 @@ bool ignores_every_port(const Snapshot& snapshot) {
            std::ranges::count(snapshot.ports, Role::ignored, &Port::role) > 0;
 }
 
+void expect(std::vector<Port>& worked, const Port& port) {
+    const auto known = std::ranges::find(worked, port.id(), &Port::id);
+    (known == worked.end() ? worked.emplace_back(port) : *known).past.expected = true;
+}
+
 void restore_track_record(TrackRecord& past, const std::string& reason) {
     past.had_verbs_node |= reason.starts_with(code(Reason::no_verbs));
     if (const size_t at = reason.find(earlier_rate_words); at != std::string::npos)
@@ -86,13 +92,15 @@ std::vector<Port> with_ports_of_reason(const Snapshot& snapshot, std::vector<Por
     if (count == 0 || ignores_every_port(snapshot))
         return worked;
 
-    const auto is_expected = [](const Port& port) { return port.past.expected; };
-    for (const Port& port : likely_ports(snapshot, words, count)) {
-        if (std::cmp_greater_equal(std::ranges::count_if(worked, is_expected), count))
-            break;
-        const auto known = std::ranges::find(worked, port.id(), &Port::id);
-        (known == worked.end() ? worked.emplace_back(port) : *known).past.expected = true;
-    }
+    // The count may be that of one group. Ports outside the group must not make up for a port that is gone.
+    const bool is_of_group = reason.find("; group ") != std::string::npos || count_expected(worked) > count;
+    if (is_of_group && reason.starts_with(code(Reason::too_few_ports)))
+        for (const Port& port : named_ports(snapshot, words))
+            if (std::ranges::count(snapshot.ports, port.id(), &Port::id) == 0)
+                expect(worked, port);
+    for (const Port& port : likely_ports(snapshot, words, count))
+        if (count_expected(worked) < count)
+            expect(worked, port);
     // The line has the details of its first port alone. The other ports that it names probably lack the same.
     for (Port& port : worked)
         if (std::ranges::count(words, port.name()) > 0)

@@ -209,9 +209,10 @@ size_t ports_needed_by_default(std::vector<Member>& members, const Snapshot& sna
 // A port without a cable must not be named in place of one that was lost. So the ports in use come first, and the
 // others are dropped if the group does not need them.
 void prefer_ports_in_use(std::vector<Member>& members, size_t needed) {
-    const auto unused = std::ranges::stable_partition(members, &Member::is_in_use);
-    if (members.size() - unused.size() >= needed)
-        members.erase(unused.begin(), unused.end());
+    const auto unused =
+        std::stable_partition(members.begin(), members.end(), [](const Member& member) { return member.is_in_use(); });
+    if (std::cmp_greater_equal(unused - members.begin(), needed))
+        members.erase(unused, members.end());
 }
 
 } // namespace

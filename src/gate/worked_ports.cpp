@@ -30,10 +30,6 @@ std::vector<Worked> with_present_ports(const std::vector<Port>& ports, const std
     return pairs;
 }
 
-size_t count_expected(const std::vector<Port>& worked) {
-    return static_cast<size_t>(std::ranges::count_if(worked, [](const Port& port) { return port.past.expected; }));
-}
-
 bool is_another_card(const Port& entry, const Port& port) {
     return entry.node_guid.value_or(0) != 0 && port.node_guid.value_or(0) != 0 && entry.node_guid != port.node_guid;
 }
@@ -114,6 +110,10 @@ size_t count_replacements(const std::vector<Port>& older, const std::vector<Port
 
 } // namespace
 
+size_t count_expected(const std::vector<Port>& worked) {
+    return static_cast<size_t>(std::ranges::count_if(worked, [](const Port& port) { return port.past.expected; }));
+}
+
 bool is_made_by_host(const Snapshot& snapshot, const Port& port) {
     const auto function = snapshot.functions.find(port.pci);
     return !port.parent_pci.empty() || (function != snapshot.functions.end() && !function->second.parent.empty());
@@ -159,7 +159,8 @@ void apply_worked(Snapshot& snapshot, const Settings& settings, const std::vecto
         if (pair.is_lost())
             add_missing_port(snapshot, settings, pair);
     }
-    std::ranges::stable_partition(snapshot.lost, [](const Port& port) { return port.past.expected; });
+    std::stable_partition(snapshot.lost.begin(), snapshot.lost.end(),
+                          [](const Port& port) { return port.past.expected; });
 }
 
 std::vector<Port> merged_worked(const std::vector<Port>& older, const std::vector<Port>& newer) {

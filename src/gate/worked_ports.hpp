@@ -6,6 +6,8 @@
 
 #include "model/settings.hpp"
 
+size_t count_expected(const std::vector<Port>& worked);
+
 // The VFs and sub-functions that this host makes come and go by design, so they are never remembered.
 bool is_made_by_host(const Snapshot& snapshot, const Port& port);
 

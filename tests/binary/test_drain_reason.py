@@ -230,6 +230,17 @@ def test_a_count_that_only_the_settings_asked_for_goes_with_them(host, rails, co
     assert host.health() == f"ready: {count}/{count} ports"
 
 
+@pytest.mark.parametrize("header", ["[Require rails]", "[Require]"])
+def test_a_card_that_one_group_has_lost_is_not_made_up_for_by_other_ports(host, tree, rails, header):
+    rails(8)
+    host.configure(f"{header}\nPorts=ibrail[0-3]\n")
+    tree.unplug("ibrail1")
+    assert host.drain_and_reboot().startswith("too-few-ports: ibrail1:1 ")
+    assert host.health().startswith("too-few-ports: ibrail1:1 ")
+    tree.add("ibrail1", ACTIVE, address="0000:11:00.0")
+    assert host.health().startswith("ready: ")
+
+
 def test_a_count_that_has_worked_outlives_the_settings(host, tree, rails):
     host.configure("[Require]\nMinPorts=8\n")
     rails(8)

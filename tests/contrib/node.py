@@ -66,7 +66,8 @@ class Node:
     def _install(self):
         paths = {"@bindir@": self.root / "bin", "@libexecdir@": self.root / "libexec",
                  "@pkgdatadir@": self.root / "share", "/run/ib-ready": self.run_folder,
-                 "/etc/systemd": self.root / "etc/systemd", "/etc/nhc": self.root / "etc/nhc"}
+                 "/etc/systemd": self.root / "etc/systemd", "/etc/nhc": self.root / "etc/nhc",
+                 " /etc/default/slurmd 2>": f" {self.root}/etc/slurmd 2>"}
         for folder, globs in SOURCES.items():
             for source in (source for glob in globs for source in PROJECT.glob(glob)):
                 text = source.read_text()

@@ -117,6 +117,13 @@ def test_the_full_host_name_is_tried_only_if_slurm_does_not_know_the_short_one(n
     assert node.check("IDLE", env=BY_HAND) == [DRAIN] and "drained host3: " in node.syslog
 
 
+def test_a_run_by_hand_takes_the_name_from_the_file_that_the_log_names(node, tree):
+    tree.rails(INIT)
+    node.change(aliases="")
+    (node.root / "etc/slurmd").write_text('# SLURMD_NODENAME=old\nSLURMD_NODENAME="n7"\r\n')
+    assert node.check("IDLE", env=BY_HAND) == [DRAIN]
+
+
 def test_the_options_of_the_running_slurmd_come_first(node, tree):
     tree.rails(INIT)
     node.change(aliases="host3")

@@ -111,6 +111,7 @@ def test_invalid_settings_do_not_hide_a_missing_mount(node, tree, config):
     node.add_mount("home.mount", "/home")
     node.await_mounts()
     assert prolog(node) == 1
+    assert node.record[1].startswith("no-mount: /home is not mounted yet; decided while the settings are invalid")
 
 
 def test_slurms_commands_are_found_beside_slurmd(node, tree):
