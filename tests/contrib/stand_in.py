@@ -57,6 +57,7 @@ def sinfo(world, *arguments):
     assert {"--noheader", "--Node", "--nodes"} <= set(options)
     assert set(options) <= {"--local", "--all", "--noheader", "--Node", "--nodes", "--Format", "--format", "--states"}
     if "--format" in options:
+        print("sinfo: error: Ignoring ControlMachine since SlurmctldHost is set.", file=sys.stderr)
         assert options["--format"] == "%N"
         line = world["name"]
     else:

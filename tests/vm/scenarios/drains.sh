@@ -44,6 +44,7 @@ test_a_saturated_link_downed_drains_the_node_until_it_is_reset() {
   health_check
   reason_is 'flapping: mlx5_1:1 has link_downed saturated *'
   vhca count mlx5_1 1 link_downed 0
+  ib-ready --forget
   health_check
   job_runs
 }

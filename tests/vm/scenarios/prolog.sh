@@ -67,8 +67,7 @@ END
   rm -f /tmp/late-job
   link_down mlx5_0
   submit late-job 'ib-ready --check'
-  within 240 test -s /tmp/late-job
-  prints 'ready: *' cat /tmp/late-job
+  within 240 prints 'ready: *' cat /tmp/late-job
   eventually node_is idle
 }
 
