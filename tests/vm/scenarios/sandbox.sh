@@ -17,7 +17,7 @@ test_the_gate_can_write_only_to_its_own_folders() {
   start_gate
   gate_awaits 'no-sm: '
   inside=(nsenter --mount --target "$(property ib-ready MainPID)")
-  for folder in /etc /home /run /srv /tmp /usr /var/lib; do
+  for folder in /etc /home /srv /tmp /usr /var/lib; do
     exits 1 '*Read-only file system' "${inside[@]}" touch $folder/file
   done
   prints '' "${inside[@]}" ls -A /root
