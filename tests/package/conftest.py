@@ -40,6 +40,9 @@ def unpacked(request, tmp_path_factory):
     package, root = request.getfixturevalue(request.param), tmp_path_factory.mktemp(request.param)
     if request.param == "deb":
         output("dpkg-deb", "--extract", package, root)
+        # postinst creates the settings file. The rest of that script is debhelper's, and enables the gate.
+        own_part = output("dpkg-deb", "--info", package, "postinst").partition("# Automatically added")[0]
+        output("/bin/sh", "-c", own_part, "postinst", "configure", "", env={**os.environ, "DPKG_ROOT": str(root)})
     else:
         output("bash", "-o", "pipefail", "-c", 'rpm2cpio "$0" | cpio -id --quiet', package, cwd=root)
     return root
@@ -49,7 +52,7 @@ def unpacked(request, tmp_path_factory):
 def calls(tmp_path):
     """Runs a maintainer script with nothing on its PATH but stand-ins, and returns their calls."""
     log = tmp_path / "calls"
-    for name in ("systemctl", "deb-systemd-helper", "deb-systemd-invoke", "hold", "leftovers"):
+    for name in ("systemctl", "deb-systemd-helper", "deb-systemd-invoke", "leftovers"):
         # The helper knows of no unit that an earlier install enabled.
         (tmp_path / name).write_text(f'#!/bin/sh\necho {name} "$@" >>{log}\n[ "$1" != debian-installed ]\n')
         os.chmod(tmp_path / name, 0o755)
@@ -58,6 +61,7 @@ def calls(tmp_path):
         log.write_text("")
         # As on a host that systemd has booted.
         script = script.replace("/run/systemd/system", str(tmp_path)).replace("/usr/libexec/ib-ready/", "")
+        script = script.replace("install -m", ": install -m")  # test_deb_settings.py tests the settings file
         output("/bin/sh", "-c", script, "script", *arguments, env={"PATH": str(tmp_path)})
         return log.read_text().splitlines()
     return run

@@ -78,6 +78,10 @@ def test_the_program_does_its_main_job(unpacked):
     assert result.code == 0, result.err
 
 
+def test_a_new_user_gets_the_current_settings_file(unpacked):
+    assert (unpacked / "etc/ib-ready.conf").read_text() == (TESTS.parent / "conf/ib-ready.conf").read_text()
+
+
 def test_the_shipped_settings_are_valid(unpacked, tree):
     result = run([unpacked / "usr/bin/ib-ready", "--check", tree.flag, f"--config={unpacked}/etc/ib-ready.conf"])
     assert (result.code, result.err) == (0, "")

@@ -17,16 +17,6 @@ def test_lintian_finds_no_error_and_no_warning(deb):
     assert result.code == 0, result.out + result.err
 
 
-def test_edited_settings_are_kept(deb):
-    assert control(deb, "conffiles") == "/etc/ib-ready.conf\n"
-
-
-def test_an_upgrade_asks_nothing_about_edited_settings(deb, tmp_path):
-    """dpkg asks, and fails without a terminal, unless the file has the MD5 that it had in 1.0.0."""
-    run(["dpkg-deb", "--extract", deb, tmp_path])
-    assert run(["md5sum", tmp_path / "etc/ib-ready.conf"]).out.split()[0] == "2694a550dc53a1df0e18eda4a1d349d4"
-
-
 def test_an_install_enables_the_gate_alone_and_starts_nothing(deb, calls):
     made = calls(control(deb, "postinst"), "configure", "")
     assert [call for call in made if " enable " in call] == ["deb-systemd-helper enable ib-ready.service"]
@@ -36,7 +26,7 @@ def test_an_install_enables_the_gate_alone_and_starts_nothing(deb, calls):
 def test_an_upgrade_restarts_only_what_watches(deb, calls):
     assert actions(calls, deb, ["prerm", "upgrade", "2"], ["preinst", "upgrade", "1"], ["postrm", "upgrade", "2"],
                    ["postinst", "configure", "1"]) == [
-        "deb-systemd-invoke try-restart ib-ready-monitor.service ib-ready-slurm.service", "hold adopt"]
+        "deb-systemd-invoke try-restart ib-ready-monitor.service ib-ready-slurm.service"]
 
 
 def test_a_removal_stops_only_what_waits_or_watches(deb, calls):

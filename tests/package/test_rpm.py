@@ -46,7 +46,7 @@ def test_the_presets_enable_the_gate_alone(unpacked, tmp_path):
 
 def test_an_upgrade_restarts_only_what_watches(query, calls):
     made = calls(query("%{POSTIN}"), "2") + calls(query("%{PREUN}"), "1") + calls(query("%{POSTUN}"), "1")
-    assert made == ["hold adopt", "systemctl daemon-reload", f"systemctl try-restart {MONITOR} {SLURM}"]
+    assert made == ["systemctl daemon-reload", f"systemctl try-restart {MONITOR} {SLURM}"]
 
 
 def test_a_removal_stops_only_what_waits_or_watches(query, calls):

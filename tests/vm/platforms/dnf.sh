@@ -89,7 +89,7 @@ test_a_removal_ends_although_slurmctld_hangs() {
   trap 'systemctl kill --signal=CONT slurmctld' EXIT
   # Longer than a test may last.
   sed '$a MessageTimeout=900' /etc/slurm/slurm.conf >/tmp/patient.conf
-  SLURM_CONF=/tmp/patient.conf removes '*ib-ready: scontrol cannot show node1.*' dnf remove ib-ready
+  SLURM_CONF=/tmp/patient.conf removes '*ib-ready: Slurm cannot show node1.*' dnf remove ib-ready
 }
 
 test_the_removal_of_the_deb_does_the_same() {

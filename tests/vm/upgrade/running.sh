@@ -44,11 +44,12 @@ test_the_upgrade_keeps_settings_drop_ins_and_records_and_leaves_slurmd_alone() {
   matches "$before" '*MinPorts=2*wait_usec*0001:00:03.0:1*ordinary*slurmd-strict.conf*ib_ready_boot_wait_seconds*'
   exits 1 'no-driver: 0001:00:03.0 *ibP1p0s2f0:1 (1/2 ports ready)' ib-ready --check
   unit_is ib-ready-monitor active
-  test -e /run/ib-ready/allowed/slurmd.service
 }
 
+# A running slurmd that is enabled does not need the upgrade step of CHANGELOG.md.
 test_the_job_outlives_the_first_restart_of_slurmd_with_a_rail_down_and_a_typo() {
   configure '[Require]' MinPorts=many
   restart_slurmd
+  test -e /run/ib-ready/allowed/slurmd.service
   job_ends_well
 }

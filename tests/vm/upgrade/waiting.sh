@@ -15,6 +15,9 @@ test_slurmd_stays_held_through_the_upgrade() {
   configure '[Gate]' Timeout=10min
   eventually prints '*slurmd.service*waiting*' systemctl list-jobs
   dpkg --install /lab/ib-ready.deb
+  # The upgrade step of CHANGELOG.md.
+  systemctl daemon-reload
+  systemctl --no-block start slurmd
   eventually prints '*ib-ready-strict@slurmd*' systemctl list-units --state=active,activating
   prints 0 property slurmd ExecMainStartTimestampMonotonic
 }
