@@ -1,6 +1,7 @@
 """Fixtures for every test that runs the real binary."""
 import os
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,8 @@ from support.sysfs import Tree  # noqa: E402
 
 def pytest_addoption(parser):
     parser.addoption("--portable", action="store_true", help="test the packages of tools/package --portable")
+    parser.addoption("--unprivileged", action="store_true",
+                     help="skip the tests that need root, or a program that is not installed")
     parser.addoption("--arm", type=int, choices=[4096, 65536], metavar="PAGE_SIZE",
                      help="the program or package is for Arm: run it under qemu-user, with pages of that size")
 
@@ -21,12 +24,25 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     config.addinivalue_line("markers", "no_sanitizer: cannot run on a build with ASan, or not in time")
     config.addinivalue_line("markers", "no_qemu(reason): cannot run under qemu-user")
+    config.addinivalue_line("markers", "needs_program(name): runs that program, which not every host has")
+
+
+def unmet_need(item):
+    """Says why --unprivileged leaves out a test, or gives None."""
+    if "privilege" in item.fixturenames:
+        return "needs root or a user namespace"
+    programs = [marker.args[0] for marker in item.iter_markers("needs_program")]
+    if "slow_library" in item.fixturenames:
+        programs.append("cc")
+    return next((f"needs {program}" for program in programs if not shutil.which(program)), None)
 
 
 def pytest_collection_modifyitems(config, items):
     for item in items:
         if config.getoption("--arm") and (marker := item.get_closest_marker("no_qemu")):
             item.add_marker(pytest.mark.skip(f"{item.originalname}: {marker.args[0]}"))
+        if config.getoption("--unprivileged") and (need := unmet_need(item)):
+            item.add_marker(pytest.mark.skip(f"{item.originalname}: {need}"))
 
 
 @pytest.fixture(scope="session")

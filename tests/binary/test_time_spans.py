@@ -11,6 +11,7 @@ def systemd_microseconds(span):
     return int(re.search(r"s: (\d+)", result.out)[1]) if result.code == 0 else None
 
 
+@pytest.mark.needs_program("systemd-analyze")
 @pytest.mark.parametrize("span", [
     "90", "90s", "1min 30s", "1min30s", "1m30", "1.5min", "0.25", ".5s", " 5 s ", "+5s", "2 h", "2hours", "1hr",
     "1 minute 1 second", "5sec 5sec", "300ms20s 5day", "48hr", "1y 12month", "1M", "2w", "1 week 2 days", "55s500ms",

@@ -1,1 +1,4 @@
-test('simulation', executable('simulation', 'simulation.cpp', '../unit/hosts.cpp', dependencies: app), timeout: 300)
+programs += {
+  'simulation': executable('simulation', 'simulation.cpp', '../unit/hosts.cpp', dependencies: app,
+                           build_by_default: false),
+}

@@ -12,13 +12,15 @@ unit_sources = files(
   'watch.cpp',
 )
 catch2_arguments = catch2.version().version_compare('>=3') ? ['-DCATCH2_V3'] : []
-# Apart, or a unity build would compile Catch2 anew with every change to a test.
+# A library of its own, so that a unity build does not compile Catch2 again after each change to a test.
 catch2_main = static_library('catch2-main', 'main.cpp', cpp_args: catch2_arguments, dependencies: catch2,
-                             override_options: ['optimization=0'])
+                             override_options: ['optimization=0'], build_by_default: false)
 
-test('unit', executable('unit-tests', unit_sources,
+unit_tests = executable('unit-tests', unit_sources,
   cpp_args: catch2_arguments + ['-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())],
   link_with: catch2_main,
   dependencies: [app, catch2],
   override_options: ['optimization=0'],
-), timeout: 300)
+  build_by_default: false,
+)
+programs += {'unit': unit_tests}
