@@ -1,12 +1,13 @@
 """Output for Nagios and Prometheus."""
+import contextlib
 import re
 import signal
-import time
+import socket
+from pathlib import Path
 
 import pytest
 
 from support.metrics import samples
-from support.notify import NotifySocket
 from support.process import run
 from support.sysfs import ACTIVE, ETHERNET, INIT
 from support.waiting import until
@@ -54,6 +55,7 @@ def test_prometheus(ib, tree):
         'ib_ready_port_sm_lid{device="mlx5_0",port="1"}': 1, 'ib_ready_port_sm_lid{device="mlx5_1",port="1"}': 0}
 
 
+@pytest.mark.needs_program("promtool")
 @pytest.mark.parametrize("names", [[], ["mlx5_0", 'a"b\\c\nd', "e\udcff"]], ids=["no ports", "odd names"])
 def test_promtool_accepts_the_file(ib, tree, textfile, names):
     for name in names:
@@ -116,21 +118,27 @@ def hung_disk(request, preload, tmp_path):
     hold.unlink(missing_ok=True)
 
 
-def test_slow_file_does_not_delay_ready(ib, tree, textfile, hung_disk, closing):
+def writers(textfile):
+    """The processes that may still write the file. A writer has the command line of the run that has started it."""
+    found = []
+    for command_line in Path("/proc").glob("[0-9]*/cmdline"):
+        with contextlib.suppress(OSError):
+            if f"--textfile={textfile}".encode() in command_line.read_bytes().split(b"\0"):
+                found.append(command_line.parent.name)
+    return found
+
+
+def test_slow_file_does_not_delay_ready(ib, tree, notify, textfile, hung_disk, closing):
     env, _ = hung_disk
-    tree.rails(INIT)
-
-    def delay():
-        notify = closing(NotifySocket())
-        tree.set("mlx5_0", INIT)
-        ib.start(f"--textfile={textfile}", env={**env, **notify.env})
-        notify.await_status("no-sm: ")
-        start = time.monotonic()
-        tree.set("mlx5_0", ACTIVE)
-        notify.await_ready()
-        return time.monotonic() - start
-
-    assert any(delay() < 0.4 for _ in range(5)), "the best of several, since the machine may be loaded"
+    tree.rails(ACTIVE)
+    # The log goes to the notify socket too, so the socket has both in their true order.
+    log = closing(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM))
+    log.connect(notify.address)
+    wait = ib.start(f"--textfile={textfile}", env={**env, **notify.env}, stderr=log)
+    until(lambda: notify.ready() and not wait.running(), notify.lines)
+    lines = notify.lines()
+    gave_up_on_the_file = [index for index, line in enumerate(lines) if str(textfile) in line]
+    assert gave_up_on_the_file and lines.index("READY=1") < gave_up_on_the_file[0], lines
 
 
 def test_slow_file_gets_the_last_verdict_after_the_wait_has_ended(ib, tree, notify, textfile, hung_disk):
@@ -140,9 +148,9 @@ def test_slow_file_gets_the_last_verdict_after_the_wait_has_ended(ib, tree, noti
     notify.await_status("no-sm: ")
     tree.set("mlx5_0", ACTIVE)
     assert wait.finish().code == 0 and not textfile.exists()
+    assert until(lambda: len(writers(textfile)) == 1, lambda: "the writer of the earlier verdict is still there")
     recover()
-    until(lambda: textfile.exists() and samples(textfile.read_text())[READY] == 1)
-    time.sleep(0.2)  # for a writer of the earlier verdict
+    until(lambda: not writers(textfile))
     assert samples(textfile.read_text())[READY] == 1 and list(textfile.parent.iterdir()) == [textfile]
 
 
@@ -173,10 +181,11 @@ def test_slow_writer_does_not_put_an_older_verdict_over_a_newer_one(ib, tree, te
     env, recover = hung_disk
     tree.rails(ACTIVE)
     assert ib.start("--check", f"--textfile={textfile}", env=env).finish().code == 0
+    assert writers(textfile), "the slow writer outlives its check"
     tree.set("mlx5_0", INIT)
     assert ib.outcome(f"--textfile={textfile}") == "no-sm"
     recover()
-    time.sleep(0.3)
+    until(lambda: not writers(textfile))
     assert samples(textfile.read_text())[READY] == 0
 
 

@@ -93,14 +93,16 @@ def test_monitor_reports_it_and_goes_on(tree, monitor, notify):
     process.await_err("mlx5_1:1 link lost")
 
 
-def test_monitor_calls_it_stalled_after_five_seconds_and_never_lost(tree, monitor, notify):
+def test_monitor_calls_it_stalled_after_five_seconds_and_never_lost(tree, monitor, notify, opens):
     tree.set("mlx5_0", ACTIVE)
     process = monitor()
     notify.await_status("ready: ")
     start = time.monotonic()
+    # The read that gets stuck then begins after `start`, so no load on this machine can break the lower bound.
+    opens(tree.port("mlx5_0") / "state").await_more(2)
     tree.stall("mlx5_0")
     notify.await_status("stalled: ")
-    assert 4 < time.monotonic() - start < 5 + SLACK
+    assert 5 <= time.monotonic() - start < 15, "tests/unit/watch.cpp checks the exact time"
     process.await_err("mlx5_0:1 is stalled")
     with open(tree.port("mlx5_0") / "state", "w") as pending_read:
         tree.set("mlx5_0", ACTIVE)

@@ -1,5 +1,5 @@
 """--links on a fabric that does not tell everything."""
-import time
+from collections import Counter
 
 import pytest
 
@@ -48,9 +48,10 @@ def test_the_longest_route(cold_host):
 
 def test_the_deadline_keeps_what_was_found_and_blames_no_node(cold_host, tap):
     tap.loses = lambda request: len(request.route) > 2
-    started = time.monotonic()
     assert partial_scan(cold_host, "--timeout=1500ms") == (5, ["the time ran out"])
-    assert time.monotonic() - started < 2.9, "without the deadline it takes 3 s"
+    # Each try waits for one second. A slow machine makes fewer tries before the deadline, and never more.
+    tries = Counter((request.kind, bytes(request.route)) for request in tap.sent if tap.loses(request))
+    assert max(tries.values()) <= 2, "without the deadline, each lost query is sent three times"
 
 
 def test_a_slow_scan_shows_progress_and_outlasts_lost_packets(cold_host, tap):
