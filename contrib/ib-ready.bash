@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Bash completion for ib-ready. The flags come from --help, so that the two cannot differ.
 
-# Prints each flag as --help has it: --check, --format=FORMAT.
+# Prints each flag as --help shows it, for example --check, --format=FORMAT.
 _ib_ready_flags() {
   "${1/#\~/$HOME}" --help 2>/dev/null | sed -n 's/^  \(--[^ ]*\).*/\1/p'
 }

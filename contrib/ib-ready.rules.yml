@@ -1,5 +1,5 @@
-# Prometheus alerts for a fleet. Copy this file, name it under rule_files, and fit the thresholds to the site.
-# A fleet is the targets of one job, and of one cluster if they carry that label.
+# Prometheus alerts for a fleet. Copy this file, list it under rule_files, and adjust the thresholds for your site.
+# A fleet is all targets with the same job label, and with the same cluster label if they have one.
 groups:
   - name: ib-ready
     rules:
@@ -17,7 +17,7 @@ groups:
             Run ib-ready --status on the node.
 
       - alert: InfiniBandManyNotReady
-        # Hosts without InfiniBand do not dilute the share. Two minutes outlast a failover of the subnet manager.
+        # Hosts without InfiniBand are not counted. A failover of the subnet manager takes less than the two minutes.
         expr: |
           sum by (cluster, job) (ib_ready_verdict{verdict="not-ready"}) >= 3
           and
@@ -31,7 +31,8 @@ groups:
           description: Look for a common cause, such as a switch, the subnet manager or a change of settings.
 
       - alert: InfiniBandUnstable
-        # Each short return restarts the five minutes of InfiniBandNotReady. Three outages make five changes.
+        # InfiniBandNotReady misses a link that comes back briefly, since that restarts its five minutes.
+        # Five changes of the verdict mean three outages.
         expr: |
           max without (verdict) (
             avg_over_time(ib_ready_verdict{verdict="not-ready"}[30m]) >= 0.2
@@ -43,7 +44,8 @@ groups:
           description: Run journalctl -t ib-ready on the node. MaxFlaps= keeps such a node drained.
 
       - alert: InfiniBandPortLost
-        # By number, since a port that was never ready may have no cable, and a lost adapter has no series.
+        # This compares the number of ready ports, and not each port. A port that was never ready may have no cable,
+        # and a lost adapter has no time series.
         expr: |
           max_over_time(ib_ready_ports_ready[1w]) - ib_ready_ports_ready > 0
           and ignoring (verdict) ib_ready_verdict{verdict="ready"} == 1
@@ -54,7 +56,7 @@ groups:
           summary: '{{ $labels.instance }} still takes jobs, but has lost {{ $value }} of its InfiniBand ports'
           description: Run ib-ready --status on the node. If jobs need every port, raise MinPorts=.
 
-      # The versions that over half of a board's adapters run.
+      # For each board ID, the firmware version that more than half of the adapters run.
       - record: board:infiniband_firmware:majority
         expr: |
           count by (cluster, job, board_id, firmware_version) (node_infiniband_info)
@@ -82,7 +84,8 @@ groups:
         expr: quantile by (cluster, job, board_id) (0.5, port:infiniband_rate:bits)
 
       - alert: InfiniBandRateDiffers
-        # The last part leaves out a rate that is usual for the device's name, as on the storage ports of all nodes.
+        # The `unless` part accepts a rate that is usual for this device name. For example, the storage port may be
+        # slower on all nodes.
         expr: |
           port:infiniband_rate:bits != on (cluster, job, board_id) group_left board:infiniband_rate:median
           and on (cluster, job, board_id) avg by (cluster, job, board_id)
@@ -116,7 +119,7 @@ groups:
           description: Older rules are in force, and a drained node is not resumed. Run ib-ready --check on the node.
 
       - alert: InfiniBandMetricsStale
-        # node_exporter serves the last verdict for ever, so the other alerts miss a monitor that has stopped.
+        # If the monitor stops, node_exporter keeps serving its last verdict. The other alerts do not notice that.
         expr: time() - node_textfile_mtime_seconds{file=~"(.*/)?ib[-_]ready\\.prom"} > 600
         for: 5m
         labels:

@@ -1,10 +1,10 @@
 # shellcheck shell=bash
 # Runs Slurm's commands with a time limit, and finds Slurm's name for this node.
 
-# In seconds. It is the default of Slurm's MessageTimeout=.
+# The time limit of one call, in seconds. It is the default of Slurm's MessageTimeout=.
 call_limit=10
 
-# slurmd sets no PATH. Wherever Slurm is installed, its commands are in the bin beside slurmd's sbin.
+# slurmd sets no PATH. If slurmd is PREFIX/sbin/slurmd, Slurm's commands are in PREFIX/bin.
 PATH=${PATH:+$PATH:}/usr/local/bin:/usr/bin:/bin
 parent=$(readlink "/proc/${caller:-$PPID}/exe")
 [[ $parent != */sbin/slurm* ]] || PATH=${parent%/sbin/*}/bin:$PATH
@@ -26,10 +26,10 @@ try_slurm() {
   return $status
 }
 
-# The same, but a failure ends the script. So a controller that does not answer costs one time limit for each run.
+# Like try_slurm, but a failure ends the script. So if slurmctld does not answer, a run waits for it only once.
 call_slurm() { try_slurm "$@" || give_up "$answer"; }
 
-# The options of the running slurmd, and then those that it will be started with.
+# Prints the options of the running slurmd, and then the options of its next start.
 slurmd_options() {
   local pid
   pid=$(systemctl show --value --property=MainPID slurmd.service 2>/dev/null)
@@ -52,7 +52,8 @@ take_alias() {
   fi
 }
 
-# Sets $node, in the order in which slurmd looks for its name. None of this asks slurmctld.
+# Sets $node to Slurm's name for this node. It tries the same sources as slurmd, in the same order, and does not call
+# slurmctld.
 find_node_name() {
   node=${SLURMD_NODENAME-} name_is_guessed=false
   # The service has read these files already, but a run by hand has not.
@@ -68,8 +69,8 @@ find_node_name() {
   take_alias || node=${HOSTNAME%%.*} name_is_guessed=true
 }
 
-# For a guess that Slurm does not know: looks for the name by the full host name. This comes last, since it may wait
-# for DNS.
+# Call this if Slurm does not know the name that find_node_name has guessed. It looks up the full host name instead.
+# That lookup comes last, since it may wait for DNS.
 find_other_node_name() {
   $name_is_guessed || return 1
   name_is_guessed=false

@@ -13,12 +13,12 @@
 #   DOWN, DRAIN or FAIL for another reason     Nothing                             Nothing
 #   In service                                 Drain                               Nothing
 #
-# A drain is ours if its reason has our mark, or if Slurm made it because our Prolog failed. If nobody can tell whether
-# the node is fit, only the reason of our own drain is updated. read_node must have run before any function here.
+# A drain is ours if its reason has our mark, or if Slurm made it because our Prolog failed. If it is unknown whether
+# the node is fit, only the reason of our own drain is updated. Call read_node before any function of this file.
 # shellcheck disable=SC2154 # the modules share their variables
 
-# The mark outlives a reboot of a diskless node, and is gone once a person gives another reason. It ends the reason,
-# since sinfo -R shows only the first 20 characters.
+# This text in the reason marks a drain as ours. Slurm stores it, so it survives a reboot of a diskless node. It
+# disappears when a person sets another reason. It comes last, since sinfo -R shows only the first 20 characters.
 mark=' [ib-ready]'
 resumed_reason='resumed by ib-ready'
 # When a DOWN node is drained, Slurm's own reason is kept after this separator. ReturnToService= depends on that reason.
@@ -45,7 +45,7 @@ drained_by_us() { has_flag DRAIN && { is_marked || is_error_of_our_prolog; }; }
 # A reboot or power saving may need the drain in order to finish.
 held_by_slurm() { has_flag FAIL 'INVAL*' 'REBOOT*' 'POWER*'; }
 
-# Slurm's own reasons from before our drain and after it, or nothing.
+# Prints the reasons that Slurm itself has set before and after our drain, if there are any.
 slurms_reasons() {
   [[ $reason =~ "$old_reason_prefix"(.*)"$mark"(" : ".*)?$ || $reason =~ "$mark : "(.*)$ ]] &&
     printf '%s\n' "${BASH_REMATCH[1]}${BASH_REMATCH[2]-}"
@@ -56,7 +56,7 @@ down_until_it_registers() {
   has_flag DOWN && ! has_flag FAIL && { is_marked || [[ $reason =~ ^$automatic( : $automatic)*$ ]]; }
 }
 
-# Whether a reboot ordered through Slurm is done, so that Slurm will clear the reason and put the node into service.
+# Whether the node has just finished an `scontrol reboot`, and Slurm will resume it when slurmd registers.
 returns_from_reboot() {
   has_flag REBOOT_ISSUED || return 1
   read_full_record
@@ -73,7 +73,7 @@ update_reason() {
     [[ ! $reason =~ ("$old_reason_prefix".*)?"$mark"(" : ".*)?$ ]] || new_reason=$1${BASH_REMATCH[0]}
   fi
   [[ $reason != "$new_reason" ]] || return 0
-  # Without State=DRAIN, which Slurm would log as one more drain.
+  # Leave out State=DRAIN, since Slurm would log it as another drain.
   update_node "Reason=$new_reason"
   log_change warning "$node stays out: $1. $2"
 }
@@ -111,7 +111,7 @@ clear_stale_mark() {
 
 undrain() {
   local error=''
-  # Not RESUME, which would also undo a reboot or a DOWN that was ordered since read_node.
+  # Do not use RESUME. It would also undo a reboot or a DOWN that someone has ordered after read_node.
   try_slurm scontrol update "NodeName=$node" State=UNDRAIN || {
     (($? == 1)) || give_up "$answer"
     error=$answer

@@ -7,7 +7,7 @@ log() {
   logger -t ib-ready-slurm -p "daemon.$1" -- "$2" 2>/dev/null || true
 }
 
-# Drains and resumes are also logged beside the link events, in `journalctl -t ib-ready`.
+# Logs a drain or a resume. The message also appears with the link events, in `journalctl -t ib-ready`.
 log_change() {
   log "$@"
   logger -t ib-ready -p "daemon.$1" -- "$2" 2>/dev/null || true

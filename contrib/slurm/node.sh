@@ -2,8 +2,8 @@
 # Reads what slurmctld knows about this node.
 # shellcheck disable=SC2034,SC2154 # the modules share their variables
 
-# Slurm's state is a set of flags, such as DOWN+DRAIN+DYNAMIC_NORM. Slurm 20.11 shows some of them as signs, and has
-# other names for others. This sets $state, with the names of the later releases.
+# Slurm's state is a set of flags, such as DOWN+DRAIN+DYNAMIC_NORM. Slurm 20.11 shows some flags as signs, such as
+# * for NOT_RESPONDING, and has older names for some others. This function sets $state, with the newer names.
 # shellcheck disable=SC2016 # $ is one of the signs
 set_state() {
   local flags=${1^^} sign
@@ -31,7 +31,7 @@ has_flag() {
 # With one name in --nodes, sinfo asks slurmctld for that node alone.
 ask_sinfo() { call_slurm sinfo --local --all --noheader --Node --nodes="$node" "$@"; }
 
-# Sets $state, $reason and $reason_time. Call it just before an update, so as not to overwrite a person's change.
+# Sets $state, $reason and $reason_time. Call it just before an update, or the update may undo a person's change.
 read_node() {
   local short_state all_flags
   ask_sinfo --Format='StateLong:0|,StateComplete:0|,TimeStamp:0|,Reason:0'
@@ -69,7 +69,7 @@ read_full_record() {
     esac
   done <<<"$answer"
   [[ $state ]] || give_up "scontrol shows no state"
-  # slurmctld forgets that time when it restarts. The reason's time serves instead, since slurmd ran until then.
+  # slurmctld forgets SlurmdStartTime when it restarts. Use the time of the reason instead, since slurmd ran until then.
   [[ $slurmd_start_time =~ ^[0-9]+$ ]] || slurmd_start_time=$reason_time
 }
 

@@ -1,11 +1,11 @@
 # shellcheck shell=bash
 # Runs the site's own HealthCheckProgram before a resume.
 #
-# A node has only one reason. NHC and its like keep a reason that is not theirs, so their failures leave no trace while
-# we have drained the node.
+# A node has only one drain reason, and checks such as NHC do not replace another program's reason. So if such a check
+# fails during our drain, Slurm does not show it. Without this module, we would resume a node that fails that check.
 # shellcheck disable=SC2034,SC2154 # the modules share their variables
 
-# In seconds. slurmd allows the same.
+# The time limit of the site's check, in seconds. slurmd has the same limit.
 site_check_limit=60
 
 # Sets $site_check to the program, or to nothing if Slurm would not have run one on this node during our drain.
@@ -23,7 +23,7 @@ find_site_check() {
   site_check=''
   [[ -x $program && ! $program -ef $health_check_script ]] || return 0
   [[ $interval != 0 || $states == *_ONLY* ]] || return 0
-  # A check for idle nodes may harm jobs. A drained node that has jobs has had them all along.
+  # A check that is meant for idle nodes may harm jobs. If a drained node has jobs, it was never idle during the drain.
   if has_flag ALLOCATED MIXED && [[ ! $states =~ ANY|ALLOC|MIXED && $states != CYCLE ]]; then return 0; fi
   site_check=$program
 }
@@ -31,7 +31,8 @@ find_site_check() {
 # Runs $site_check as slurmd does, but with a PATH that has Slurm's commands. If it fails, sets $site_check_error to one line.
 site_check_passes() {
   local output=$run_folder/site-check-output status=0 words
-  # A file and not a pipe, since the check may leave a process behind. That process must not hold our lock either.
+  # The check may leave a process running. So the output goes to a file, since a pipe would stay open. Descriptor 9 is
+  # closed, so that such a process does not hold our lock.
   timeout --kill-after=2 $site_check_limit env --ignore-environment --chdir=/ "SLURMD_NODENAME=$node" \
     "PATH=$PATH" ${SLURM_CONF:+"SLURM_CONF=$SLURM_CONF"} "$site_check" </dev/null >"$output" 2>&1 9>&- || status=$?
   ((status != 0)) || return 0
