@@ -1,6 +1,16 @@
-#include "diag/diag.hpp"
+#include "config/flags.hpp"
+#include "diag/check_config.hpp"
+#include "diag/counters.hpp"
+#include "diag/dump.hpp"
+#include "diag/from_host.hpp"
+#include "diag/links.hpp"
+#include "diag/print_config.hpp"
+#include "diag/probe.hpp"
+#include "diag/status.hpp"
 #include "os/unit_name.hpp"
 #include "run/forget.hpp"
+#include "run/monitor.hpp"
+#include "run/wait.hpp"
 
 #include <csignal>
 #include <filesystem>

@@ -1,4 +1,4 @@
-// The exceptions. Trouble with the hardware is never thrown, but returned as a Fault.
+// This module defines the exceptions. A hardware problem is never thrown. It is returned as a Fault.
 #pragma once
 
 #include <cerrno>

@@ -1,4 +1,4 @@
-// String helpers shared by the parsers and the output formats.
+// This module has the string functions that the parsers and the output formats share.
 #pragma once
 
 #include <algorithm>

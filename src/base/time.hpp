@@ -1,4 +1,4 @@
-// Time spans. There is no clock here, because pure code gets the time as an argument.
+// This module parses and prints time spans. It has no clock, because pure code gets the time as an argument.
 #pragma once
 
 #include <chrono>

@@ -1,4 +1,5 @@
-// Serialization between this program and its forks. Both ends are the same binary, so the memory layout is the format.
+// This module serializes the messages between the program and its child processes. Both ends are the same binary, so
+// the memory layout is the format.
 #pragma once
 
 #include "base/text.hpp"

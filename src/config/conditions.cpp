@@ -1,6 +1,7 @@
-// Host= and Product=, which choose the hosts that a section is for.
+#include "config/conditions.hpp"
+
 #include "config/host_list.hpp"
-#include "config/sections.hpp"
+#include "model/values.hpp"
 
 namespace {
 

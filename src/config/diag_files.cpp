@@ -1,5 +1,5 @@
-// The files that ib-ready shares with infiniband-diags.
-#include "config/options.hpp"
+#include "config/diag_files.hpp"
+
 #include "os/files.hpp"
 
 #include <functional>

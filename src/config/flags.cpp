@@ -1,6 +1,7 @@
-// The flags that are not settings, and --help.
+#include "config/flags.hpp"
+
 #include "config/host_list.hpp"
-#include "config/options.hpp"
+#include "model/values.hpp"
 
 static int hops_value(const std::string& text) {
     if (equal_ignoring_case(text, "all"))

@@ -1,6 +1,7 @@
 #include "config/host_list.hpp"
 
 #include "model/settings.hpp"
+#include "model/values.hpp"
 
 namespace {
 

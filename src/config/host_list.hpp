@@ -1,4 +1,4 @@
-// Slurm's host lists, such as gpu[001-016,033] and r[1-2]n[08-11]. A malformed list throws BadValue.
+// This module handles Slurm's host lists, such as gpu[001-016,033] and r[1-2]n[08-11]. An invalid list throws BadValue.
 #pragma once
 
 #include "base/text.hpp"

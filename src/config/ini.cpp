@@ -1,5 +1,6 @@
-// The parser of settings files.
-#include "config/sections.hpp"
+#include "config/ini.hpp"
+
+#include "config/conditions.hpp"
 
 namespace {
 

@@ -1,4 +1,4 @@
-#include "config/sections.hpp"
+#include "config/kernel_command_line.hpp"
 
 constexpr std::string_view word_prefix = "ib-ready.";
 

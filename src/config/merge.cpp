@@ -1,5 +1,6 @@
-// Merges the sections of all sources into the settings in force.
-#include "config/sections.hpp"
+#include "config/merge.hpp"
+
+#include "config/conditions.hpp"
 #include "rules/rule.hpp"
 
 static std::vector<Assignment> without_overridden(std::vector<Assignment> assignments) {

@@ -1,5 +1,8 @@
 #include "config/options.hpp"
 
+#include "config/flags.hpp"
+#include "model/values.hpp"
+
 #include <deque>
 
 namespace {

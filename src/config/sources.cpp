@@ -1,5 +1,8 @@
-// Reads the settings from all their sources.
-#include "config/options.hpp"
+#include "config/sources.hpp"
+
+#include "config/ini.hpp"
+#include "config/kernel_command_line.hpp"
+#include "config/merge.hpp"
 #include "os/files.hpp"
 
 #include <cstdlib>

@@ -1,5 +1,6 @@
-// The table of all settings. Those that are rules are defined in src/rules.
-#include "config/sections.hpp"
+#include "config/table.hpp"
+
+#include "rules/all_rules.hpp"
 #include "rules/rule.hpp"
 
 static std::string path_value(std::string_view text) {

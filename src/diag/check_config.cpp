@@ -1,6 +1,6 @@
-// --check-config: prints the mistakes in the settings, and which groups the hosts of a list get.
+#include "diag/check_config.hpp"
+
 #include "config/host_list.hpp"
-#include "diag/diag.hpp"
 #include "diag/fleet.hpp"
 #include "report/json.hpp"
 

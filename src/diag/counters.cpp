@@ -1,5 +1,7 @@
-// --counters: the counters of each port, as totals or as the change over --window.
-#include "diag/diag.hpp"
+#include "diag/counters.hpp"
+
+#include "diag/listing.hpp"
+#include "diag/table.hpp"
 #include "report/json.hpp"
 
 #include <span>

@@ -1,5 +1,12 @@
-// --dump: logs the reads of one look of --status, and builds a sysfs tree from the log.
-#include "diag/diag.hpp"
+#include "diag/dump.hpp"
+
+#include "config/merge.hpp"
+#include "diag/dump_tree.hpp"
+#include "diag/print_config.hpp"
+#include "diag/status.hpp"
+#include "gate/timing.hpp"
+#include "report/verdict_json.hpp"
+#include "run/replay.hpp"
 
 #include <filesystem>
 

@@ -1,6 +1,4 @@
-// Builds, from a log of accesses to sysfs, a tree that gives the same answers. The tree has only folders, plain files
-// and internal links, so that tar and git can carry it.
-#include "diag/diag.hpp"
+#include "diag/dump_tree.hpp"
 
 #include <filesystem>
 

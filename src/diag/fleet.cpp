@@ -1,7 +1,9 @@
 #include "diag/fleet.hpp"
 
+#include "config/conditions.hpp"
 #include "config/host_list.hpp"
-#include "diag/diag.hpp"
+#include "config/merge.hpp"
+#include "diag/lint.hpp"
 
 namespace {
 

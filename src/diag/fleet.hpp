@@ -1,4 +1,4 @@
-// What the settings mean for a list of hosts, judged without any of them.
+// This module works out what the settings mean for a list of hosts. It needs access to none of them.
 #pragma once
 
 #include "config/sections.hpp"

@@ -1,7 +1,12 @@
-// --print-config --from-host: a drop-in that pins what a healthy host has now.
-#include "diag/diag.hpp"
+#include "diag/from_host.hpp"
+
+#include "config/ini.hpp"
+#include "config/merge.hpp"
+#include "diag/listing.hpp"
 #include "diag/pin_warnings.hpp"
+#include "gate/timing.hpp"
 #include "model/sysfs_values.hpp"
+#include "report/remarks.hpp"
 #include "rules/rule.hpp"
 
 // A glob that matches `text`. Firmware may report any bytes, so those that a settings file cannot hold become '?'.

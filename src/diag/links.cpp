@@ -1,5 +1,9 @@
-// --links: the cables of the fabric, found by a walk from this host's ports.
-#include "diag/diag.hpp"
+#include "diag/links.hpp"
+
+#include "config/diag_files.hpp"
+#include "diag/listing.hpp"
+#include "diag/table.hpp"
+#include "os/run_in_child.hpp"
 #include "report/json.hpp"
 
 static std::string end_label(const CableEnd& end) {

@@ -1,5 +1,6 @@
-// Finds settings that do not do what they seem to, for --check-config, --status and --print-config.
-#include "diag/diag.hpp"
+#include "diag/lint.hpp"
+
+#include "diag/listing.hpp"
 #include "rules/rule.hpp"
 
 namespace {

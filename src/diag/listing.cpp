@@ -1,4 +1,4 @@
-#include "diag/diag.hpp"
+#include "diag/listing.hpp"
 
 Settings without_rules(Settings settings) {
     if (settings.infiniband == Expectation::off)

@@ -1,4 +1,4 @@
-// Finds the ways in which --from-host would pin less than the host should have.
+// This module warns when --from-host would require less than the host should have.
 #pragma once
 
 #include "model/settings.hpp"

@@ -1,5 +1,9 @@
-// --print-config: the settings in force, printed as an equivalent settings file.
-#include "diag/diag.hpp"
+#include "diag/print_config.hpp"
+
+#include "config/ini.hpp"
+#include "config/merge.hpp"
+#include "diag/lint.hpp"
+#include "diag/listing.hpp"
 #include "report/json.hpp"
 
 constexpr std::string_view default_origin = "default";

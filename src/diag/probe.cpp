@@ -1,7 +1,11 @@
-// --probe: sends real traffic through each port. Ports take turns, so that they do not slow each other.
+
 #include "diag/probe.hpp"
 
-#include "diag/diag.hpp"
+#include "diag/listing.hpp"
+#include "diag/probe_port.hpp"
+#include "diag/table.hpp"
+#include "gate/timing.hpp"
+#include "os/run_in_child.hpp"
 #include "report/json.hpp"
 #include "rules/rule.hpp"
 

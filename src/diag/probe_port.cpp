@@ -1,7 +1,9 @@
 // The measurements of --probe.
-#include "diag/probe.hpp"
+#include "diag/probe_port.hpp"
+#include "fabric/questions.hpp"
 #include "model/sysfs_values.hpp"
 #include "os/child.hpp"
+#include "os/claims.hpp"
 #include "os/queue_pair.hpp"
 
 namespace {

@@ -1,5 +1,8 @@
-// --status: a row for each port, then the faults and what to try.
-#include "diag/diag.hpp"
+#include "diag/status.hpp"
+
+#include "diag/lint.hpp"
+#include "diag/table.hpp"
+#include "report/remarks.hpp"
 #include "rules/rule.hpp"
 
 namespace {

@@ -1,4 +1,4 @@
-#include "diag/diag.hpp"
+#include "diag/table.hpp"
 
 #include <numeric>
 

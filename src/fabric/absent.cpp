@@ -1,5 +1,7 @@
 // A build without libibumad and libibmad: no fabric rule can pass.
 #include "fabric/fabric.hpp"
+#include "fabric/questions.hpp"
+#include "fabric/walk.hpp"
 
 constexpr std::string_view built_without = "cannot ask the fabric: this ib-ready was built without libibmad";
 

@@ -1,5 +1,4 @@
-// Decodes the management attributes that describe nodes, ports and paths.
-#include "fabric/mad_port.hpp"
+#include "fabric/attributes.hpp"
 
 #include <endian.h>
 #include <infiniband/sa.h>

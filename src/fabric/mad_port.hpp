@@ -1,5 +1,5 @@
-// Sends and receives management datagrams (MADs) on one local port. Only Get requests are sent, and no issm device is
-// opened, which would mark the port as a subnet manager.
+// This module sends and receives management datagrams (MADs) on one local port. It sends only Get requests. It opens no
+// issm device, which would mark the port as a subnet manager.
 #pragma once
 
 #include "fabric/fabric.hpp"
@@ -66,15 +66,3 @@ private:
 
 // Judged by sysfs, so false for a VF that is passed into a VM.
 bool is_virtual_function(const Tree& tree, const Port& port);
-
-// Decodes the SA's PathRecord.
-Path path_of(const Reply& reply);
-
-Query directed_query(unsigned attribute, const Route& route, unsigned modifier = 0);
-
-// The port by which a NodeInfo query entered its node.
-CableEnd cable_end_of(const Reply& node_info);
-std::optional<std::string> description_of(const Reply& node_description);
-
-// The link's rate in Mb/s. `capabilities` is the PortInfo of port 0 on a switch, and of the port itself elsewhere.
-std::optional<uint32_t> rate_of(const Reply& port_info, const Reply& capabilities);

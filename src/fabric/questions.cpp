@@ -1,4 +1,6 @@
-// The queries behind LiveSM=, Reach= and Neighbor=.
+#include "fabric/questions.hpp"
+
+#include "fabric/attributes.hpp"
 #include "fabric/mad_port.hpp"
 #include "model/sysfs_values.hpp"
 #include "os/verbs.hpp"

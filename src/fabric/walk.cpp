@@ -1,6 +1,6 @@
-// --links: a breadth-first walk by directed routes, which needs no subnet manager.
-// libibnetdisc is not used: its hop limit ends the whole walk at the first route that exceeds the limit, it has no
-// deadline and no partial result, and it reports silent nodes only on stderr.
+#include "fabric/walk.hpp"
+
+#include "fabric/attributes.hpp"
 #include "fabric/mad_port.hpp"
 
 #include <deque>

@@ -1,7 +1,8 @@
-// Tells an administrator how to accept a host with fewer ports. It offers only what would make the group pass.
+// This module tells an administrator how to accept a host with fewer ports. It suggests only what would make the group
+// pass.
 #pragma once
 
-#include "gate/assess.hpp"
+#include "gate/group.hpp"
 
 // How a group falls short.
 struct Shortfall {

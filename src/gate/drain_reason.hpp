@@ -1,4 +1,4 @@
-// Writes the line that becomes a node's drain reason, and reads such a line back after a reboot.
+// This module writes a node's drain reason, and reads it back after a reboot.
 //
 // A diskless node loses its record of what has worked when it reboots. The reason in Slurm is then the only evidence
 // that the node had more ports, or a faster link.

@@ -1,7 +1,7 @@
-// When to ask the fabric what, so that thousands of nodes booting at once do not drown the SM. Pure.
-// A port is first asked soon after it comes up. Passes are kept until its link changes. Failures share one back-off
-// for the whole node and take turns, so eight rails cost a silent SM no more than one. The test of Verbs= is too dear
-// for each look, so it is scheduled as one more question.
+// This module decides when to query the fabric, so that thousands of booting nodes do not overload the subnet manager
+// (SM). A port is first queried soon after it comes up. A pass is kept until the link changes. Failed ports take turns
+// and share one back-off, so eight rails cost a silent SM no more than one. The test of Verbs= is too expensive for
+// each look, so it is scheduled here too.
 #pragma once
 
 #include "model/settings.hpp"

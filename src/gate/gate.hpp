@@ -1,4 +1,4 @@
-// Whether a snapshot ends a wait or a single look, and with what verdict.
+// The gate decides whether a snapshot ends a wait or a check, and with what verdict.
 #pragma once
 
 #include "gate/assess.hpp"

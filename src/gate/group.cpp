@@ -1,4 +1,5 @@
-// Judges one group by the ports that it has, lacks and may still get.
+#include "gate/group.hpp"
+
 #include "gate/accept_advice.hpp"
 #include "gate/worked_ports.hpp"
 

@@ -1,6 +1,7 @@
 #include "gate/jobs.hpp"
 
 #include "gate/assess.hpp"
+#include "gate/roles.hpp"
 #include "rules/rule.hpp"
 
 // A VF or sub-function has no PCIe link of its own.

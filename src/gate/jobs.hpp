@@ -1,4 +1,5 @@
-// What has to be read from the adapters, and what comes back.
+// A job is one request to a worker process. This module defines jobs and their answers, and lists the jobs that a host
+// needs.
 #pragma once
 
 #include "model/settings.hpp"

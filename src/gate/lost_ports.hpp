@@ -1,4 +1,4 @@
-// Compares the ports that were counted earlier in this boot ("seen") with the ports that are here now.
+// This module compares the ports that were counted earlier in this boot ("seen") with the ports that are here now.
 #pragma once
 
 #include "model/settings.hpp"

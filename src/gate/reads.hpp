@@ -1,4 +1,4 @@
-// The last answer to each job, and the reads that are under way.
+// This module keeps the last answer to each job, and tracks the jobs that are running.
 //
 // A job is never read twice at once, so a stuck adapter holds one worker. An answer stands until the next one comes or
 // is overdue. It may therefore be old, and the gate looks at its age before it opens.

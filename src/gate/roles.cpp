@@ -1,5 +1,5 @@
-// Which ports count, and which adapters may still bring a port.
-#include "gate/assess.hpp"
+#include "gate/roles.hpp"
+
 #include "gate/lost_ports.hpp"
 
 namespace {

@@ -1,4 +1,4 @@
-// The time limits on the way to a verdict.
+// This module has the time limits on the way to a verdict.
 #pragma once
 
 #include "base/time.hpp"

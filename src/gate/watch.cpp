@@ -1,6 +1,7 @@
 #include "gate/watch.hpp"
 
 #include "gate/assess.hpp"
+#include "gate/roles.hpp"
 #include "gate/timing.hpp"
 #include "rules/rule.hpp"
 

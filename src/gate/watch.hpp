@@ -1,4 +1,4 @@
-// When to look at the host, and when to have it judged.
+// The watch decides when to read the host, and when to have it judged.
 //
 // A look takes an inventory and asks every job. Events only make that happen sooner. What is known goes to the mode
 // as a snapshot once the answers are in, or after `slow_after` without those that are not.

@@ -1,4 +1,4 @@
-// Remembers which ports have worked on this machine, so that a check notices what the machine has lost.
+// This module remembers which ports have worked on this machine, so that a check notices a lost port.
 //
 // The record is a list of ports, each with its TrackRecord. The *expected* ones are the most ports that have been up
 // together. Whenever as many are up, those become the expected ones, so a cable that was moved is no loss.

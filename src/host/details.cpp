@@ -1,7 +1,9 @@
-// Reads the details that a mode shows. Runs in a worker process.
+#include "host/details.hpp"
+
 #include "host/inventory.hpp"
-#include "host/live_port.hpp"
 #include "model/sysfs_values.hpp"
+#include "rules/full_pcie.hpp"
+#include "rules/min_rate.hpp"
 
 #include <net/if_arp.h>
 

@@ -1,4 +1,4 @@
-#include "host/events.hpp"
+#include "host/host_events.hpp"
 
 #include <linux/rtnetlink.h>
 #include <sys/socket.h>

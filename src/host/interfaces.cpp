@@ -1,4 +1,5 @@
-// Reads the network interfaces that Interface= names.
+#include "host/interfaces.hpp"
+
 #include "host/netlink.hpp"
 
 #include <linux/if.h>

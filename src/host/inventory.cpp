@@ -1,6 +1,7 @@
 #include "host/inventory.hpp"
 
 #include "gate/assess.hpp"
+#include "gate/roles.hpp"
 #include "host/rdma_devices.hpp"
 
 #include <sys/utsname.h>

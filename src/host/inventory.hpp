@@ -1,4 +1,4 @@
-// What the host has, from the parts of sysfs that never reach an adapter's firmware.
+// This module lists what the host has. It reads only the parts of sysfs that never reach an adapter's firmware.
 #pragma once
 
 #include "model/settings.hpp"

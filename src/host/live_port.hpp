@@ -1,4 +1,4 @@
-// One port's files and verbs attributes, as a worker reads them for one job. Each is read once.
+// A worker reads a port's files and verbs attributes through this class. Each is read once for a job.
 #pragma once
 
 #include "gate/jobs.hpp"
@@ -75,6 +75,3 @@ private:
     std::map<std::string, FileText> files_;
     std::optional<VerbsPort> verbs_;
 };
-
-void read_details(const Tree& tree, LivePort& source, const Job& job, const PortJob& port, const Details& details,
-                  Reading& reading);

@@ -1,4 +1,5 @@
-// Reads ports and interfaces through libnl. A query may block on the adapter, or on a lock that a stuck driver holds.
+// This module queries the kernel through libnl. A query may block on the adapter, or on a lock that a stuck driver
+// holds.
 #pragma once
 
 #include "model/snapshot.hpp"
@@ -39,6 +40,3 @@ private:
     NetlinkSocket socket_;
     std::map<std::string, uint32_t> indexes_;
 };
-
-// Reads through rtnetlink, which also knows alternative names, or from the tree under --sysfs-root.
-Interface read_interface(const Tree& tree, const std::string& name);

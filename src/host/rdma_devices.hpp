@@ -1,4 +1,4 @@
-// Lists the RDMA devices and their ports from sysfs, for the inventory. Nothing here reaches an adapter's firmware.
+// This module lists the RDMA devices and their ports from sysfs. It never reaches an adapter's firmware.
 #pragma once
 
 #include "model/snapshot.hpp"

@@ -1,9 +1,12 @@
-// The reads that may block on an adapter. Most are commands to its firmware. They run in a worker process.
+#include "host/reader.hpp"
+
 #include "gate/timing.hpp"
+#include "host/details.hpp"
+#include "host/interfaces.hpp"
 #include "host/live_port.hpp"
 #include "host/netlink.hpp"
-#include "host/workers.hpp"
 #include "model/sysfs_values.hpp"
+#include "os/claims.hpp"
 
 #include <sys/utsname.h>
 

@@ -1,5 +1,6 @@
 #include "host/rounds.hpp"
 
+#include "fabric/questions.hpp"
 #include "os/queue_pair.hpp"
 
 // Sends all the findings so far whenever there are more, so that a later question that hangs loses none.

@@ -1,4 +1,5 @@
-// The child processes that test Verbs= and ask the fabric. Each does one round, and holds umad only meanwhile.
+// This module runs the child processes that test Verbs= and query the fabric. Each child does one round and ends, which
+// closes its umad device.
 #pragma once
 
 #include "fabric/fabric.hpp"

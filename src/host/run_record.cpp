@@ -8,7 +8,9 @@
 #include "host/run_record.hpp"
 
 #include "gate/lost_ports.hpp"
+#include "host/link_record.hpp"
 #include "model/sysfs_values.hpp"
+#include "os/loop.hpp"
 
 #include <sys/stat.h>
 
@@ -213,4 +215,45 @@ void RunRecord::set_boot_mark(const std::string& mark, bool is_set) try {
     save("boot", before, lines);
 } catch (const NoResources& error) {
     trouble_ = error.what();
+}
+
+void RunRecord::follow_links(Snapshot& snapshot) {
+    // Ports that are gone keep their lines, since they may return. VFs come and go without end, hence the limit.
+    constexpr size_t max_gone_ports = 64;
+    Lines gone = load("links");
+    // The time is taken after the load, so that no line from another run seems to be in the future.
+    const Duration time = snapshot.taken_at = program_start() + now();
+
+    Lines lines;
+    for (Port& port : snapshot.ports) {
+        const auto old = gone.extract(history_key(port));
+        port.history = parse_history(old ? old.mapped() : "", time);
+        LinkHistory updated;
+        for (const auto& [name, reading] : counters_to_follow(port)) {
+            const auto [value, read_at] = reading;
+            const auto known = port.history.find(name);
+            // Counting starts once the port is up, since training a link raises the counters of healthy ports too.
+            if (known == port.history.end() && port.is_up())
+                updated[name] = {value, time};
+            // Skip a reading older than what another run has recorded: the lower value would look like a reset.
+            else if (known != port.history.end() && program_start() + read_at >= known->second.read_at)
+                known->second.add(value, time);
+        }
+        updated.insert(port.history.begin(), port.history.end());
+        if (!updated.empty())
+            lines[history_key(port)] = history_line(updated);
+    }
+    if (lines.empty())
+        return;
+    if (gone.size() <= max_gone_ports)
+        lines.merge(gone);
+
+    // A new counter gets a history only once it is saved. Otherwise each run would start from zero, and always pass.
+    if (tree_.is_live())
+        snapshot.history_is_saved = write("links", text_of_lines(lines));
+    else
+        unsaved_["links"] = lines;
+    if (snapshot.history_is_saved)
+        for (Port& port : snapshot.ports)
+            port.history = parse_history(lines[history_key(port)], time);
 }

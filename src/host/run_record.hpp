@@ -1,4 +1,4 @@
-// What root's runs leave in /run/ib-ready for the rest of this boot.
+// This module keeps what root's runs store in /run/ib-ready for the rest of this boot.
 #pragma once
 
 #include "model/snapshot.hpp"

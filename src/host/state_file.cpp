@@ -1,5 +1,6 @@
 #include "host/state_file.hpp"
 
+#include "os/claims.hpp"
 #include "os/run_in_child.hpp"
 
 static std::string state_path() { return std::string(state_folder) + "worked"; }

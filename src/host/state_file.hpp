@@ -1,4 +1,4 @@
-// The file in /var/lib/ib-ready, which outlives a reboot.
+// This module accesses the file in /var/lib/ib-ready, which survives a reboot.
 //
 // /var may be on a network file system that hangs, perhaps on the very link that is down. So a child process makes
 // each access, and the caller waits only briefly. The folder is never created: where it is missing, /var may not be

@@ -1,4 +1,5 @@
-#include "host/events.hpp"
+#include "host/verbs_listener.hpp"
+
 #include "os/verbs.hpp"
 
 #include <cstdlib>

@@ -1,4 +1,4 @@
-// The text of the record of what has worked. It is the same in /run, in /var/lib and in a dump.
+// This module writes and parses the record of what has worked. The text is the same in /run, in /var/lib and in a dump.
 //
 //   ib-ready-worked 1
 //   machine MACHINE_ID HOST_NAME

@@ -1,4 +1,4 @@
-// Keeps the record of what has worked on this machine, within a boot and from one boot to the next.
+// This module stores the record of what has worked on this machine, within a boot and from one boot to the next.
 //
 // Verdicts use the copy in /run/ib-ready, so they work without /var. The first check of a boot merges the copy from
 // /var/lib/ib-ready into it. After that, /var is touched only when the record changes. A wait touches /var only after

@@ -1,4 +1,4 @@
-// The child processes that do the jobs. Each does one at a time, and stays for the next.
+// This module manages the worker processes. Each worker does one job at a time, and stays for the next.
 #pragma once
 
 #include "gate/jobs.hpp"
@@ -36,7 +36,3 @@ private:
     OnAnswer on_answer_;
     std::list<Worker> workers_;
 };
-
-// The body of a worker.
-void serve_jobs(const Channel& channel, const std::string& sysfs_root, const Settings& settings,
-                const Details& details);

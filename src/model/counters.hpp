@@ -1,4 +1,4 @@
-// A port's counters, and the history of its link error counters in this boot.
+// This module defines a port's counters, and the history of its link errors in this boot.
 #pragma once
 
 #include "base/text.hpp"

@@ -1,4 +1,5 @@
-// The questions that rules put to the fabric, and the answers. The test of Verbs= is scheduled as one more question.
+// This module defines the questions that rules put to the fabric, and the answers. The test of Verbs= counts as one
+// more question.
 #pragma once
 
 #include "base/time.hpp"
@@ -79,6 +80,5 @@ struct FabricFindings {
 IB_WIRE_FIELDS(FabricFindings, sm_outcome, sm, reach, paths, neighbor_outcome, neighbor, verbs_outcome, obstacle,
                packets)
 
-std::string sm_state_name(int state);
 std::string format_guid(uint64_t guid);
 std::string format_peer(const Peer& peer);

@@ -1,4 +1,4 @@
-// The PCIe links between an adapter and the root.
+// This module describes the PCIe links between an adapter and the root complex.
 #pragma once
 
 #include "base/text.hpp"

@@ -1,4 +1,4 @@
-// Why a host is not ready, and what an administrator can do about it.
+// This module defines why a host is not ready, and what an administrator can do about it.
 #pragma once
 
 #include "base/wire.hpp"

@@ -1,5 +1,7 @@
-#include "model/settings.hpp"
+#include "model/selector.hpp"
+
 #include "model/sysfs_values.hpp"
+#include "model/values.hpp"
 
 [[noreturn]] static void reject_selector() {
     throw BadValue("selectors such as mlx5_0, mlx5_0:1, mlx5_*, pci:0000:1a:00.0 or guid:0x0002c90300001234");

@@ -1,34 +1,11 @@
-// The settings in force, the description of a setting, and the parsers of values.
+// This module defines the settings that apply to a run, and the description of one setting.
 #pragma once
 
 #include "base/error.hpp"
+#include "model/selector.hpp"
 #include "model/snapshot.hpp"
 
 #include <memory>
-
-// An item of Ports= or Ignore=, which selects ports by device name, PCI address or GUID.
-struct Selector {
-    enum class Kind { name, pci, guid };
-
-    // The selector as the user wrote it.
-    std::string text;
-    Kind kind = Kind::name;
-    std::string pattern;
-    std::optional<int> port;
-    uint64_t guid = 0;
-
-    [[nodiscard]] bool is_wildcard() const;
-    [[nodiscard]] bool matches(const Port& candidate) const;
-    // Like matches(), but ignores the port number.
-    [[nodiscard]] bool matches_device(const Port& candidate) const;
-    [[nodiscard]] bool matches_pci(const std::string& address) const;
-    // Whether this is a name that matches none of the ports' devices.
-    [[nodiscard]] bool is_stray_name(const std::vector<Port>& ports) const;
-    // "ib1 is a network interface, of port mlx5_1:1" for a stray name that matches an interface, or else "".
-    [[nodiscard]] std::string describe_interface(const std::vector<Port>& ports) const;
-};
-
-bool any_matches(const std::vector<Selector>& selectors, const Port& port);
 
 class Rule;
 
@@ -149,28 +126,3 @@ struct Setting {
     std::string_view check_default{};
     std::shared_ptr<Rule> (*make_default_rule)() = nullptr;
 };
-
-inline constexpr size_t longest_glob = 256, longest_value = 4096;
-
-// These parsers throw BadValue, which says what was expected.
-Selector parse_selector(std::string_view text);
-bool boolean_value(std::string_view text);
-// The index of `text` in `words`, ignoring case.
-size_t keyword_value(std::string_view text, const std::vector<std::string>& words);
-Duration timespan_value(std::string_view text);
-Duration finite_timespan_value(std::string_view text, Duration least);
-// A name without a type gets ".service", as in systemctl.
-std::string unit_value(std::string_view text);
-// Splits at spaces and commas. Quotes may surround the items or the whole list.
-std::vector<std::string> list_items(std::string_view text);
-// Globs are limited because matching takes time quadratic in their length.
-void check_glob_length(std::string_view pattern);
-// Whether the pattern is a Slurm host list and not a glob: a bracket holds a comma or a range such as [01-16].
-bool is_host_list(std::string_view pattern);
-// Checks the length and the brackets. Rejects a host list, which as a glob would silently match other names.
-void check_glob(std::string_view pattern);
-
-std::optional<bool> boolean_word(std::string_view text);
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
-// Whether the text has only letters, digits, wildcards and the punctuation of device and host names.
-bool is_name_pattern(std::string_view text);

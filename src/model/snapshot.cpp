@@ -38,12 +38,6 @@ std::string_view role_name(Role role) {
 
 std::string format_gbps(uint32_t mbps) { return fmt::format("{:g}", mbps / 1000.0); }
 
-std::string format_guid(uint64_t guid) { return fmt::format("0x{:016x}", guid); }
-
-std::string format_peer(const Peer& peer) {
-    return peer.is_guid ? format_guid(peer.value) : fmt::format("LID {}", peer.value);
-}
-
 Fault link_fault(const Port& port) {
     const Link& link = port.reading.link;
     const Fault& why = port.reading.fault;
@@ -64,12 +58,4 @@ Fault link_fault(const Port& port) {
     default:
         return down_fault(port);
     }
-}
-
-void FabricQuestions::add(const FabricQuestions& more) {
-    sm_info |= more.sm_info;
-    sa |= more.sa;
-    peers.insert(more.peers.begin(), more.peers.end());
-    neighbor |= more.neighbor;
-    verbs |= more.verbs;
 }

@@ -1,4 +1,4 @@
-// What is known of the host, as plain data. An empty optional was not read, or could not be.
+// A snapshot is what is known of the host, as plain data. An empty optional was not read, or could not be read.
 #pragma once
 
 #include "model/counters.hpp"
@@ -248,5 +248,6 @@ Fault link_fault(const Port& port);
 
 std::string state_name(int state);
 std::string phys_state_name(int state);
+std::string sm_state_name(int state);
 std::string_view role_name(Role role);
 std::string format_gbps(uint32_t mbps);

@@ -1,4 +1,4 @@
-// Parsers for the contents of sysfs files. The caller has removed the trailing newline.
+// This module parses the contents of sysfs files. The caller has removed the trailing newline.
 #pragma once
 
 #include "model/snapshot.hpp"

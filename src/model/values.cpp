@@ -1,5 +1,4 @@
-// Parsers for the kinds of value that several settings share.
-#include "model/settings.hpp"
+#include "model/values.hpp"
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
     return std::ranges::find(words, word) != words.end();

@@ -15,8 +15,8 @@ static void close_from(int first) {
     if (syscall(SYS_close_range, first, ~0U, 0) == 0)
         return;
 #endif
-    constexpr int usual_limit = 1024;
-    for (int descriptor = first; descriptor < usual_limit; ++descriptor)
+    constexpr int usual_descriptor_limit = 1024;
+    for (int descriptor = first; descriptor < usual_descriptor_limit; ++descriptor)
         ::close(descriptor);
 }
 

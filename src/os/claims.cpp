@@ -1,4 +1,4 @@
-#include "os/child.hpp"
+#include "os/claims.hpp"
 
 #include <csignal>
 

@@ -1,4 +1,5 @@
-// Descriptors, small files and folders. Errors are returned as errno values, but a shortage throws NoResources.
+// This module handles descriptors, small files and folders. Errors are returned as errno values, but a shortage throws
+// NoResources.
 #pragma once
 
 #include "base/error.hpp"

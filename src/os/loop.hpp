@@ -1,4 +1,4 @@
-// The clock, and the event loop on sd-event.
+// This module has the clock, and the event loop on sd-event.
 #pragma once
 
 #include "base/time.hpp"

@@ -1,6 +1,7 @@
 #include "os/queue_pair.hpp"
 
 #include "os/child.hpp"
+#include "os/claims.hpp"
 
 #include <bit>
 #include <filesystem>

@@ -1,5 +1,5 @@
-// One end of a reliable connection, set up as a user's job would. Any call may block on the adapter, so only child
-// processes use this class. If the child is killed, the kernel frees its verbs objects.
+// This module sets up one end of a reliable connection, as a user's job would. Any call may block on the adapter, so
+// only child processes use it. If the child is killed, the kernel frees its verbs objects.
 #pragma once
 
 #include "model/snapshot.hpp"

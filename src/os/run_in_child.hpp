@@ -1,4 +1,4 @@
-// Runs one piece of work that may block in a child process, and waits for it with a time limit.
+// This module runs work that may block in a child process, and waits for it with a time limit.
 #pragma once
 
 #include "model/reason.hpp"

@@ -1,4 +1,5 @@
-// Reads sysfs. For --dump every access is logged, and reading a dump reproduces the reads that failed or hung.
+// This module reads sysfs. For --dump it logs every access. When it reads a dump, it reproduces the reads that failed
+// or hung.
 #pragma once
 
 #include "base/wire.hpp"

@@ -1,4 +1,4 @@
-// Asks systemd which unit this process belongs to.
+// This module asks systemd which unit this process belongs to.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// Access to devices through libibverbs and their partition tables. Any call may block on the adapter.
+// This module opens devices through libibverbs, and reads their partition tables. Any call may block on the adapter.
 #pragma once
 
 #include "model/snapshot.hpp"

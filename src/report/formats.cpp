@@ -1,5 +1,7 @@
 #include "report/formats.hpp"
 
+#include "report/verdict_json.hpp"
+
 namespace {
 
 std::string label(std::string_view name, std::string_view value) {

@@ -1,4 +1,5 @@
-// What the JSON outputs share. Keys may be added, but never changed. A value that was not read is null.
+// This module has what the JSON outputs share. Keys may be added, but never changed. A value that was not read is null.
+// Include it only from source files, because nlohmann/json.hpp is slow to compile.
 #pragma once
 
 #include "model/snapshot.hpp"
@@ -36,5 +37,18 @@ inline Json unless_empty(std::string_view text) { return text.empty() ? Json() :
 // Mb/s to Gb/s, or MT/s to GT/s. A whole number is printed without a fraction.
 inline Json thousands(uint32_t value) { return value % 1000 == 0 ? Json(value / 1000) : Json(value / 1000.0); }
 
-Json end_json(const CableEnd& end);
-std::string_view node_type_name(NodeType type);
+inline std::string_view node_type_name(NodeType type) {
+    if (type == NodeType::switch_node)
+        return "switch";
+    return type == NodeType::router ? "router" : "ca";
+}
+
+inline Json end_json(const CableEnd& end) {
+    return {{"description", nullable(end.name ? end.name : end.description)},
+            {"node_description", nullable(end.description)},
+            {"guid", format_guid(end.node_guid)},
+            {"port_guid", format_guid(end.port_guid)},
+            {"type", unless_empty(node_type_name(end.type))},
+            {"port", end.port},
+            {"lid", nullable(end.lid)}};
+}

@@ -1,34 +1,10 @@
-// The journal, standard error and the notify socket. Only READY=1 waits for a slow reader.
+// This module writes to the journal and to standard error. It does not wait for a slow reader.
 #pragma once
 
-#include "report/change_log.hpp"
+#include "report/log_entry.hpp"
+#include "report/sink.hpp"
 
 #include <functional>
-
-// A socket or pipe that may be full, and must not hold up the program.
-class Sink {
-public:
-    // Runs `write` and returns its errno. A write that blocks is interrupted with EINTR, and the writes of the next
-    // second are dropped.
-    int try_write(const std::function<int()>& write);
-
-private:
-    Time blocked_until_{};
-};
-
-// Messages to the service manager. Without a notify socket, nothing is sent.
-class Notifier {
-public:
-    // Returns an errno.
-    int ready(const std::string& status);
-    // An unchanged status is not sent again.
-    void status(const std::string& status);
-    void reloading();
-
-private:
-    Sink sink_;
-    std::string status_;
-};
 
 // Writes to the journal, and to standard error unless that would log each line twice.
 class Logger {

@@ -1,4 +1,4 @@
-// Runs agree on who writes through two claims (os/child.hpp): the monitor's reservation of the file, and the claim of
+// Runs agree on who writes through two claims (os/claims.hpp): the monitor's reservation of the file, and the claim of
 // the current writer. A new writer kills the current writer rather than wait for a lock, since waiting writers would
 // pile up on a hung folder, and would get the lock in any order.
 #include "report/metrics_file.hpp"

@@ -1,7 +1,9 @@
-// The file of Textfile=. Each write is done by a child, since the folder may be on a network file system that hangs.
+// This module writes the file of Textfile=. A child process does each write, since the folder may be on a network file
+// system that hangs.
 #pragma once
 
 #include "os/child.hpp"
+#include "os/claims.hpp"
 #include "report/logger.hpp"
 
 class MetricsFile {

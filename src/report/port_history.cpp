@@ -1,4 +1,4 @@
-#include "report/change_log.hpp"
+#include "report/port_history.hpp"
 
 static Entry port_entry(const Port& port, EntryKind kind, Severity severity, const std::string& what_happened) {
     const Link& link = port.reading.link;

@@ -1,4 +1,4 @@
-#include "report/formats.hpp"
+#include "report/remarks.hpp"
 
 constexpr unsigned ipoib_header = 4;
 // A few losses come from restarts of the switch or the driver.

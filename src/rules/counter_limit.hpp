@@ -1,4 +1,4 @@
-// The base of MaxFlaps= and MaxLinkErrors=: a limit on how much some counters may rise within a time span.
+// MaxFlaps= and MaxLinkErrors= limit how much some counters may rise within a time span. This is their base class.
 #pragma once
 
 #include "rules/rule.hpp"

@@ -1,5 +1,6 @@
+#include "rules/full_pcie.hpp"
+
 #include "model/sysfs_values.hpp"
-#include "rules/rule.hpp"
 
 namespace {
 

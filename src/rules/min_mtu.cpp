@@ -1,4 +1,4 @@
-#include "rules/rule.hpp"
+#include "rules/min_mtu.hpp"
 
 unsigned mtu_value(std::string_view text) {
     const bool kibibytes = lower(text).ends_with('k');

@@ -1,3 +1,4 @@
+#include "rules/full_pcie.hpp"
 #include "rules/rule.hpp"
 
 namespace {

@@ -1,5 +1,6 @@
+#include "rules/min_rate.hpp"
+
 #include "model/sysfs_values.hpp"
-#include "rules/rule.hpp"
 
 uint32_t rate_value(std::string_view text) {
     static const std::map<std::string, uint32_t> named{

@@ -1,4 +1,6 @@
 #include "model/sysfs_values.hpp"
+#include "rules/min_mtu.hpp"
+#include "rules/min_rate.hpp"
 #include "rules/rule.hpp"
 
 namespace {

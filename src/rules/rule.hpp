@@ -1,7 +1,8 @@
-// The interface of a rule. Each rule has one file with its setting, its reads and its judgement.
+// This module defines the interface of a rule. Each rule has one file with its setting, its reads and its judgement.
 #pragma once
 
 #include "model/settings.hpp"
+#include "model/values.hpp"
 
 // What a rule can read of a port. Any call may block, so rules read in a worker. Files are cached for one job.
 class PortSource {
@@ -65,22 +66,11 @@ template <typename Kind> void add_rule(std::string_view text, Settings& /*settin
 // A Setting::make_default_rule.
 template <typename Kind> std::shared_ptr<Rule> default_rule() { return std::make_shared<Kind>(); }
 
-// In the order of --help.
-std::vector<Setting> rule_settings();
-
 // The rules of the groups that contain `port`, or of all groups if `port` is null.
 std::vector<const Rule*> rules_for(const Settings& settings, const Port* port = nullptr);
 std::set<std::string> interfaces_in(const Settings& settings);
 bool has_fabric_rules(const Settings& settings);
 bool has_counter_rules(const Settings& settings, bool with_defaults);
-
-// Parse the values of MinMTU= and MinRate= into bytes and Mb/s. Both throw BadValue.
-unsigned mtu_value(std::string_view text);
-uint32_t rate_value(std::string_view text);
-
-// Reads that rules share with --status.
-Read<Rate> read_rate(PortSource& source);
-Read<PciePath> read_pcie(PortSource& source);
 
 // The fault for a rule whose read gave no value.
 Fault unknown_value(const Port& port, std::string_view what, const Fault& why);

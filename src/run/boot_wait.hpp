@@ -1,4 +1,5 @@
-// The boot's one wait, which may span several processes: the gate that gives up, its retry, and the gate again.
+// The wait of one boot may span several processes: the gate that gives up, its retry, and the gate again. This module
+// connects them.
 #pragma once
 
 #include "run/session.hpp"

@@ -1,7 +1,9 @@
-// --check, and the single look of the other modes that do not stay.
+#include "run/check.hpp"
+
 #include "gate/drain_reason.hpp"
 #include "gate/timing.hpp"
-#include "run/session.hpp"
+#include "run/live_watch.hpp"
+#include "run/replay.hpp"
 
 namespace {
 

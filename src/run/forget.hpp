@@ -1,4 +1,4 @@
-// --forget, with which an administrator accepts the host as it is now.
+// With --forget, an administrator accepts the host as it is now.
 #pragma once
 
 #include "run/session.hpp"

@@ -1,9 +1,11 @@
-// A Watch on the real host: its timer, its child processes, the kernel's events and the record in /run.
-#include "host/events.hpp"
+#include "run/live_watch.hpp"
+
+#include "host/host_events.hpp"
+#include "host/reader.hpp"
 #include "host/rounds.hpp"
+#include "host/verbs_listener.hpp"
 #include "host/workers.hpp"
 #include "rules/counter_limit.hpp"
-#include "run/session.hpp"
 
 #include <sys/random.h>
 

@@ -1,5 +1,7 @@
-// --monitor.
-#include "run/session.hpp"
+#include "run/monitor.hpp"
+
+#include "report/change_log.hpp"
+#include "run/live_watch.hpp"
 
 #include <csignal>
 

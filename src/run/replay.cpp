@@ -1,8 +1,9 @@
-// Replays a dump: checks that it is whole, and repeats the judgements of the rules that need more than sysfs. Each line
-// of their file has RULE, PORT, REASON, DETAIL and CURE, separated by tabs. A pass has only RULE and PORT.
+// Each line of the file "judgements" has RULE, PORT, REASON, MESSAGE and CURE, separated by tabs. A pass has only RULE
+// and PORT.
+#include "run/replay.hpp"
+
 #include "report/json.hpp"
 #include "rules/rule.hpp"
-#include "run/session.hpp"
 
 #include <filesystem>
 

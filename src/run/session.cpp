@@ -1,5 +1,9 @@
 #include "run/session.hpp"
 
+#include "config/diag_files.hpp"
+#include "rules/rule.hpp"
+#include "run/replay.hpp"
+
 // Only a wait and the monitor write to the journal: under --check --retry, each held unit would repeat the gate's
 // story. A run on another tree writes there only if its standard error leads there too.
 static Logger::Style log_style(const Options& options) {
@@ -76,4 +80,99 @@ void Session::write_metrics(const Settings& settings, const Snapshot& snapshot, 
                                          ? ""
                                          : verdict_text(Format::prometheus, snapshot, assessment,
                                                         record.boot_time(RunRecord::BootTime::wait)));
+}
+
+// A typo must not stop bad nodes from being drained, so the last good settings are kept in /run as a fallback.
+// The name of the file in the run record that keeps the last good settings. Each --config has a separate file.
+static std::string fallback_file(const Options& options) {
+    return options.config.empty() ? "settings" : fmt::format("settings-{:x}", std::hash<std::string>()(options.config));
+}
+
+// A blank line follows each file, so that a trailing backslash does not continue into the next file.
+static std::string as_one_file(const std::vector<SettingsFile>& files) {
+    std::string text;
+    for (const SettingsFile& file : files)
+        text += fmt::format("# {}\n{}\n\n", printable(file.path), file.text);
+    return text;
+}
+
+static bool gives_verdicts(Mode mode) { return mode == Mode::wait || mode == Mode::check || mode == Mode::monitor; }
+
+Settings Session::usable_settings(const std::vector<SettingsFile>& files, const Options& sources) {
+    sections = load_sections(files, sources);
+    Settings settings = settings_for_mode(sections, options, host);
+    logger.log_trouble("hosts", describe_warnings(settings));
+    if (tree.is_dump()) {
+        replay_judgements(tree, settings);
+        // A dump comes from another host, so its Textfile= must not overwrite a file here.
+        settings.textfile = options.value_of("Textfile");
+    }
+    return settings;
+}
+
+// An invalid key file counts as invalid settings. The file is followed from here on, so that its repair is noticed.
+void Session::validate_mkey(const Settings& settings) {
+    if ((!gives_verdicts(options.mode) && options.mode != Mode::dump) || !has_fabric_rules(settings))
+        return;
+    mkey_path_ = mkey_path(settings);
+    mkey_stamp_ = file_stamp(mkey_path_);
+    load_mkey(settings);
+}
+
+bool Session::follows_files() const { return options.retry || options.mode == Mode::monitor; }
+
+std::string Session::stamp_of_followed_files() const { return follows_files() ? settings_stamp(options) : ""; }
+
+bool Session::settings_are_stale() {
+    const bool renamed = host_name() != host.short_name;
+    const bool key_has_changed = follows_files() && !mkey_path_.empty() && file_stamp(mkey_path_) != mkey_stamp_;
+    if (!renamed && !key_has_changed && stamp_of_followed_files() == settings_stamp_)
+        return false;
+    logger.log(Severity::info, (renamed ? "the host is now called " + host_name() : "a settings file has changed") +
+                                   "; reading the settings again");
+    return true;
+}
+
+Settings Session::load_settings() {
+    host.short_name = host_name();
+    settings_stamp_ = stamp_of_followed_files();
+    const bool drains = options.health || options.mode == Mode::monitor;
+    const std::string fallback = fallback_file(options);
+    mkey_path_.clear();
+    std::string error;
+    // Set if only the key file is invalid.
+    std::optional<Settings> without_key;
+    try {
+        const std::vector<SettingsFile> files = read_settings_files(options);
+        Settings settings = usable_settings(files, options);
+        without_key = settings;
+        validate_mkey(settings);
+        // A --config may be only a trial, and a MKeyFile= that was not read may be bad. Neither makes a safe fallback.
+        const bool is_proven = options.config.empty() && (settings.mkey_file.empty() || has_fabric_rules(settings));
+        if (drains || (gives_verdicts(options.mode) && is_proven))
+            record.keep_text(fallback, as_one_file(files));
+        return settings;
+    } catch (const UsageError& bad) {
+        if (!drains && options.mode != Mode::dump)
+            throw;
+        error = bad.what();
+    }
+
+    std::string text = record.recall_text(fallback);
+    if (text.empty() && without_key) {
+        without_key->error = error + "; going on without the key";
+        return *without_key;
+    }
+    Settings settings;
+    try {
+        settings = usable_settings({{record_folder + fallback, text}}, options);
+    } catch (const UsageError&) {
+        // Any --config also leaves out the kernel command line, where the error may be.
+        Options flags_alone = options;
+        flags_alone.config = "/dev/null";
+        settings = usable_settings({}, flags_alone);
+        text.clear();
+    }
+    settings.error = error + (text.empty() ? "; going on by the defaults" : "; going on by the last good settings");
+    return settings;
 }

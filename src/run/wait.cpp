@@ -1,7 +1,10 @@
-// The wait, and --retry, which is a wait without a deadline that outlasts bad settings too.
+#include "run/wait.hpp"
+
 #include "gate/timing.hpp"
+#include "report/change_log.hpp"
 #include "run/boot_wait.hpp"
-#include "run/session.hpp"
+#include "run/check.hpp"
+#include "run/live_watch.hpp"
 
 #include <csignal>
 

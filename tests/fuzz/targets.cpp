@@ -1,7 +1,11 @@
 // libFuzzer targets for each parser that the project wrote. FUZZ_TARGET chooses one.
 #include "base/text.hpp"
+#include "config/diag_files.hpp"
+#include "config/ini.hpp"
+#include "config/kernel_command_line.hpp"
+#include "config/merge.hpp"
 #include "config/options.hpp"
-#include "diag/diag.hpp"
+#include "diag/print_config.hpp"
 #include "gate/assess.hpp"
 #include "host/netlink.hpp"
 #include "model/sysfs_values.hpp"

@@ -1,5 +1,5 @@
-#include "diag/diag.hpp"
 
+#include "diag/counters.hpp"
 #include "catch.hpp"
 
 #include <random>

@@ -1,6 +1,7 @@
 // The tables in the code against --help, the manual pages, the shipped settings and the catalog.
 #include "base/text.hpp"
 #include "catch.hpp"
+#include "config/flags.hpp"
 #include "config/options.hpp"
 #include "hosts.hpp"
 #include "os/files.hpp"

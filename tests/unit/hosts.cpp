@@ -1,7 +1,10 @@
 #include "hosts.hpp"
 
+#include "config/ini.hpp"
+#include "config/merge.hpp"
 #include "config/options.hpp"
 #include "gate/assess.hpp"
+#include "gate/roles.hpp"
 
 #include <algorithm>
 

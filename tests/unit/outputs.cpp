@@ -1,7 +1,10 @@
 #include "base/text.hpp"
 #include "catch.hpp"
-#include "diag/diag.hpp"
+#include "diag/from_host.hpp"
+#include "diag/links.hpp"
+#include "diag/status.hpp"
 #include "hosts.hpp"
+#include "report/verdict_json.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,10 @@
 #include "catch.hpp"
+#include "config/conditions.hpp"
+#include "config/ini.hpp"
+#include "config/kernel_command_line.hpp"
+#include "config/merge.hpp"
 #include "config/options.hpp"
-#include "diag/diag.hpp"
+#include "diag/print_config.hpp"
 #include "hosts.hpp"
 #include "rules/rule.hpp"
 

@@ -2,6 +2,7 @@
 
 #include "base/time.hpp"
 #include "catch.hpp"
+#include "config/diag_files.hpp"
 #include "config/options.hpp"
 #include "model/sysfs_values.hpp"
 

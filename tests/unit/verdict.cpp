@@ -1,6 +1,7 @@
 #include "catch.hpp"
 #include "gate/assess.hpp"
 #include "gate/jobs.hpp"
+#include "gate/roles.hpp"
 #include "hosts.hpp"
 
 namespace {

@@ -1,25 +1,9 @@
-// The kernel's signs that something has changed. Each only says "read again"; where one cannot be had, the next look
+// This module receives port events from libibverbs. An event only causes a new read. If one is lost, the next poll
 // finds the change.
 #pragma once
 
 #include "gate/watch.hpp"
-#include "host/netlink.hpp"
 #include "os/child.hpp"
-
-// Devices and interfaces, from inotify and rtnetlink.
-class HostEvents {
-public:
-    HostEvents(Loop& loop, bool follow_interfaces, const Loop::Callback& on_change);
-
-    // Before each inventory, since devtmpfs removes /dev/infiniband with its last node.
-    void watch_device_nodes() { device_nodes_.watch("/dev/infiniband"); }
-
-private:
-    FolderChange dev_;
-    FolderChange device_nodes_;
-    NetlinkSocket rtnetlink_;
-    std::optional<Readable> rtnetlink_readable_;
-};
 
 // Port events from libibverbs. A child holds the handles, since opening and closing one may block.
 class VerbsListener {

@@ -1,6 +1,7 @@
-#include "report/json.hpp"
+#include "report/verdict_json.hpp"
 
-#include "report/formats.hpp"
+#include "report/json.hpp"
+#include "report/remarks.hpp"
 
 static Json sm_json(const SubnetManager& sm) {
     if (!sm.guid && !sm.round_trip)
@@ -68,22 +69,6 @@ static Json group_json(const GroupResult& group) {
             {"ready_ports", group.ready.size()},
             {"wanted_ports", group.wanted_ports},
             {"reason", unless_empty(code(group.fault.reason))}};
-}
-
-std::string_view node_type_name(NodeType type) {
-    if (type == NodeType::switch_node)
-        return "switch";
-    return type == NodeType::router ? "router" : "ca";
-}
-
-Json end_json(const CableEnd& end) {
-    return {{"description", nullable(end.name ? end.name : end.description)},
-            {"node_description", nullable(end.description)},
-            {"guid", format_guid(end.node_guid)},
-            {"port_guid", format_guid(end.port_guid)},
-            {"type", unless_empty(node_type_name(end.type))},
-            {"port", end.port},
-            {"lid", nullable(end.lid)}};
 }
 
 std::string verdict_json(const Snapshot& snapshot, const Assessment& assessment) {

@@ -1,0 +1,20 @@
+// This module reads the files that ib-ready shares with infiniband-diags: the M_Key and the node name map.
+#pragma once
+
+#include "model/settings.hpp"
+
+std::string mkey_path(const Settings& settings);
+// Reads the M_Key from MKeyFile= or ibdiag.conf. No flag or setting holds the key, since every user can read those.
+Read<uint64_t> load_mkey(const Settings& settings);
+
+struct NodeNameMap {
+    std::map<uint64_t, std::string> names;
+    // Names the first malformed line, if any.
+    std::string warning;
+};
+
+// Lines of `0xGUID "name"`; the first entry for a GUID wins.
+NodeNameMap parse_node_name_map(std::string_view text, const std::string& path);
+
+// The m_key line of ibdiag.conf. An error never shows the key.
+std::optional<uint64_t> parse_ibdiag_mkey(std::string_view text, const std::string& path);

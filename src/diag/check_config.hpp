@@ -1,0 +1,6 @@
+// --check-config prints the mistakes in the settings, and the groups that each host of a list gets.
+#pragma once
+
+#include "run/session.hpp"
+
+int run_check_config(Session& session);

@@ -1,0 +1,17 @@
+// --counters prints the counters of each port, or their change over some time.
+#pragma once
+
+#include "run/session.hpp"
+
+int run_counters(Session& session);
+
+struct CounterValue {
+    enum class State { ok, saturated, reset };
+    std::string name;
+    // Empty unless the state is ok.
+    std::optional<uint64_t> value;
+    State state = State::ok;
+};
+
+// Totals, or the change since `before`. Data counters become bytes.
+std::vector<CounterValue> counter_values(const Counters& now, const Counters* before);

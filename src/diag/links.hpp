@@ -1,0 +1,10 @@
+// --links lists what is cabled to what, from this host outward.
+#pragma once
+
+#include "fabric/walk.hpp"
+#include "run/session.hpp"
+
+int run_links(Session& session);
+
+std::string links_text(const Scan& scan);
+std::string links_json(const Scan& scan);

@@ -1,0 +1,11 @@
+// --status prints a row for each port, then the faults and what to try.
+#pragma once
+
+#include "run/check.hpp"
+
+int run_status(Session& session);
+
+// A check, plus the hints and the notes on the settings that --status shows.
+Look status_look(Session& session, const Settings& settings, const Details& details, const WaitsOn& waits_on = {});
+
+std::string status_text(const Snapshot& snapshot, const Assessment& assessment, bool use_colour);

@@ -1,0 +1,16 @@
+// This module builds management queries, and decodes the attributes in their replies.
+#pragma once
+
+#include "fabric/mad_port.hpp"
+
+// Decodes the SA's PathRecord.
+Path path_of(const Reply& reply);
+
+Query directed_query(unsigned attribute, const Route& route, unsigned modifier = 0);
+
+// The port by which a NodeInfo query entered its node.
+CableEnd cable_end_of(const Reply& node_info);
+std::optional<std::string> description_of(const Reply& node_description);
+
+// The link's rate in Mb/s. `capabilities` is the PortInfo of port 0 on a switch, and of the port itself elsewhere.
+std::optional<uint32_t> rate_of(const Reply& port_info, const Reply& capabilities);

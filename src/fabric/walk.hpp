@@ -1,0 +1,29 @@
+// This module follows the cables of the fabric, for --links. It blocks, so only a child process calls it.
+// The walk is breadth-first and uses directed routes, so it needs no subnet manager. libibnetdisc is not used: its hop
+// limit ends the whole walk at the first route that exceeds the limit, it has no deadline and no partial result, and it
+// reports silent nodes only on stderr.
+#pragma once
+
+#include "fabric/fabric.hpp"
+
+#include <functional>
+
+struct Cable {
+    CableEnd from;
+    CableEnd to;
+    int state = 0;
+    std::optional<uint32_t> mbps;
+    int hops = 0;
+};
+IB_WIRE_FIELDS(Cable, from, to, state, mbps, hops)
+
+struct Scan {
+    std::vector<Cable> cables;
+    // The parts of the fabric that are missing from `cables`, and why.
+    std::vector<Fault> gaps;
+};
+IB_WIRE_FIELDS(Scan, cables, gaps)
+
+// Follows cables outward from `ports`. Each call of `report` has only what is new; an empty Scan shows progress.
+void walk_fabric(const std::vector<Port>& ports, int most_hops, const FabricOptions& options,
+                 const std::function<void(const Scan&)>& report);

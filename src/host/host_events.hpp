@@ -1,0 +1,21 @@
+// This module notices when devices or interfaces change. An event only causes a new read. If one is lost, the next poll
+// finds the change.
+#pragma once
+
+#include "host/netlink.hpp"
+#include "os/loop.hpp"
+
+// Devices and interfaces, from inotify and rtnetlink.
+class HostEvents {
+public:
+    HostEvents(Loop& loop, bool follow_interfaces, const Loop::Callback& on_change);
+
+    // Before each inventory, since devtmpfs removes /dev/infiniband with its last node.
+    void watch_device_nodes() { device_nodes_.watch("/dev/infiniband"); }
+
+private:
+    FolderChange dev_;
+    FolderChange device_nodes_;
+    NetlinkSocket rtnetlink_;
+    std::optional<Readable> rtnetlink_readable_;
+};

@@ -1,0 +1,8 @@
+// This module reads the state of a network interface, for Interface=. It may block, so it runs in a worker.
+#pragma once
+
+#include "model/snapshot.hpp"
+#include "os/tree.hpp"
+
+// Reads through rtnetlink, which also knows alternative names, or from the tree under --sysfs-root.
+Interface read_interface(const Tree& tree, const std::string& name);

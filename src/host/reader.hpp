@@ -1,0 +1,10 @@
+// This module does the jobs of a worker process. Most of its reads are commands to an adapter's firmware, and may
+// block.
+#pragma once
+
+#include "gate/jobs.hpp"
+#include "os/child.hpp"
+
+// The body of a worker.
+void serve_jobs(const Channel& channel, const std::string& sysfs_root, const Settings& settings,
+                const Details& details);

@@ -1,0 +1,15 @@
+#include "model/fabric.hpp"
+
+std::string format_guid(uint64_t guid) { return fmt::format("0x{:016x}", guid); }
+
+std::string format_peer(const Peer& peer) {
+    return peer.is_guid ? format_guid(peer.value) : fmt::format("LID {}", peer.value);
+}
+
+void FabricQuestions::add(const FabricQuestions& more) {
+    sm_info |= more.sm_info;
+    sa |= more.sa;
+    peers.insert(more.peers.begin(), more.peers.end());
+    neighbor |= more.neighbor;
+    verbs |= more.verbs;
+}

@@ -1,0 +1,44 @@
+// This module defines an entry of the journal, and the IDs by which the catalog explains it.
+#pragma once
+
+#include "gate/assess.hpp"
+
+enum class EntryKind {
+    adapter_seen,
+    adapter_renamed,
+    adapter_gone,
+    link_up,
+    port_state,
+    port_active,
+    link_lost,
+    link_returned,
+    lid_changed,
+    sm_changed,
+    rate_changed,
+    errors_rose,
+    link_flapped,
+    suppressed,
+    verdict,
+    timeout,
+    notice
+};
+
+// The priorities of syslog.
+enum class Severity { error = 3, warning = 4, notice = 5, info = 6, debug = 7 };
+
+struct Entry {
+    EntryKind kind = EntryKind::notice;
+    Severity severity = Severity::info;
+    std::string message{};
+    // "IB_NAME=value"
+    std::vector<std::string> fields{};
+    // The reason or verdict that selects the entry's text in the catalog. If empty, `kind` selects the text.
+    std::string_view topic{};
+};
+
+std::string_view kind_name(EntryKind kind);
+
+// The MESSAGE_ID of a kind of entry, a reason or a verdict. The ID is a hash of the name, so neither may change.
+std::string message_id(std::string_view topic);
+
+Entry verdict_entry(const Assessment& assessment);

@@ -1,0 +1,7 @@
+// This module finds conditions that break no rule, but that an administrator wants to know about.
+#pragma once
+
+#include "model/snapshot.hpp"
+
+// Findings that break no rule, but that an administrator wants to know. One list for each port of the snapshot.
+std::vector<std::vector<std::string>> port_remarks(const Snapshot& snapshot);

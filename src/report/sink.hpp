@@ -1,0 +1,17 @@
+// This module limits how long a write may block, so that a slow reader cannot delay the program.
+#pragma once
+
+#include "base/time.hpp"
+
+#include <functional>
+
+// A socket or pipe that may be full, and must not hold up the program.
+class Sink {
+public:
+    // Runs `write` and returns its errno. A write that blocks is interrupted with EINTR, and the writes of the next
+    // second are dropped.
+    int try_write(const std::function<int()>& write);
+
+private:
+    Time blocked_until_{};
+};

@@ -1,0 +1,6 @@
+// This module writes the verdict and the state of each port as JSON.
+#pragma once
+
+#include "gate/assess.hpp"
+
+std::string verdict_json(const Snapshot& snapshot, const Assessment& assessment);

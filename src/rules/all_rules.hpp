@@ -1,0 +1,7 @@
+// This module lists the settings of all rules. Each rule defines its setting in its own file.
+#pragma once
+
+#include "model/settings.hpp"
+
+// In the order of --help.
+std::vector<Setting> rule_settings();

@@ -1,0 +1,7 @@
+// MinMTU= requires a lowest active MTU. Reach= uses the same parser.
+#pragma once
+
+#include "rules/rule.hpp"
+
+// Returns bytes. Throws BadValue.
+unsigned mtu_value(std::string_view text);

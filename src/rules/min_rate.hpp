@@ -1,0 +1,8 @@
+// MinRate= requires a lowest link rate. Reach= uses the same parser, and --status the same read.
+#pragma once
+
+#include "rules/rule.hpp"
+
+// Returns Mb/s. Throws BadValue.
+uint32_t rate_value(std::string_view text);
+Read<Rate> read_rate(PortSource& source);

@@ -1,0 +1,6 @@
+// --monitor keeps watching the host. It logs each change, and keeps the metrics file current.
+#pragma once
+
+#include "run/session.hpp"
+
+int run_monitor(Session& session);

@@ -1,0 +1,8 @@
+// The wait is the default mode. It watches the host until it is ready, and then tells systemd. --retry is a wait that
+// has no deadline and survives invalid settings.
+#pragma once
+
+#include "run/session.hpp"
+
+// Returns the exit status.
+int run_wait(Session& session);
