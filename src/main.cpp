@@ -103,7 +103,7 @@ static int run_program(const std::vector<std::string>& words) {
 }
 
 int main(int count, char** words) {
-    now(); // starts the clock that deadlines count from
+    time_since_start(); // starts the clock that deadlines count from
     const std::span arguments(words + std::min(count, 1), words + count);
     chosen_format = format_asked_for(arguments);
     std::set_new_handler(exit_out_of_memory);

@@ -25,8 +25,8 @@ static constexpr auto reason_texts = std::to_array<std::pair<std::string_view, s
 }});
 static_assert(reason_texts.size() == static_cast<size_t>(Reason::none) + 1);
 
-std::string_view code(Reason reason) {{ return reason_texts.at(static_cast<size_t>(reason)).first; }}
-std::string_view advice(Reason reason) {{ return reason_texts.at(static_cast<size_t>(reason)).second; }}
+std::string_view reason_code(Reason reason) {{ return reason_texts.at(static_cast<size_t>(reason)).first; }}
+std::string_view reason_advice(Reason reason) {{ return reason_texts.at(static_cast<size_t>(reason)).second; }}
 """
 
 CATALOG_ENTRY = """\

@@ -78,7 +78,7 @@ std::optional<Duration> parse_timespan(std::string_view text) {
     Duration total{};
     do {
         const auto term = take_term(text);
-        if (!term || after(total, *term) == forever)
+        if (!term || time_after(total, *term) == forever)
             return std::nullopt;
         total += *term;
         text = trim(text);

@@ -13,7 +13,7 @@ using namespace std::chrono_literals;
 
 inline constexpr Duration forever = Duration::max();
 
-constexpr Time after(Time start, Duration span) { return span > forever - start ? forever : start + span; }
+constexpr Time time_after(Time start, Duration span) { return span > forever - start ? forever : start + span; }
 
 constexpr double to_seconds(Duration span) { return std::chrono::duration<double>(span).count(); }
 

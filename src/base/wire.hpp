@@ -17,15 +17,15 @@
 
 namespace wire {
 
-class Writer {
+class Encoder {
 public:
     void raw(const void* data, size_t size) { bytes.append(static_cast<const char*>(data), size); }
     std::string bytes;
 };
 
-class Reader {
+class Decoder {
 public:
-    explicit Reader(std::string_view bytes) : rest_(bytes) {}
+    explicit Decoder(std::string_view bytes) : rest_(bytes) {}
     [[nodiscard]] bool at_end() const { return rest_.empty(); }
     void raw(void* data, size_t size) {
         if (size > rest_.size())
@@ -78,15 +78,15 @@ template <typename Stream, typename Value> void transfer(Stream& stream, Value& 
 }
 
 template <typename Value> std::string pack(Value value) {
-    Writer writer;
-    wire::transfer(writer, value);
-    return std::move(writer.bytes);
+    Encoder encoder;
+    wire::transfer(encoder, value);
+    return std::move(encoder.bytes);
 }
 
 template <typename Value> Value unpack(std::string_view bytes) {
     Value value{};
-    Reader reader(bytes);
-    wire::transfer(reader, value);
+    Decoder decoder(bytes);
+    wire::transfer(decoder, value);
     return value;
 }
 

@@ -55,7 +55,7 @@ std::string mkey_path(const Settings& settings) {
     return settings.mkey_file.empty() ? "/etc/infiniband-diags/ibdiag.conf" : settings.mkey_file;
 }
 
-Read<uint64_t> load_mkey(const Settings& settings) {
+Result<uint64_t> load_mkey(const Settings& settings) {
     const std::string path = mkey_path(settings);
     const FileText file = read_file_or_pipe(path, 65536);
     if (settings.mkey_file.empty())

@@ -5,7 +5,7 @@
 
 std::string mkey_path(const Settings& settings);
 // Reads the M_Key from MKeyFile= or ibdiag.conf. No flag or setting holds the key, since every user can read those.
-Read<uint64_t> load_mkey(const Settings& settings);
+Result<uint64_t> load_mkey(const Settings& settings);
 
 struct NodeNameMap {
     std::map<uint64_t, std::string> names;

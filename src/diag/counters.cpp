@@ -65,7 +65,7 @@ std::string counters_text(const std::vector<PortCounters>& ports, std::optional<
     std::string notes;
     for (const PortCounters& port : ports) {
         if (port.fault)
-            notes += fmt::format("{}: {}\n", code(port.fault.reason), printable(port.fault.detail));
+            notes += fmt::format("{}: {}\n", reason_code(port.fault.reason), printable(port.fault.detail));
         else
             readable.push_back(port);
     }
@@ -85,7 +85,7 @@ Json port_counters_json(const PortCounters& port) {
     return {{"device", port.device},
             {"port", port.port},
             {"counters", counters},
-            {"reason", unless_empty(code(port.fault.reason))}};
+            {"reason", unless_empty(reason_code(port.fault.reason))}};
 }
 
 PortCounters counters_of(const Port& port, const Counters* before) {
@@ -127,7 +127,7 @@ int run_counters(Session& session) {
     if (window && !ports_of(listed, look.snapshot).empty()) {
         for (const Port& port : look.snapshot.ports)
             before[port.id()] = port.details.counters;
-        std::this_thread::sleep_for(std::min(*window, deadline - now()));
+        std::this_thread::sleep_for(std::min(*window, deadline - time_since_start()));
         look = look_at_every_port(session, settings, {.all_counters = true});
     }
 

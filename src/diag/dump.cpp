@@ -64,10 +64,10 @@ bool reads_go_on(const std::string& folder) {
 // verdict, it is left as a check finds it.
 Look look_to_the_end(Session& session, const Settings& settings, const std::string& folder) {
     const Time deadline = deadline_of(session.options, settings, forever);
-    return status_look(session, settings, {.all_counters = true, .status = true, .dump = folder},
-                       [&](const Assessment& assessment) {
-                           return assessment.reason() != Reason::stalled && now() < deadline && reads_go_on(folder);
-                       });
+    return status_look(
+        session, settings, {.all_counters = true, .status = true, .dump = folder}, [&](const Assessment& assessment) {
+            return assessment.reason() != Reason::stalled && time_since_start() < deadline && reads_go_on(folder);
+        });
 }
 
 void write_settings(const Session& session, const Settings& settings, const std::string& path) {
@@ -106,8 +106,8 @@ int run_dump(Session& session) try {
     if (const Fault fault = find_shortage(look))
         throw NoResources(fault.detail);
     std::vector<Access> accesses;
-    for (wire::Reader reader(logged); !reader.at_end();)
-        wire::transfer(reader, accesses.emplace_back());
+    for (wire::Decoder decoder(logged); !decoder.at_end();)
+        wire::transfer(decoder, accesses.emplace_back());
     append(accesses, stalled_reads(look.snapshot));
 
     write_dump_tree(session.tree.root(), accesses, folder);

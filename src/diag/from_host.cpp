@@ -182,7 +182,7 @@ std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host, con
 static void add_verbs_outcomes(Session& session, const Settings& given, Snapshot& snapshot) {
     Settings settings = without_rules(given);
     apply_value(*setting_with_key("Verbs"), "yes", settings, settings.groups.emplace_back());
-    const Look look = look_at_every_port(session, settings, {}, now() + check_limit);
+    const Look look = look_at_every_port(session, settings, {}, time_since_start() + check_limit);
     for (Port& port : snapshot.ports)
         for (const Port& tested : look.snapshot.ports)
             if (can_pin(port) && tested.counted() && tested.id() == port.id())
@@ -207,7 +207,7 @@ int run_from_host(Session& session) {
             fault = port.details.fault.prefixed(port.name() + " has a read that");
         if (port.counted() && fault &&
             (can_pin(port) || fault.reason == Reason::stalled || cannot_tell(fault.reason))) {
-            session.warn("cannot pin this host: " + std::string(code(fault.reason)) + ": " + fault.detail);
+            session.warn("cannot pin this host: " + std::string(reason_code(fault.reason)) + ": " + fault.detail);
             return status_for(fault.reason);
         }
     }

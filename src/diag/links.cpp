@@ -15,7 +15,7 @@ static std::string lid_label(const CableEnd& end) {
 }
 
 static Json fault_json(const Fault& fault) {
-    return {{"reason", unless_empty(code(fault.reason))}, {"detail", fault.detail}};
+    return {{"reason", unless_empty(reason_code(fault.reason))}, {"detail", fault.detail}};
 }
 
 static Json cable_json(const Cable& cable) {
@@ -51,7 +51,7 @@ static std::vector<Port> starting_ports(const std::vector<Port>& ports, Scan& sc
 static void walk_in_child(Session& session, const std::vector<Port>& ports, const FabricOptions& options, Time deadline,
                           Scan& scan) {
     Logger& logger = session.logger;
-    Time next_progress = now() + 1s;
+    Time next_progress = time_since_start() + 1s;
     const auto walk = [&](const Channel& channel) {
         walk_fabric(ports, session.options.hops, options, [&](const Scan& part) {
             if (!channel.send(wire::pack(part)))
@@ -62,11 +62,11 @@ static void walk_in_child(Session& session, const std::vector<Port>& ports, cons
         const auto part = wire::unpack<Scan>(message);
         append(scan.cables, part.cables);
         append(scan.gaps, part.gaps);
-        if (now() < next_progress)
+        if (time_since_start() < next_progress)
             return;
         const std::string progress = fmt::format("scanning: {} cables so far", scan.cables.size());
         logger.has_live_line() ? logger.show_live(progress) : logger.print(progress);
-        next_progress = now() + (logger.has_live_line() ? 200ms : 5s);
+        next_progress = time_since_start() + (logger.has_live_line() ? 200ms : 5s);
     });
     if (end)
         scan.gaps.push_back(end);
@@ -92,7 +92,7 @@ std::string links_text(const Scan& scan) {
     if (!scan.gaps.empty())
         text += "\nThis scan is partial:\n";
     for (const Fault& gap : scan.gaps)
-        text += fmt::format("  {}: {}\n", code(gap.reason), printable(gap.detail));
+        text += fmt::format("  {}: {}\n", reason_code(gap.reason), printable(gap.detail));
     return text;
 }
 
@@ -127,6 +127,7 @@ int run_links(Session& session) {
                 end->name = names.at(end->node_guid);
     const bool json = session.options.format == Format::json;
     if (json && !scan.gaps.empty())
-        session.warn(fmt::format("this scan is partial: {}: {}", code(scan.gaps[0].reason), scan.gaps[0].detail));
+        session.warn(
+            fmt::format("this scan is partial: {}: {}", reason_code(scan.gaps[0].reason), scan.gaps[0].detail));
     return session.print(json ? links_json(scan) : links_text(scan)) == 0 ? scan_status(scan) : exit_status::not_ready;
 }

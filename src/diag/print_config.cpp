@@ -84,7 +84,7 @@ std::string config_text(const std::vector<Section>& sections) {
 static Snapshot quick_snapshot(Session& session, const Settings& settings) try {
     if (!settings.has_rules || settings.infiniband == Expectation::off)
         return {};
-    const Time deadline = std::min(deadline_of(session.options, settings, forever), now() + 1s);
+    const Time deadline = std::min(deadline_of(session.options, settings, forever), time_since_start() + 1s);
     return look_once(session, without_rules(settings), {}, {.deadline = deadline}).snapshot;
 } catch (const NoResources& error) {
     return {.scan_fault = {Reason::no_resources, error.what()}};

@@ -54,7 +54,8 @@ std::string probe_text(const Port& port, const Probe& probe) {
     for (const std::string& note : probe.notes)
         text += wrap("  Note: " + printable(note), screen_width, 4);
     if (probe.fault)
-        text += wrap(fmt::format("  {}: {}", code(probe.fault.reason), printable(probe.fault.detail)), screen_width, 4);
+        text += wrap(fmt::format("  {}: {}", reason_code(probe.fault.reason), printable(probe.fault.detail)),
+                     screen_width, 4);
     if (const std::string_view cure = probe_advice(probe); !cure.empty())
         text += wrap(fmt::format("  Try: {}", cure), screen_width, 7);
     return text + "\n";
@@ -78,7 +79,7 @@ Json probe_json(const Port& port, const Probe& probe) {
     };
     return {{"device", port.device},
             {"port", port.number},
-            {"reason", unless_empty(code(probe.fault.reason))},
+            {"reason", unless_empty(reason_code(probe.fault.reason))},
             {"detail", unless_empty(probe.fault.detail)},
             {"steps", array_of(probe.steps, step_json)},
             {"sizes", array_of(probe.sizes, size_json)},
@@ -106,24 +107,25 @@ std::set<Peer> peers_of(const Settings& settings, const Port& port) {
 
 Probe run_until_deadline(Session& session, decltype(probe_loopback) part, const ProbeRequest& request) {
     Probe found;
-    Time last_message_at = now();
+    Time last_message_at = time_since_start();
     const auto work = [&](const Channel& channel) {
         part(request, [&](const Probe& so_far) { channel.send(wire::pack(so_far)); });
     };
     const auto show = [&](const std::string& message) {
         found = wire::unpack<Probe>(message);
-        last_message_at = now();
+        last_message_at = time_since_start();
         session.logger.show_live(printable(request.port.name()) + ": " +
                                  (found.steps.empty() ? "" : found.steps.back()));
     };
     const Fault out_of_time{
         .reason = Reason::no_resources, .detail = "the time ran out", .cure = "give a longer --timeout"};
-    Fault end =
-        now() < request.fabric.deadline ? run_in_child(session.loop, request.fabric.deadline, work, show) : out_of_time;
+    Fault end = time_since_start() < request.fabric.deadline
+                    ? run_in_child(session.loop, request.fabric.deadline, work, show)
+                    : out_of_time;
     session.logger.show_live("");
     // A port that was still making progress at the deadline has not stalled.
     constexpr Duration longest_step = 1s;
-    if (end.reason == Reason::stalled && now() < last_message_at + longest_step)
+    if (end.reason == Reason::stalled && time_since_start() < last_message_at + longest_step)
         end = out_of_time;
     if (end && found.steps.empty())
         found.steps.emplace_back("start");
@@ -200,12 +202,12 @@ int run_probe(Session& session) {
     const std::string count =
         fmt::format("{}/{} ports passed the probe",
                     std::ranges::count_if(probes, [](const Probe& probe) { return !probe.fault; }), ports.size());
-    std::string line =
-        worst ? fmt::format("{}: {} ({})", code(worst.reason), printable(worst.detail), count) : "ready: " + count;
+    std::string line = worst ? fmt::format("{}: {} ({})", reason_code(worst.reason), printable(worst.detail), count)
+                             : "ready: " + count;
     if (ports.empty())
         line = look.assessment.line();
     const Json json{
-        {"schema", schema}, {"reason", unless_empty(code(worst.reason))}, {"message", line}, {"ports", list}};
+        {"schema", schema}, {"reason", unless_empty(reason_code(worst.reason))}, {"message", line}, {"ports", list}};
     const int status = session.print(session.options.format == Format::json ? document(json) : line + "\n");
     return status == exit_status::ok ? status_for(worst.reason) : status;
 }

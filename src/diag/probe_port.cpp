@@ -17,7 +17,8 @@ constexpr unsigned min_mtu = 256;
 double round_trip_us(QueuePair& pair, size_t bytes, Duration span) {
     using Clock = std::chrono::steady_clock;
     std::vector<double> samples;
-    for (const Time end = now() + span; samples.size() < 3 || (samples.size() < 101 && now() < end);) {
+    for (const Time end = time_since_start() + span;
+         samples.size() < 3 || (samples.size() < 101 && time_since_start() < end);) {
         const Clock::time_point start = Clock::now();
         pair.write(pair, bytes);
         pair.await_completions();
@@ -33,16 +34,16 @@ double gbps(QueuePair& from, const QueuePair& to, size_t bytes, Duration span) {
     const size_t max_posted = std::clamp<size_t>(sizes.back() / bytes, 2, QueuePair::depth);
     size_t posted = 0;
     const auto write_for = [&](Duration length) {
-        const Time start = now();
+        const Time start = time_since_start();
         size_t ended = 0;
-        while (ended == 0 || now() < start + length) {
+        while (ended == 0 || time_since_start() < start + length) {
             for (; posted < max_posted; ++posted)
                 from.write(to, bytes);
             const unsigned count = from.await_completions();
             posted -= count;
             ended += count;
         }
-        return 8e-9 * static_cast<double>(ended * bytes) / to_seconds(now() - start);
+        return 8e-9 * static_cast<double>(ended * bytes) / to_seconds(time_since_start() - start);
     };
     write_for(span / 4);
     const double result = write_for(span);
@@ -73,7 +74,7 @@ class Prober {
 public:
     Prober(const ProbeRequest& request, const ProbeReport& report)
         : request_(request), port_(request.port), report_(report),
-          tree_(request.fabric.sysfs_root, Tree::Reads::may_block) {}
+          tree_(request.fabric.sysfs_root, Tree::Blocking::allowed) {}
 
     void run(void (Prober::*part)(), const std::string& claim) {
         const Claims claims;
@@ -111,15 +112,15 @@ public:
         std::set<Peer> peers = request_.peers;
         for (const Port& partner : request_.partners)
             peers.insert({true, *partner.guid});
-        const std::map<Peer, Read<Path>> given = find_paths(port_, peers, request_.fabric);
+        const std::map<Peer, Result<Path>> given = find_paths(port_, peers, request_.fabric);
         for (const Peer& peer : request_.peers) {
-            if (const Read<Path>& path = given.at(peer))
+            if (const Result<Path>& path = given.at(peer))
                 found_.paths.push_back({format_peer(peer), *path});
             else
                 found_.notes.push_back(port_.name() + " " + path.fault.detail);
         }
         for (const Port& partner : request_.partners)
-            if (const Read<Path>& path = given.at({true, *partner.guid}); path && path->mtu != 0)
+            if (const Result<Path>& path = given.at({true, *partner.guid}); path && path->mtu != 0)
                 return send_across(partner, *path);
         if (!request_.partners.empty())
             found_.notes.push_back("nothing is sent across the switch, since " + port_.name() + " " +

@@ -24,7 +24,7 @@ std::string interface_cell(const std::vector<Netdev>& netdevs) {
 }
 
 Row port_row(const Port& port, const Fault& fault) {
-    const Reading& reading = port.details;
+    const PortReading& reading = port.details;
     const std::optional<uint32_t> none;
     Row row{{port.name(), state_cell(port), port.omni_path ? "Omni-Path" : port.link_layer.value_or("InfiniBand"),
              reading.rate ? format_gbps(reading.rate->mbps) + " " + reading.rate->lanes : "-", number_cell(reading.mtu),
@@ -146,7 +146,7 @@ std::string fault_notes(const Snapshot& snapshot, const Assessment& assessment) 
     for (const auto& [kind, lines] : details) {
         const auto& [reason, cure] = kind;
         for (const std::string& line : lines)
-            text += paragraph(fmt::format("{}: {}", code(reason), line));
+            text += paragraph(fmt::format("{}: {}", reason_code(reason), line));
         text += wrap(fmt::format("  Try: {}", cure), screen_width, 7);
     }
     return text;
@@ -225,8 +225,8 @@ std::string status_text(const Snapshot& snapshot, const Assessment& assessment, 
            paint(verdict, assessment.passes() ? Colour::good : Colour::bad, use_colour) + "\n";
 }
 
-Look status_look(Session& session, const Settings& settings, const Details& details, const WaitsOn& waits_on) {
-    Look look = check(session, settings, details, waits_on);
+Look status_look(Session& session, const Settings& settings, const DetailRequest& request, const WaitsOn& waits_on) {
+    Look look = check_host(session, settings, request, waits_on);
     add_hints(settings, look.snapshot.ports);
     look.assessment.notes = lint(settings, look.snapshot);
     if (!settings.skipped.empty())
@@ -235,7 +235,7 @@ Look status_look(Session& session, const Settings& settings, const Details& deta
 }
 
 int run_status(Session& session) {
-    const Look look = status_look(session, session.load_settings(), session.details());
+    const Look look = status_look(session, session.load_settings(), session.detail_request());
     if (session.options.format == Format::text)
         session.print(status_text(look.snapshot, look.assessment, wants_colour(STDOUT_FILENO)));
     else

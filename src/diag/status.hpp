@@ -6,6 +6,7 @@
 int run_status(Session& session);
 
 // A check, plus the hints and the notes on the settings that --status shows.
-Look status_look(Session& session, const Settings& settings, const Details& details, const WaitsOn& waits_on = {});
+Look status_look(Session& session, const Settings& settings, const DetailRequest& request,
+                 const WaitsOn& waits_on = {});
 
 std::string status_text(const Snapshot& snapshot, const Assessment& assessment, bool use_colour);

@@ -12,9 +12,9 @@ void ask_fabric(const Port& /*port*/, const FabricQuestions& /*questions*/, cons
     report(found);
 }
 
-std::map<Peer, Read<Path>> find_paths(const Port& /*port*/, const std::set<Peer>& peers,
-                                      const FabricOptions& /*options*/) {
-    std::map<Peer, Read<Path>> paths;
+std::map<Peer, Result<Path>> find_paths(const Port& /*port*/, const std::set<Peer>& peers,
+                                        const FabricOptions& /*options*/) {
+    std::map<Peer, Result<Path>> paths;
     for (const Peer& peer : peers)
         paths[peer] = Fault{Reason::unsupported, std::string(built_without)};
     return paths;

@@ -9,7 +9,7 @@ struct FabricOptions {
     // Empty for the real /sys.
     std::string sysfs_root;
     // Holds a fault if the caller may not read MKeyFile=.
-    Read<uint64_t> mkey;
+    Result<uint64_t> mkey;
     // How often a query is sent before it counts as unanswered.
     unsigned tries = 1;
     Time deadline = forever;

@@ -145,19 +145,19 @@ std::vector<Reply> MadPort::ask(const std::vector<Query>& queries, unsigned trie
         waiting.push_back({i, tries, {}});
     std::map<uint32_t, Attempt> in_flight;
 
-    while ((!waiting.empty() || !in_flight.empty()) && now() < options_.deadline) {
+    while ((!waiting.empty() || !in_flight.empty()) && time_since_start() < options_.deadline) {
         for (; !waiting.empty() && in_flight.size() < max_in_flight; waiting.pop_front()) {
             Attempt attempt = waiting.front();
-            attempt.expires = std::min(now() + reply_timeout, options_.deadline);
+            attempt.expires = std::min(time_since_start() + reply_timeout, options_.deadline);
             if (const uint32_t transaction = packets_ + 1;
-                send(queries[attempt.index], transaction, attempt.expires - now()))
+                send(queries[attempt.index], transaction, attempt.expires - time_since_start()))
                 in_flight[transaction] = attempt;
         }
         if (in_flight.empty())
             break;
         // Transaction IDs rise, so the first in the map is the oldest query. If the receive fails, that query loses a
         // try.
-        const auto received = receive(in_flight.begin()->second.expires - now());
+        const auto received = receive(in_flight.begin()->second.expires - time_since_start());
         const auto ended = in_flight.extract(received ? received->first : in_flight.begin()->first);
         if (!ended)
             continue;

@@ -26,7 +26,7 @@ struct Target {
 class FabricClient {
 public:
     FabricClient(const Port& port, const FabricOptions& options)
-        : tree_(options.sysfs_root, Tree::Reads::may_block), port_(port), tries_(options.tries),
+        : tree_(options.sysfs_root, Tree::Blocking::allowed), port_(port), tries_(options.tries),
           mad_(tree_, port, options),
           own_gid_(parse_gid(tree_.text(port_folder(port.device, port.number) + "gids/0"))) {
         // Only a VF may need a GRH. sysfs hides VFs in a VM, so on the live host any port without QP0 is taken for one.
@@ -44,22 +44,23 @@ public:
     // The SA decides: only a master that has finished its first sweep serves, and it wants no M_Key, as SMInfo may.
     Fault ask_sm(bool with_sm_info, SubnetManager& sm) {
         const Query query = sa_query(CLASS_PORT_INFO);
-        const Time sent = now();
+        const Time sent = time_since_start();
         Fault fault;
         if (ask_sa(query).ok())
-            sm.round_trip = now() - sent;
+            sm.round_trip = time_since_start() - sent;
         else
             fault = no_answer({Reason::sm_silent, "gets no answer from the SA of its subnet manager"});
         // SMInfo tells why the SA is silent. A wait, which has one try, spares the SM that: all nodes boot at once.
         if (!with_sm_info || !mad_.has_qp0() || (fault && tries_ == 1))
             return fault;
-        const Time info_sent = now();
+        const Time info_sent = time_since_start();
         const Reply info =
             mad_.ask({.management_class = IB_SMI_CLASS, .attribute = IB_ATTR_SMINFO, .lid = sm_lid()}, 1);
         if (!info.ok())
             return fault ? Fault{Reason::sm_silent, "gets no answer from its subnet manager"} : fault;
         const auto state = static_cast<int>(info.field(IB_SMINFO_STATE_F));
-        sm = {info.field64(IB_SMINFO_GUID_F), state, static_cast<int>(info.field(IB_SMINFO_PRIO_F)), now() - info_sent};
+        sm = {info.field64(IB_SMINFO_GUID_F), state, static_cast<int>(info.field(IB_SMINFO_PRIO_F)),
+              time_since_start() - info_sent};
         if (state != sm_state_master)
             return {Reason::sm_silent, "has a subnet manager that is " + sm_state_name(state) + ", not MASTER"};
         return fault;
@@ -71,7 +72,7 @@ public:
         std::map<Peer, Fault> outcomes;
         std::vector<Target> silent;
         for (const Peer& peer : peers) {
-            const Read<Path> path = path_to(peer);
+            const Result<Path> path = path_to(peer);
             outcomes[peer] = path.fault;
             if (path)
                 silent.push_back({peer, paths[peer] = *path});
@@ -102,7 +103,7 @@ public:
         return {};
     }
 
-    Read<Path> ask_path(const Peer& peer) {
+    Result<Path> ask_path(const Peer& peer) {
         if (!own_gid_)
             return cannot_reach(peer, "its own GID cannot be read", Reason::unreadable);
         const Reply record = ask_sa(path_query(*own_gid_, peer));
@@ -161,7 +162,7 @@ private:
     }
 
     // A bare LID needs no query to the SA. Its P_Key is then unknown, so slot 0 is used.
-    Read<Path> path_to(const Peer& peer) {
+    Result<Path> path_to(const Peer& peer) {
         if (!peer.is_guid && needs_grh_)
             return cannot_reach(peer, "this virtual port can address GUIDs only", Reason::unsupported);
         return peer.is_guid || peer.needs_path ? ask_path(peer) : Path{static_cast<uint32_t>(peer.value)};
@@ -229,9 +230,9 @@ void ask_fabric(const Port& port, const FabricQuestions& questions, const Fabric
     report_findings();
 }
 
-std::map<Peer, Read<Path>> find_paths(const Port& port, const std::set<Peer>& peers, const FabricOptions& options) {
+std::map<Peer, Result<Path>> find_paths(const Port& port, const std::set<Peer>& peers, const FabricOptions& options) {
     FabricClient client(port, options);
-    std::map<Peer, Read<Path>> paths;
+    std::map<Peer, Result<Path>> paths;
     for (const Peer& peer : peers)
         paths[peer] = client.mad().fault() ? client.mad().fault() : client.ask_path(peer);
     return paths;

@@ -10,4 +10,4 @@ void ask_fabric(const Port& port, const FabricQuestions& questions, const Fabric
                 const std::function<void(const FabricFindings&)>& report);
 
 // Asks the SA for the path to each peer. Nothing is sent to the peers.
-std::map<Peer, Read<Path>> find_paths(const Port& port, const std::set<Peer>& peers, const FabricOptions& options);
+std::map<Peer, Result<Path>> find_paths(const Port& port, const std::set<Peer>& peers, const FabricOptions& options);

@@ -24,8 +24,8 @@ struct PendingNode {
 class Walk {
 public:
     Walk(int most_hops, const FabricOptions& options, const std::function<void(const Scan&)>& report)
-        : tree_(options.sysfs_root, Tree::Reads::may_block), most_hops_(most_hops), options_(options), report_(report) {
-    }
+        : tree_(options.sysfs_root, Tree::Blocking::allowed), most_hops_(most_hops), options_(options),
+          report_(report) {}
 
     void start_at(const Port& port) {
         MadPort& mad = mads_.emplace_back(tree_, port, options_);
@@ -48,7 +48,7 @@ public:
     }
 
     void run() {
-        for (; !pending_.empty() && now() < options_.deadline; pending_.pop_front()) {
+        for (; !pending_.empty() && time_since_start() < options_.deadline; pending_.pop_front()) {
             follow_cables(pending_.front());
             flush();
         }
@@ -67,19 +67,19 @@ private:
 
     void flush() {
         report_(std::exchange(unreported_, {}));
-        reported_at_ = now();
+        reported_at_ = time_since_start();
     }
 
     std::vector<Reply> ask(MadPort& mad, const std::vector<Query>& queries) {
         return mad.ask(queries, options_.tries, [this] {
-            if (now() - reported_at_ > 250ms)
+            if (time_since_start() - reported_at_ > 250ms)
                 flush();
         });
     }
 
     // After the deadline nothing is sent, so a missing answer is not the node's fault.
     void note_gap(const std::string& what) {
-        cut_short_ = now() >= options_.deadline;
+        cut_short_ = time_since_start() >= options_.deadline;
         if (!cut_short_)
             unreported_.gaps.push_back({Reason::unreachable, what});
     }

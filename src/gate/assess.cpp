@@ -113,7 +113,7 @@ std::string Assessment::line() const {
     const std::string tail =
         fmt::format("{} ({}/{} ports ready)", cause.name.empty() ? "" : "; group " + cause.name,
                     of_group ? cause.ready.size() : ready_ports, of_group ? cause.wanted_ports : wanted_ports);
-    std::string head = printable(fmt::format("{}: {}", code(reason()), cause.fault.detail));
+    std::string head = printable(fmt::format("{}: {}", reason_code(reason()), cause.fault.detail));
     constexpr size_t list_overhead = std::string_view("; also not ready:  and 999 more").size();
     const size_t used = head.size() + tail.size() + list_overhead;
     if (!cause.also_missing.empty() && used < line_limit)

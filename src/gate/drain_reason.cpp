@@ -67,7 +67,7 @@ void expect(std::vector<Port>& worked, const Port& port) {
 }
 
 void restore_track_record(TrackRecord& past, const std::string& reason) {
-    past.had_verbs_node |= reason.starts_with(code(Reason::no_verbs));
+    past.had_verbs_node |= reason.starts_with(reason_code(Reason::no_verbs));
     if (const size_t at = reason.find(earlier_rate_words); at != std::string::npos)
         past.best_mbps =
             std::max(past.best_mbps, parse_thousandths(reason.substr(at + earlier_rate_words.size())).value_or(0));
@@ -94,7 +94,7 @@ std::vector<Port> with_ports_of_reason(const Snapshot& snapshot, std::vector<Por
 
     // The count may be that of one group. Ports outside the group must not make up for a port that is gone.
     const bool is_of_group = reason.find("; group ") != std::string::npos || count_expected(worked) > count;
-    if (is_of_group && reason.starts_with(code(Reason::too_few_ports)))
+    if (is_of_group && reason.starts_with(reason_code(Reason::too_few_ports)))
         for (const Port& port : named_ports(snapshot, words))
             if (std::ranges::count(snapshot.ports, port.id(), &Port::id) == 0)
                 expect(worked, port);

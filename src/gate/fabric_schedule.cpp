@@ -84,7 +84,7 @@ void FabricSchedule::update(Snapshot& snapshot, Time now) {
 
 Time FabricSchedule::confirmation_due(const Entry& entry) const {
     const Time confirmed = entry.port.confirmed_at;
-    const Time due = confirmed < confirmation_.since ? Time() : after(confirmed, confirmation_.every);
+    const Time due = confirmed < confirmation_.since ? Time() : time_after(confirmed, confirmation_.every);
     return has_pass_from_fabric(entry.port.fabric) ? due : std::max(due, entry.verbs_due);
 }
 

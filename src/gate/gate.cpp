@@ -109,7 +109,7 @@ Fault Gate::settle(const Snapshot& snapshot, Time now) {
         return streaks_.at({group, port.id()}).since <= accepted_at_;
     };
     if (state_ == State::not_ready || missing_port(snapshot, is_unbroken) != nullptr) {
-        settled_at_ = after(now, settings_.settle);
+        settled_at_ = time_after(now, settings_.settle);
         cause_of_restart_ = state_ == State::not_ready ? Fault{} : new_errors_;
     }
     if (missing_port(snapshot, [&](const Port& port, size_t) { return port.read_at >= settled_at_; }) == nullptr)

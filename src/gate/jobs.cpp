@@ -34,7 +34,7 @@ static std::vector<uint16_t> groups_with_rules(const Port& port, const Settings&
     return groups;
 }
 
-std::vector<Job> jobs_for(const Snapshot& inventory, const Settings& settings, const Details& details) {
+std::vector<Job> jobs_for(const Snapshot& inventory, const Settings& settings, const DetailRequest& request) {
     std::vector<Job> jobs;
     std::vector<Job> detail_jobs;
     for (const Port& port : inventory.ports) {
@@ -44,11 +44,11 @@ std::vector<Job> jobs_for(const Snapshot& inventory, const Settings& settings, c
         if (port.counted())
             add_port(jobs, Job::Kind::ports, port, inventory, groups_with_rules(port, settings, false));
         std::vector<uint16_t> with_defaults = groups_with_rules(port, settings, true);
-        if (details.status || (port.counted() && details.any()) || !with_defaults.empty())
+        if (request.status || (port.counted() && request.any()) || !with_defaults.empty())
             add_port(detail_jobs, Job::Kind::details, port, inventory, std::move(with_defaults));
     }
     append(jobs, detail_jobs);
-    for (const std::string& address : vpd_worth_reading(inventory, !details.dump.empty())) {
+    for (const std::string& address : vpd_worth_reading(inventory, !request.dump.empty())) {
         const PciFunction& function = inventory.functions.at(address);
         jobs.push_back({{Job::Kind::vpd, address}, function.identity, function.folder});
     }

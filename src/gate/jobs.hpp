@@ -5,7 +5,7 @@
 #include "model/settings.hpp"
 
 // What a mode shows beyond the verdict.
-struct Details {
+struct DetailRequest {
     bool rate = false;
     // The PCIe path, the firmware, and which card it is.
     bool card = false;
@@ -54,7 +54,7 @@ struct Answer {
     // Set if ib-ready itself could not do the job.
     Fault failure;
     // By port number.
-    std::map<int, Reading> readings{};
+    std::map<int, PortReading> readings{};
     // The device was renamed or removed.
     bool gone = false;
     Vpd vpd = Vpd::unread;
@@ -63,4 +63,4 @@ struct Answer {
 IB_WIRE_FIELDS(Answer, failure, readings, gone, vpd, interface)
 
 // The jobs that an inventory with its roles calls for. A rule that is not set costs nothing.
-std::vector<Job> jobs_for(const Snapshot& inventory, const Settings& settings, const Details& details);
+std::vector<Job> jobs_for(const Snapshot& inventory, const Settings& settings, const DetailRequest& request);

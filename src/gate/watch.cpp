@@ -7,7 +7,7 @@
 
 void Watch::on_timer() {
     if (system_.starvation() >= starved_after)
-        reads_.note_starvation(system_.now());
+        jobs_.note_starvation(system_.now());
     update();
 }
 
@@ -20,7 +20,7 @@ void Watch::on_port_event(const PortEvent& event) {
     if (event.port == 0)
         look_by(now, "an event of a whole device");
     system_.debug("reading again: a verbs event");
-    reads_.ask_all(now);
+    jobs_.ask_all(now);
     has_news_ = true;
     update();
 }
@@ -35,10 +35,10 @@ void Watch::on_answer(const Job::Key& key, Answer answer) {
     const Time now = system_.now();
     // A device that has gone calls for a new inventory. Not twice in a row, or a broken link in a tree would be a busy
     // loop.
-    if (const auto before = reads_.result(key, now); answer.gone && !(before && (*before)->answer.gone))
+    if (const auto before = jobs_.result(key, now); answer.gone && !(before && (*before)->answer.gone))
         look_by(now, "a device has gone");
     const Vpd vpd = answer.vpd;
-    if (!reads_.finish(key, std::move(answer), now)) {
+    if (!jobs_.finish(key, std::move(answer), now)) {
         system_.debug("the reading of " + key.second + " is set aside: it is out of date");
     } else if (vpd != Vpd::unread) {
         inventory_.hardware.functions.at(key.second).vpd = vpd;
@@ -49,7 +49,7 @@ void Watch::on_answer(const Job::Key& key, Answer answer) {
 }
 
 void Watch::on_findings(uint64_t round, FabricFindings findings) {
-    keep_worst(findings.obstacle, reads_.starvation(system_.now()));
+    keep_worst(findings.obstacle, jobs_.starvation(system_.now()));
     fabric_.finish(round, findings, system_.now());
     has_news_ = true;
     update();
@@ -58,19 +58,19 @@ void Watch::on_findings(uint64_t round, FabricFindings findings) {
 // Every event ends here.
 void Watch::update() {
     const Time now = system_.now();
-    if (now >= after(timer_due_, starved_after))
-        reads_.note_starvation(now);
-    if (now >= after(timer_due_, frozen_after)) {
-        reads_.start_over(now);
+    if (now >= time_after(timer_due_, starved_after))
+        jobs_.note_starvation(now);
+    if (now >= time_after(timer_due_, frozen_after)) {
+        jobs_.start_over(now);
         look_by(now, "ib-ready was frozen");
     }
 
     if (now >= next_look_)
         look(now);
-    reads_.start_asked([this](const Job& job) { return system_.start_read(job); }, system_.now());
+    jobs_.start_asked([this](const Job& job) { return system_.start_read(job); }, system_.now());
 
     if (has_news_)
-        snapshot_at_ = std::min(snapshot_at_, reads_.expects_quick_answer(now) ? system_.now() + slow_after : now);
+        snapshot_at_ = std::min(snapshot_at_, jobs_.expects_quick_answer(now) ? system_.now() + slow_after : now);
     if (now >= snapshot_at_ && !hand_over(now))
         return;
 
@@ -82,7 +82,7 @@ void Watch::update() {
     }
 
     // While children work the timer keeps ticking, since only a late timer shows that ib-ready is starved.
-    const Time tick = reads_.is_busy() || fabric_.is_asking() ? now + slow_after : forever;
+    const Time tick = jobs_.is_busy() || fabric_.is_asking() ? now + slow_after : forever;
     timer_due_ = std::max(now, std::min({next_look_, snapshot_at_, fabric_.next_due(now), tick}));
     system_.set_timer(timer_due_);
 }
@@ -102,7 +102,7 @@ void Watch::look(Time now) {
                                                                       old->second.identity == function.identity)
             function.vpd = old->second.vpd;
     plan_reads(system_.now());
-    reads_.ask_all(system_.now());
+    jobs_.ask_all(system_.now());
     looked_at_ = now;
     next_look_ = forever;
     has_news_ = true;
@@ -110,7 +110,7 @@ void Watch::look(Time now) {
 
 void Watch::plan_reads(Time now) {
     assign_roles(inventory_.hardware, settings_, inventory_.seen);
-    reads_.set_jobs(jobs_for(inventory_.hardware, settings_, plan_.details), now);
+    jobs_.set_jobs(jobs_for(inventory_.hardware, settings_, plan_.detail_request), now);
 }
 
 // Gives the mode a snapshot. Returns whether it wants more.
@@ -119,8 +119,8 @@ bool Watch::hand_over(Time now) {
     if (!demand)
         return false;
     has_news_ = false;
-    snapshot_at_ = std::min(demand->snapshot_at, reads_.next_stall(now));
-    look_by(after(system_.now(), plan_.period), "the timer");
+    snapshot_at_ = std::min(demand->snapshot_at, jobs_.next_stall(now));
+    look_by(time_after(system_.now(), plan_.period), "the timer");
     if (demand->look_at > looked_at_)
         look_by(demand->look_at, "the gate wants newer readings");
     fabric_.confirm(demand->confirm);
@@ -128,18 +128,18 @@ bool Watch::hand_over(Time now) {
 }
 
 void Watch::fill_in(Port& port, Time now) const {
-    const auto reading_in = [&](const Read<const Reads::Result*>& result) {
+    const auto reading_in = [&](const Result<const JobTracker::Finished*>& result) {
         const bool has_port = result && (*result)->answer.readings.contains(port.number);
-        return has_port ? (*result)->answer.readings.at(port.number) : Reading{.fault = result.fault};
+        return has_port ? (*result)->answer.readings.at(port.number) : PortReading{.fault = result.fault};
     };
-    const auto details = reads_.result({Job::Kind::details, port.adapter}, now);
+    const auto details = jobs_.result({Job::Kind::details, port.adapter}, now);
     port.details = reading_in(details);
     port.details_read_at = details ? (*details)->started : Time();
     if (!port.counted()) {
         port.reading = port.details;
         return;
     }
-    const auto result = reads_.result({Job::Kind::ports, port.adapter}, now);
+    const auto result = jobs_.result({Job::Kind::ports, port.adapter}, now);
     port.reading = reading_in(result);
     port.read_at = result ? (*result)->started : Time();
     if (const auto drops = drops_.find(port.id()); drops != drops_.end()) {
@@ -148,7 +148,7 @@ void Watch::fill_in(Port& port, Time now) const {
             port.reading = {.fault = {Reason::no_link, "shows a link that has been lost since", true}};
     }
     // What a rule has read is shown too.
-    Reading& shown = port.details;
+    PortReading& shown = port.details;
     shown.rate = port.reading.rate ? port.reading.rate : shown.rate;
     shown.mtu = port.reading.mtu ? port.reading.mtu : shown.mtu;
     shown.pcie = port.reading.pcie ? port.reading.pcie : shown.pcie;
@@ -158,9 +158,9 @@ void Watch::fill_in(Port& port, Time now) const {
 
 Snapshot Watch::snapshot(Time now) {
     Snapshot snapshot = inventory_.hardware;
-    const std::vector<std::string> unread = vpd_worth_reading(snapshot, !plan_.details.dump.empty());
+    const std::vector<std::string> unread = vpd_worth_reading(snapshot, !plan_.detail_request.dump.empty());
     for (const std::string& address : unread) {
-        const Fault fault = reads_.result({Job::Kind::vpd, address}, now).fault;
+        const Fault fault = jobs_.result({Job::Kind::vpd, address}, now).fault;
         snapshot.functions.at(address).vpd_fault = fault;
         snapshot.complete &= !fault.awaited;
     }
@@ -174,16 +174,16 @@ Snapshot Watch::snapshot(Time now) {
         snapshot.more_to_come |= port.details.fault.awaited;
     }
     for (const std::string& name : interfaces_in(settings_)) {
-        const auto result = reads_.result({Job::Kind::interface, name}, now);
+        const auto result = jobs_.result({Job::Kind::interface, name}, now);
         if (result || result.fault)
             snapshot.interfaces[name] = result ? (*result)->answer.interface : Interface { .fault = result.fault };
         if (result)
             snapshot.interfaces_read_at = std::min(snapshot.interfaces_read_at, (*result)->started);
         snapshot.complete &= !result.fault.awaited;
     }
-    snapshot.has_stalled_read = reads_.has_stalled_read(now);
+    snapshot.has_stalled_read = jobs_.has_stalled_read(now);
     fabric_.update(snapshot, now);
     for (Port& port : snapshot.ports)
-        keep_worst(port.fabric.obstacle, reads_.starvation(now));
+        keep_worst(port.fabric.obstacle, jobs_.starvation(now));
     return snapshot;
 }

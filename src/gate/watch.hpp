@@ -5,11 +5,11 @@
 #pragma once
 
 #include "gate/fabric_schedule.hpp"
-#include "gate/reads.hpp"
+#include "gate/job_tracker.hpp"
 
 // How a mode wants the host watched.
 struct Plan {
-    Details details{};
+    DetailRequest detail_request{};
     // The time between looks.
     Duration period = forever;
     // Listen to the kernel's events as well. Without that, no RDMA handle outlives a look.
@@ -90,7 +90,7 @@ private:
     Plan plan_;
     System& system_;
     Inventory inventory_;
-    Reads reads_;
+    JobTracker jobs_;
     FabricSchedule fabric_;
     // By port id.
     std::map<std::string, Drops> drops_;

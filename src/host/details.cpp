@@ -38,7 +38,7 @@ std::vector<Netdev> read_netdevs(const Tree& tree, const std::string& device, in
 
 // Why a user's job could not use the port, as far as can be told without creating verbs objects.
 std::vector<std::string> usability_remarks(const Tree& tree, const Job& job, int port, LivePort& source,
-                                           const Reading& reading) {
+                                           const PortReading& reading) {
     const std::string name = fmt::format("{}:{} ", job.target, port);
     std::vector<std::string> found;
     if (reading.verbs_node.fault.reason == Reason::no_verbs)
@@ -63,7 +63,7 @@ std::vector<std::string> usability_remarks(const Tree& tree, const Job& job, int
 }
 
 // hw_counters holds the driver's own counters.
-void read_all_counters(LivePort& source, Reading& reading) {
+void read_all_counters(LivePort& source, PortReading& reading) {
     for (const std::string folder : {"counters/", "hw_counters/"})
         source.read_counters(folder, source.list(folder).value_or(std::vector<std::string>()), reading);
     // `lifespan` is not a counter, but the time for which the kernel caches them.
@@ -72,27 +72,27 @@ void read_all_counters(LivePort& source, Reading& reading) {
 
 } // namespace
 
-void read_details(const Tree& tree, LivePort& source, const Job& job, const PortJob& port, const Details& details,
-                  Reading& reading) {
-    if (details.rate || details.status)
+void read_details(const Tree& tree, LivePort& source, const Job& job, const PortJob& port, const DetailRequest& request,
+                  PortReading& reading) {
+    if (request.rate || request.status)
         reading.rate = read_rate(source);
-    if (details.card || details.status) {
+    if (request.card || request.status) {
         reading.pcie = read_pcie(source);
         reading.firmware = source.device_file("fw_ver");
         reading.board_id = source.device_file("board_id").value_or("");
         reading.system_guid = parse_guid(source.device_file("sys_image_guid").value_or(""));
     }
-    if (details.status) {
+    if (request.status) {
         reading.mtu = source.active_mtu();
         reading.netdevs = read_netdevs(tree, job.target, port.number);
         reading.verbs_node = source.verbs_node();
     }
-    if (details.status && port.counted) {
+    if (request.status && port.counted) {
         reading.partitions = read_pkeys(tree, job.target, port.number, [](PkeySlot) { return false; });
         reading.remarks = usability_remarks(tree, job, port.number, source, reading);
     }
-    if (port.may_read_counters && details.all_counters)
+    if (port.may_read_counters && request.all_counters)
         read_all_counters(source, reading);
-    else if (port.may_read_counters && (details.link_errors || details.status))
+    else if (port.may_read_counters && (request.link_errors || request.status))
         source.read_counters("counters/", {link_error_counters.begin(), link_error_counters.end()}, reading);
 }

@@ -3,5 +3,5 @@
 
 #include "host/live_port.hpp"
 
-void read_details(const Tree& tree, LivePort& source, const Job& job, const PortJob& port, const Details& details,
-                  Reading& reading);
+void read_details(const Tree& tree, LivePort& source, const Job& job, const PortJob& port, const DetailRequest& request,
+                  PortReading& reading);

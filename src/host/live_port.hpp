@@ -10,27 +10,29 @@ public:
     LivePort(const Tree& tree, const Job& job, int number)
         : tree_(tree), job_(job), number_(number), folder_(port_folder(job.target, number)) {}
 
-    Read<std::string> file(const std::string& name) override { return text(folder_, name); }
+    Result<std::string> file(const std::string& name) override { return text(folder_, name); }
 
-    Read<std::vector<std::string>> list(const std::string& name) override {
+    Result<std::vector<std::string>> list(const std::string& name) override {
         const Listing listing = tree_.list(folder_ + name);
-        return listing.error == 0 ? listing.names : Read<std::vector<std::string>>(fault(name, listing.error));
+        return listing.error == 0 ? listing.names : Result<std::vector<std::string>>(fault(name, listing.error));
     }
 
-    Read<std::string> device_file(const std::string& name) override { return text(device_folder(job_.target), name); }
+    Result<std::string> device_file(const std::string& name) override { return text(device_folder(job_.target), name); }
 
-    Read<std::string> pci_file(const std::string& name) override {
+    Result<std::string> pci_file(const std::string& name) override {
         return job_.function_folder.empty() ? Fault{Reason::unsupported, "the device is no PCI function"}
                                             : text(job_.function_folder, name);
     }
 
     std::vector<std::string> pci_ancestors() override { return tree_.ancestors(job_.function_folder); }
 
-    Read<unsigned> active_mtu() override { return verbs().fault ? Read<unsigned>(verbs().fault) : verbs().active_mtu; }
+    Result<unsigned> active_mtu() override {
+        return verbs().fault ? Result<unsigned>(verbs().fault) : verbs().active_mtu;
+    }
 
-    Read<std::string> verbs_node() override { return find_verbs_node(tree_, job_.target); }
+    Result<std::string> verbs_node() override { return find_verbs_node(tree_, job_.target); }
 
-    void read_counters(const std::string& folder, const std::vector<std::string>& names, Reading& reading) {
+    void read_counters(const std::string& folder, const std::vector<std::string>& names, PortReading& reading) {
         const std::string path = folder_ + folder;
         for (const std::string& name : names) {
             // Thousands of groups may ask for one counter, and an answer has a limited size.
@@ -63,9 +65,9 @@ private:
         return is_new ? place->second = tree_.read(path) : place->second;
     }
 
-    Read<std::string> text(const std::string& folder, const std::string& name) {
+    Result<std::string> text(const std::string& folder, const std::string& name) {
         const FileText& file = read_once(folder + name);
-        return file.error == 0 ? file.text : Read<std::string>(fault(name, file.error));
+        return file.error == 0 ? file.text : Result<std::string>(fault(name, file.error));
     }
 
     const Tree& tree_;

@@ -11,7 +11,7 @@ static void do_round(const Channel& channel, const FabricSchedule::Round& round,
         channel.send(wire::pack(std::pair(last = findings, false)));
     };
     if (round.questions.verbs) {
-        last.verbs_outcome = test_verbs(Tree(options.sysfs_root, Tree::Reads::may_block), round.port);
+        last.verbs_outcome = test_verbs(Tree(options.sysfs_root, Tree::Blocking::allowed), round.port);
         report({});
     }
     if (round.questions.sends_packets())
@@ -28,14 +28,14 @@ Fault Rounds::start(const FabricSchedule::Round& round) try {
         running_.at(serial).done = true;
         finish(serial);
     });
-    started.silence->set(now() + silence_limit);
+    started.silence->set(time_since_start() + silence_limit);
     const auto body = [&](const Channel& channel) { do_round(channel, round, options_); };
     started.child = std::make_unique<Child>(loop_, body, [=, this](const std::optional<std::string>& message) {
         if (!message)
             return finish(serial);
         Running& running = running_.at(serial);
         std::tie(running.findings, running.done) = wire::unpack<std::pair<FabricFindings, bool>>(*message);
-        running.silence->set(now() + silence_limit);
+        running.silence->set(time_since_start() + silence_limit);
     });
     running_[serial] = std::move(started);
     return {};

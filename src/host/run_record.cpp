@@ -222,7 +222,7 @@ void RunRecord::follow_links(Snapshot& snapshot) {
     constexpr size_t max_gone_ports = 64;
     Lines gone = load("links");
     // The time is taken after the load, so that no line from another run seems to be in the future.
-    const Duration time = snapshot.taken_at = program_start() + now();
+    const Duration time = snapshot.taken_at = program_start() + time_since_start();
 
     Lines lines;
     for (Port& port : snapshot.ports) {

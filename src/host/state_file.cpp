@@ -26,7 +26,7 @@ static FileText access_in_child(Duration limit, const std::function<FileText()>&
         channel.send(wire::pack(std::pair(file.text, file.error)));
     };
     Loop loop;
-    run_in_child(loop, now() + limit, work, [&](const std::string& message) {
+    run_in_child(loop, time_since_start() + limit, work, [&](const std::string& message) {
         std::tie(result.text, result.error) = wire::unpack<std::pair<std::string, int>>(message);
         loop.stop();
     });

@@ -17,7 +17,7 @@ constexpr Duration reopen_delay = 1s;
 // The child's side.
 class Subscriptions {
 public:
-    explicit Subscriptions(const Channel& channel) : channel_(channel), tree_("", Tree::Reads::may_block) {}
+    explicit Subscriptions(const Channel& channel) : channel_(channel), tree_("", Tree::Blocking::allowed) {}
 
     void serve() {
         while (true) {
@@ -62,7 +62,7 @@ private:
         // The handle would now report an error for ever, and no further port event.
         tell({subscription.adapter, 0, true});
         subscription.context.reset();
-        subscription.retry_at = now() + reopen_delay;
+        subscription.retry_at = time_since_start() + reopen_delay;
     }
 
     void follow(const Devices& devices) {
@@ -78,9 +78,9 @@ private:
 
         bool has_opened = false;
         for (auto& [node, subscription] : by_node_) {
-            if (subscription.context || now() < subscription.retry_at)
+            if (subscription.context || time_since_start() < subscription.retry_at)
                 continue;
-            subscription.retry_at = now() + reopen_delay;
+            subscription.retry_at = time_since_start() + reopen_delay;
             if (!(subscription.context = open_verbs(node)))
                 continue;
             fcntl(subscription.context->async_fd, F_SETFL, O_NONBLOCK);
@@ -112,7 +112,7 @@ void VerbsListener::follow(const Snapshot& snapshot) {
         if (port.counted() && (port.reading.link.state || before.contains(port.adapter)) &&
             devices.size() < most_contexts)
             followed_.insert(devices[port.device] = port.adapter);
-    if (!child_ && (devices.empty() || now() < restart_at_))
+    if (!child_ && (devices.empty() || time_since_start() < restart_at_))
         return;
     if (!child_)
         child_.emplace(loop_, serve_events, [this](const auto& message) { receive(message); });
@@ -124,5 +124,5 @@ void VerbsListener::receive(const std::optional<std::string>& message) {
         return on_event_(wire::unpack<PortEvent>(*message));
     child_.reset();
     followed_.clear();
-    restart_at_ = now() + reopen_delay;
+    restart_at_ = time_since_start() + reopen_delay;
 }

@@ -55,7 +55,7 @@ bool WorkedRecord::is_of_this_machine(const WorkedPorts& stored, const Snapshot&
 
 // Returns the text in /var/lib, or nothing if that cannot be read now.
 std::optional<std::string> WorkedRecord::merge_stored(const Snapshot& snapshot) {
-    if (!tree_.is_live() || now() < retry_at_)
+    if (!tree_.is_live() || time_since_start() < retry_at_)
         return std::nullopt;
     const FileText file = read_state_file();
     trouble_ = file.error == 0 || file.error == ENOENT
@@ -63,7 +63,7 @@ std::optional<std::string> WorkedRecord::merge_stored(const Snapshot& snapshot) 
                    : fmt::format("cannot read the record in {}, so a loss from before this boot goes unnoticed: {}",
                                  state_folder, error_text(file.error));
     if (file.error != 0) {
-        retry_at_ = now() + (file.error == ETIMEDOUT ? pause_after_failure : 0s);
+        retry_at_ = time_since_start() + (file.error == ETIMEDOUT ? pause_after_failure : 0s);
         return std::nullopt;
     }
     const std::optional<WorkedPorts> stored = parse_worked(file.text);
@@ -114,10 +114,10 @@ void WorkedRecord::save_after_wait(const Snapshot& snapshot, const Settings& set
 
 // Writes the record to /var/lib if it differs from `stored`. Returns whether it has written.
 bool WorkedRecord::store(const std::string& stored) {
-    if (!run_.is_saved() || record_.ports.empty() || text() == stored || now() < retry_at_)
+    if (!run_.is_saved() || record_.ports.empty() || text() == stored || time_since_start() < retry_at_)
         return false;
     const int error = write_state_file(text());
-    retry_at_ = now() + (error == 0 ? 0s : pause_after_failure);
+    retry_at_ = time_since_start() + (error == 0 ? 0s : pause_after_failure);
     return error == 0;
 }
 

@@ -41,8 +41,8 @@ enum class Reason {
 };
 
 // Both are empty for Reason::none. tools/reasons.py generates them from reasons.ini.
-std::string_view code(Reason reason);
-std::string_view advice(Reason reason);
+std::string_view reason_code(Reason reason);
+std::string_view reason_advice(Reason reason);
 
 // How an administrator accepts a change that a default of the checks has failed.
 inline constexpr std::string_view forget_advice = "run ib-ready --forget";
@@ -76,7 +76,7 @@ struct Fault {
     [[nodiscard]] Fault prefixed(const std::string& subject) const {
         return {reason, subject + " " + detail, awaited, cure};
     }
-    [[nodiscard]] std::string_view advice() const { return cure.empty() ? ::advice(reason) : cure; }
+    [[nodiscard]] std::string_view advice() const { return cure.empty() ? reason_advice(reason) : cure; }
 };
 IB_WIRE_FIELDS(Fault, reason, detail, awaited, cure)
 
@@ -87,12 +87,12 @@ inline void keep_worst(Fault& kept, Fault other) {
 }
 
 // A value, or why there is none. One that was not read has neither.
-template <typename Value> struct Read : std::optional<Value> {
+template <typename Value> struct Result : std::optional<Value> {
     using std::optional<Value>::optional;
-    Read(Fault why) : fault(std::move(why)) {}
+    Result(Fault why) : fault(std::move(why)) {}
     Fault fault;
 };
 
-template <typename Stream, typename Value> void fields(Stream& stream, Read<Value>& read) {
+template <typename Stream, typename Value> void fields(Stream& stream, Result<Value>& read) {
     wire::transfer_all(stream, static_cast<std::optional<Value>&>(read), read.fault);
 }

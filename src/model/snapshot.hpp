@@ -49,24 +49,24 @@ struct Netdev {
 IB_WIRE_FIELDS(Netdev, name, mtu, mode)
 
 // What must be asked of the adapter, and so may fail or hang.
-struct Reading {
+struct PortReading {
     Link link;
     // Why the link, or a part of it, is missing. Its detail follows "PORT has a read that".
     Fault fault;
-    Read<Rate> rate;
-    Read<unsigned> mtu;
-    Read<PciePath> pcie;
-    Read<std::string> firmware;
+    Result<Rate> rate;
+    Result<unsigned> mtu;
+    Result<PciePath> pcie;
+    Result<std::string> firmware;
     // As much of the partition table as the rules need. The fault is set if a slot could not be read.
-    Read<std::vector<uint16_t>> pkeys;
+    Result<std::vector<uint16_t>> pkeys;
     bool has_all_pkeys = false;
     Counters counters;
     // Of the counters that a rule wants: those that the port does not have, and why others could not be read.
     std::vector<std::string> absent_counters;
     std::map<std::string, Fault> counter_faults;
-    Read<std::vector<Netdev>> netdevs;
+    Result<std::vector<Netdev>> netdevs;
     // Such as "uverbs0". The fault is set as well if ordinary users may not open the node.
-    Read<std::string> verbs_node;
+    Result<std::string> verbs_node;
     // The rest is only ever shown.
     std::string board_id;
     // The same for all functions of one card.
@@ -76,8 +76,8 @@ struct Reading {
     // Whole sentences.
     std::vector<std::string> remarks;
 };
-IB_WIRE_FIELDS(Reading, link, fault, rate, mtu, pcie, pkeys, has_all_pkeys, counters, absent_counters, counter_faults,
-               netdevs, verbs_node, firmware, board_id, system_guid, partitions, remarks)
+IB_WIRE_FIELDS(PortReading, link, fault, rate, mtu, pcie, pkeys, has_all_pkeys, counters, absent_counters,
+               counter_faults, netdevs, verbs_node, firmware, board_id, system_guid, partitions, remarks)
 
 enum class Role { counted, ethernet, management, virtual_function, ignored };
 
@@ -126,8 +126,8 @@ struct Port {
 
     // From the watch. The rules that a site sets judge `reading`. The default rules judge `details`, which may be
     // missing without harm to the verdict.
-    Reading reading;
-    Reading details;
+    PortReading reading;
+    PortReading details;
     // When each of the two reads began.
     Time read_at{};
     Time details_read_at{};

@@ -93,8 +93,8 @@ Duration Child::starvation() try {
     const bool is_asleep = fields.size() < 13 || fields[0] == "S" || fields[0] == "D";
     const std::string used = is_asleep ? "" : fields[11] + " " + fields[12];
     if (std::exchange(processor_time_, used) != used || is_asleep)
-        served_at_ = now();
-    return now() - served_at_;
+        served_at_ = time_since_start();
+    return time_since_start() - served_at_;
 } catch (const NoResources&) {
     return 0s;
 }

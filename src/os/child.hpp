@@ -33,7 +33,7 @@ public:
     ~Child();
 
     void send(const std::string& message) {
-        served_at_ = now();
+        served_at_ = time_since_start();
         channel_->send(message);
     }
     // Lets the process outlive this object. To outlive the parent too, its body must clear PR_SET_PDEATHSIG.
@@ -45,7 +45,7 @@ public:
 private:
     pid_t pid_ = -1;
     std::string processor_time_;
-    Time served_at_ = now();
+    Time served_at_ = time_since_start();
     std::optional<Channel> channel_;
     OnMessage on_message_;
     std::optional<Readable> readable_;

@@ -24,7 +24,7 @@ Duration program_start() {
     return start;
 }
 
-Time now() {
+Time time_since_start() {
     const Duration start = program_start();
     return monotonic() - start;
 }
@@ -79,7 +79,7 @@ Timer::Timer(Loop& loop, Loop::Callback callback) : Source(loop, std::move(callb
 }
 
 void Timer::set(Time when) {
-    const Duration absolute = after(program_start(), when);
+    const Duration absolute = time_after(program_start(), when);
     check_event_call(sd_event_source_set_time(source_, static_cast<uint64_t>(absolute.count())), "cannot set a timer");
     check_event_call(sd_event_source_set_enabled(source_, absolute == forever ? SD_EVENT_OFF : SD_EVENT_ONESHOT),
                      "cannot set a timer");

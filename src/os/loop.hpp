@@ -8,8 +8,8 @@
 #include <systemd/sd-event.h>
 
 // On the monotonic clock, so that no step of the wall clock moves a deadline.
-Time now();
-// The monotonic time from which now() counts. It can be compared between the processes of one boot.
+Time time_since_start();
+// The monotonic time from which time_since_start() counts. It can be compared between the processes of one boot.
 Duration program_start();
 
 // A Signal blocks its signal, and leaves it blocked.

@@ -67,7 +67,7 @@ QueuePair::QueuePair(const Tree& tree, const Port& port, size_t bytes, uint16_t 
     on_step("partition");
     // Two limited keys do not match, so each end takes the full one if it can.
     const auto full_key = static_cast<uint16_t>(partition == 0 ? 0 : partition | 0x8000U);
-    const Read<PkeySlot> slot = find_pkey(tree, port.device, port.number, full_key);
+    const Result<PkeySlot> slot = find_pkey(tree, port.device, port.number, full_key);
     if (!slot)
         throw VerbsError(slot.fault.reason, slot.fault.detail);
     if (partition == 0 && !slot->is_full_member())
@@ -107,7 +107,7 @@ QueuePair::QueuePair(const Tree& tree, const Port& port, size_t bytes, uint16_t 
 
 void QueuePair::open(const Tree& tree, const Port& port, const OnStep& on_step) {
     on_step("node");
-    const Read<std::string> node = find_verbs_node(tree, port.device);
+    const Result<std::string> node = find_verbs_node(tree, port.device);
     if (!node)
         throw VerbsError(node.fault.reason, node.fault.detail);
 
@@ -196,9 +196,9 @@ void QueuePair::send(QueuePair& peer, size_t bytes) {
 
 unsigned QueuePair::await_completions() {
     std::array<ibv_wc, depth> ended{};
-    for (const Time start = now();;) {
+    for (const Time start = time_since_start();;) {
         // The time is taken before the poll, so that a process that was descheduled polls once more before it gives up.
-        const Duration waited = now() - start;
+        const Duration waited = time_since_start() - start;
         const int count = ibv_poll_cq(completions_.get(), depth, ended.data());
         if (count < 0)
             throw VerbsError(Reason::no_traffic, "cannot poll its completion queue");

@@ -8,16 +8,17 @@ Fault run_in_child(Loop& loop, Time deadline, const Child::Body& work,
     Fault outcome{Reason::no_resources, "the process that ib-ready works with has died"};
     Timer timer(loop, [&] {
         if (outcome)
-            outcome = {Reason::stalled, now() >= deadline ? "the time ran out" : "there was no progress for 5 s"};
+            outcome = {Reason::stalled,
+                       time_since_start() >= deadline ? "the time ran out" : "there was no progress for 5 s"};
         loop.stop();
     });
-    timer.set(std::min(deadline, now() + longest_silence));
+    timer.set(std::min(deadline, time_since_start() + longest_silence));
     const auto body = [&](const Channel& channel) {
         work(channel);
         channel.send(done);
     };
     const Child child(loop, body, [&](const std::optional<std::string>& message) {
-        timer.set(std::min(deadline, now() + longest_silence));
+        timer.set(std::min(deadline, time_since_start() + longest_silence));
         if (!message)
             loop.stop();
         else if (*message == done)

@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <sys/stat.h>
 
-Tree::Tree(std::string sysfs_root, Reads reads)
-    : sysfs_root_(std::move(sysfs_root)), flags_(reads == Reads::never_block ? O_NONBLOCK : 0) {
+Tree::Tree(std::string sysfs_root, Blocking blocking)
+    : sysfs_root_(std::move(sysfs_root)), flags_(blocking == Blocking::never ? O_NONBLOCK : 0) {
     reopen();
     // A dump that has lost a part must not be taken for a plain tree.
     const auto has = [&](const char* part) { return access_error(part) == 0; };
@@ -31,9 +31,9 @@ void Tree::log(Access::Kind kind, const std::string& path, std::string_view text
         throw NoResources("cannot write the dump: " + error_text(failure));
 }
 
-template <typename Reader> FileText Tree::logged_read(const std::string& path, Reader reader) const {
+template <typename ReadFunction> FileText Tree::logged_read(const std::string& path, ReadFunction read_function) const {
     log(Access::Kind::began_read, path);
-    FileText file = reader();
+    FileText file = read_function();
     while (is_dump_ && file.text.starts_with(dump::stuck) && flags_ != O_NONBLOCK)
         pause();
     if (is_dump_ && file.text.starts_with(dump::failed)) {

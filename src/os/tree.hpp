@@ -38,10 +38,10 @@ IB_WIRE_FIELDS(Access, kind, path, text, error)
 class Tree {
 public:
     // Only a child process may block. The parent's reads return at once, even from a FIFO under --sysfs-root.
-    enum class Reads { may_block, never_block };
+    enum class Blocking { allowed, never };
 
     // An empty `sysfs_root` means the real /sys.
-    Tree(std::string sysfs_root, Reads reads);
+    Tree(std::string sysfs_root, Blocking blocking);
 
     // Opens the root again, since a --sysfs-root folder may have been replaced by a rename or a new link.
     void reopen();
@@ -72,7 +72,7 @@ public:
 
 private:
     void log(Access::Kind kind, const std::string& path, std::string_view text = "", int error = 0) const;
-    template <typename Reader> FileText logged_read(const std::string& path, Reader reader) const;
+    template <typename ReadFunction> FileText logged_read(const std::string& path, ReadFunction read_function) const;
 
     std::string sysfs_root_;
     Fd root_;

@@ -35,9 +35,9 @@ static Fault check_verbs_permissions(const std::string& node_path) {
     return fault;
 }
 
-Read<std::string> find_verbs_node(const Tree& tree, const std::string& device) {
+Result<std::string> find_verbs_node(const Tree& tree, const std::string& device) {
     const std::string folder = device_folder(device) + "device/infiniband_verbs/";
-    Read<std::string> node;
+    Result<std::string> node;
     for (const std::string& name : tree.list(folder).names)
         if (tree.text(folder + name + "/ibdev") == device)
             node.emplace(name);
@@ -103,8 +103,8 @@ VerbsPort query_verbs_port(const Tree& tree, const std::string& device, int port
 // Bit 15 of a P_Key is the kind of membership.
 static unsigned partition_of(uint16_t pkey) { return pkey & 0x7fffU; }
 
-Read<std::vector<PkeySlot>> read_pkeys(const Tree& tree, const std::string& device, int port,
-                                       const std::function<bool(PkeySlot)>& stop_at) {
+Result<std::vector<PkeySlot>> read_pkeys(const Tree& tree, const std::string& device, int port,
+                                         const std::function<bool(PkeySlot)>& stop_at) {
     const std::string folder = port_folder(device, port) + "pkeys";
     const Listing slots = tree.list(folder);
     if (slots.error != 0)
@@ -121,7 +121,7 @@ Read<std::vector<PkeySlot>> read_pkeys(const Tree& tree, const std::string& devi
     return used;
 }
 
-Read<PkeySlot> find_pkey(const Tree& tree, const std::string& device, int port, uint16_t pkey) {
+Result<PkeySlot> find_pkey(const Tree& tree, const std::string& device, int port, uint16_t pkey) {
     const auto fits = [&](PkeySlot slot) { return pkey == 0 || partition_of(slot.pkey) == partition_of(pkey); };
     const auto is_wanted = [&](PkeySlot slot) { return fits(slot) && (slot.is_full_member() || slot.pkey == pkey); };
     const auto slots = read_pkeys(tree, device, port, is_wanted);

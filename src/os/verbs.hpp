@@ -15,7 +15,7 @@ std::map<std::string, std::string> verbs_nodes(const Tree& tree);
 
 // The device's node. A fault is set as well if ordinary users may not open the node or read the provider files. The
 // fault's detail is worded to follow the port's name.
-Read<std::string> find_verbs_node(const Tree& tree, const std::string& device);
+Result<std::string> find_verbs_node(const Tree& tree, const std::string& device);
 
 // Null, with errno set, on failure. The node must exist, or libibverbs would load ib_uverbs.
 VerbsContext open_verbs(const std::string& node);
@@ -37,11 +37,11 @@ struct VerbsPort {
 VerbsPort query_verbs_port(const Tree& tree, const std::string& device, int port);
 
 // The partition table's slots that are in use. Each read costs a firmware command, so `stop_at` can end the list early.
-Read<std::vector<PkeySlot>> read_pkeys(const Tree& tree, const std::string& device, int port,
-                                       const std::function<bool(PkeySlot)>& stop_at);
+Result<std::vector<PkeySlot>> read_pkeys(const Tree& tree, const std::string& device, int port,
+                                         const std::function<bool(PkeySlot)>& stop_at);
 // A slot of the key's partition, or for key 0 of any. A table may hold both keys of a partition, the limited one first,
 // so the full one is preferred unless `pkey` is limited itself. The slot's key is 0 if none is found.
-Read<PkeySlot> find_pkey(const Tree& tree, const std::string& device, int port, uint16_t pkey);
+Result<PkeySlot> find_pkey(const Tree& tree, const std::string& device, int port, uint16_t pkey);
 // Explains why a port is a full member of no partition, given find_pkey()'s slot. Worded to follow the port's name.
 std::string lack_of_membership(const PkeySlot& best);
 

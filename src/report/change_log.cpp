@@ -5,7 +5,7 @@ constexpr Duration refill_period = 30s;
 // A removed adapter is remembered, so that the length of the outage can be logged if the adapter returns.
 constexpr size_t max_gone_adapters = 64;
 
-static Entry device_entry(EntryKind kind, Severity severity, const std::string& device, const std::string& message) {
+static LogEntry device_entry(EntryKind kind, Severity severity, const std::string& device, const std::string& message) {
     return {kind, severity, message, {"IB_DEVICE=" + device}};
 }
 
@@ -17,7 +17,7 @@ bool ChangeLog::RateLimit::take(Time now) {
     return true;
 }
 
-void ChangeLog::log(const std::string& device, Entry entry, Time now) {
+void ChangeLog::log(const std::string& device, LogEntry entry, Time now) {
     RateLimit& limit = rate_limits_[{device, entry.kind == EntryKind::errors_rose}];
     if (limit.suppressed == 0 && limit.take(now))
         entries_.push_back(std::move(entry));
@@ -85,7 +85,7 @@ void ChangeLog::log_suppressed(const Snapshot& snapshot, Time now) {
     std::erase_if(rate_limits_, [&](const auto& item) { return item.second.is_full(now); });
 }
 
-std::vector<Entry> ChangeLog::changes(const Snapshot& snapshot, Time now) {
+std::vector<LogEntry> ChangeLog::changes(const Snapshot& snapshot, Time now) {
     if (snapshot.not_scanned)
         return {};
     ++looks_;
@@ -99,7 +99,7 @@ std::vector<Entry> ChangeLog::changes(const Snapshot& snapshot, Time now) {
         if (const Fault fault = link_fault(port);
             !port.counted() || fault.awaited || fault.reason == Reason::no_resources)
             continue;
-        for (Entry& entry : adapter.ports[port.number].update(port, now))
+        for (LogEntry& entry : adapter.ports[port.number].update(port, now))
             log(port.device, std::move(entry), now);
     }
     log_departures(now);
@@ -111,7 +111,7 @@ std::vector<Entry> ChangeLog::changes(const Snapshot& snapshot, Time now) {
     return std::exchange(entries_, {});
 }
 
-std::optional<Entry> ChangeLog::verdict(const Assessment& assessment, Time now) {
+std::optional<LogEntry> ChangeLog::verdict(const Assessment& assessment, Time now) {
     std::string line = assessment.line();
     if (assessment.cause.fault.awaited || line == logged_line_ || !verdict_limit_.take(now))
         return std::nullopt;

@@ -10,9 +10,9 @@ public:
     explicit ChangeLog(bool skips_initial_state = false) : skips_initial_state_(skips_initial_state) {}
 
     // What happened to adapters and ports since the last call.
-    std::vector<Entry> changes(const Snapshot& snapshot, Time now);
+    std::vector<LogEntry> changes(const Snapshot& snapshot, Time now);
     // An entry if the verdict's line has changed. A change that the rate limit suppresses is returned by a later call.
-    std::optional<Entry> verdict(const Assessment& assessment, Time now);
+    std::optional<LogEntry> verdict(const Assessment& assessment, Time now);
 
 private:
     // A token bucket: allows a burst of entries, then one entry for each refill period.
@@ -35,7 +35,7 @@ private:
         uint64_t last_look = 0;
     };
 
-    void log(const std::string& device, Entry entry, Time now);
+    void log(const std::string& device, LogEntry entry, Time now);
     void log_arrival(Adapter& adapter, const Port& port, Time now);
     void log_departures(Time now);
     void log_suppressed(const Snapshot& snapshot, Time now);
@@ -47,5 +47,5 @@ private:
     std::map<std::pair<std::string, bool>, RateLimit> rate_limits_;
     RateLimit verdict_limit_;
     std::string logged_line_;
-    std::vector<Entry> entries_;
+    std::vector<LogEntry> entries_;
 };

@@ -52,7 +52,7 @@ std::string prometheus_text(const Snapshot& snapshot, const Assessment& assessme
         verdict.add(each == assessment.verdict ? 1 : 0, label("verdict", verdict_name(each)));
     Gauge reason("reason", "1 for the reason why this host is not ready. Absent otherwise.");
     if (!assessment.passes())
-        reason.add(1, label("reason", code(assessment.reason())));
+        reason.add(1, label("reason", reason_code(assessment.reason())));
     Gauge boot("boot_wait_seconds", "How long the gate waited in this boot until the host was ready.");
     if (boot_wait)
         boot.add(to_seconds(*boot_wait));

@@ -10,13 +10,13 @@ std::string_view kind_name(EntryKind kind) {
 
 std::string message_id(std::string_view topic) { return fmt::format("1b4ead7c52f64e0b9d3a86c1{:08x}", fnv1a(topic)); }
 
-Entry verdict_entry(const Assessment& assessment) {
-    Entry entry{EntryKind::verdict, Severity::info, assessment.line()};
+LogEntry verdict_entry(const Assessment& assessment) {
+    LogEntry entry{EntryKind::verdict, Severity::info, assessment.line()};
     entry.topic = verdict_name(assessment.verdict);
     entry.fields = {fmt::format("IB_VERDICT={}", entry.topic), fmt::format("IB_READY_PORTS={}", assessment.ready_ports),
                     fmt::format("IB_WANTED_PORTS={}", assessment.wanted_ports)};
     if (!assessment.passes()) {
-        entry.topic = code(assessment.reason());
+        entry.topic = reason_code(assessment.reason());
         entry.fields.push_back(fmt::format("IB_REASON={}", entry.topic));
     }
     return entry;

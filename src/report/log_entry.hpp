@@ -26,7 +26,7 @@ enum class EntryKind {
 // The priorities of syslog.
 enum class Severity { error = 3, warning = 4, notice = 5, info = 6, debug = 7 };
 
-struct Entry {
+struct LogEntry {
     EntryKind kind = EntryKind::notice;
     Severity severity = Severity::info;
     std::string message{};
@@ -41,4 +41,4 @@ std::string_view kind_name(EntryKind kind);
 // The MESSAGE_ID of a kind of entry, a reason or a verdict. The ID is a hash of the name, so neither may change.
 std::string message_id(std::string_view topic);
 
-Entry verdict_entry(const Assessment& assessment);
+LogEntry verdict_entry(const Assessment& assessment);

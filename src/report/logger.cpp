@@ -24,7 +24,7 @@ static size_t terminal_width() {
 }
 
 // Returns an errno.
-static int send_to_journal(const Entry& entry, const std::string& message, Time elapsed) {
+static int send_to_journal(const LogEntry& entry, const std::string& message, Time elapsed) {
     const std::string event(kind_name(entry.kind));
     std::vector<std::string> fields{"MESSAGE=" + message,
                                     "MESSAGE_ID=" + message_id(entry.topic.empty() ? event : entry.topic),
@@ -55,10 +55,10 @@ Logger::Logger(const Style& style) : style_(style) {
     has_live_line_ = !style_.quiet && is_capable_terminal(STDERR_FILENO);
 }
 
-void Logger::log(const Entry& entry) {
+void Logger::log(const LogEntry& entry) {
     if (entry.severity == Severity::debug && !style_.debug)
         return;
-    const Time elapsed = now();
+    const Time elapsed = time_since_start();
     const std::string time = fmt::format("[+{:.3f}s] ", to_seconds(elapsed));
     const std::string message = printable(entry.message);
     if (style_.to_journal)

@@ -20,7 +20,7 @@ public:
 
     explicit Logger(const Style& style);
 
-    void log(const Entry& entry);
+    void log(const LogEntry& entry);
     void log(Severity severity, const std::string& message) { log({EntryKind::notice, severity, message}); }
     // For a lasting problem: logs `trouble` only if it differs from the last on this topic. Empty means "solved".
     void log_trouble(std::string_view topic, const std::string& trouble, Severity severity = Severity::warning);

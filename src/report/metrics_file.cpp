@@ -53,7 +53,7 @@ void MetricsFile::write(const std::string& path, std::string text) {
     next_text_ = std::move(text);
     if (!writer_)
         start_writer();
-    else if (now() - started_ > slow_write)
+    else if (time_since_start() - started_ > slow_write)
         log_failure(slow_write_text);
 }
 
@@ -66,7 +66,7 @@ void MetricsFile::reserve(const std::string& file_id) {
 
 void MetricsFile::start_writer() try {
     const std::string text = *std::exchange(next_text_, std::nullopt);
-    started_ = now();
+    started_ = time_since_start();
     const auto body = [&](const Channel& channel) {
         channel.send(wire::pack(WriterMessage("", write_metrics(channel, path_, text))));
     };
@@ -81,7 +81,7 @@ void MetricsFile::on_message(const std::optional<std::string>& message) {
         if (!file_id.empty())
             return reserve(file_id);
         // Only a quick success clears the failure, so that a folder that stays slow is logged once.
-        if (error != 0 || now() - started_ <= slow_write)
+        if (error != 0 || time_since_start() - started_ <= slow_write)
             log_failure(error == 0 ? "" : error_text(error));
     }
     writer_.reset();
@@ -98,7 +98,7 @@ void MetricsFile::flush() {
     if (!writer_)
         return;
     flushing_ = true;
-    loop_.run_until(now() + flush_limit);
+    loop_.run_until(time_since_start() + flush_limit);
     if (writer_) {
         log_failure(slow_write_text);
         writer_->detach();

@@ -1,11 +1,11 @@
 #include "report/port_history.hpp"
 
-static Entry port_entry(const Port& port, EntryKind kind, Severity severity, const std::string& what_happened) {
+static LogEntry port_entry(const Port& port, EntryKind kind, Severity severity, const std::string& what_happened) {
     const Link& link = port.reading.link;
-    Entry entry{kind,
-                severity,
-                port.name() + " " + what_happened,
-                {"IB_DEVICE=" + port.device, fmt::format("IB_PORT={}", port.number)}};
+    LogEntry entry{kind,
+                   severity,
+                   port.name() + " " + what_happened,
+                   {"IB_DEVICE=" + port.device, fmt::format("IB_PORT={}", port.number)}};
     if (link.state)
         entry.fields.push_back("IB_STATE=" + state_name(*link.state));
     if (link.phys_state)
@@ -34,7 +34,7 @@ std::string port_condition(const Port& port) {
     return state_name(*link.state);
 }
 
-void PortHistory::log_link(const Port& port, Time now, std::vector<Entry>& entries) {
+void PortHistory::log_link(const Port& port, Time now, std::vector<LogEntry>& entries) {
     const Link& link = port.reading.link;
     const bool link_up = link.phys_state ? link.phys_state == phys_state::link_up : link_up_;
     const std::string condition = port_condition(port);
@@ -64,9 +64,9 @@ void PortHistory::log_link(const Port& port, Time now, std::vector<Entry>& entri
     condition_ = condition;
 }
 
-void PortHistory::log_lids_and_rate(const Port& port, std::vector<Entry>& entries) const {
-    const Reading& before = *last_up_;
-    Reading now = port.details;
+void PortHistory::log_lids_and_rate(const Port& port, std::vector<LogEntry>& entries) const {
+    const PortReading& before = *last_up_;
+    PortReading now = port.details;
     now.link = port.reading.link;
     if (before.link.lid && now.link.lid && before.link.lid != now.link.lid)
         entries.push_back(port_entry(port, EntryKind::lid_changed, Severity::notice,
@@ -84,7 +84,7 @@ void PortHistory::log_lids_and_rate(const Port& port, std::vector<Entry>& entrie
     }
 }
 
-void PortHistory::log_counters(const Port& port, std::vector<Entry>& entries) const {
+void PortHistory::log_counters(const Port& port, std::vector<LogEntry>& entries) const {
     Counters risen = risen_link_errors(last_up_->counters, port.details.counters);
     if (const auto flaps = risen.extract("link_downed"))
         entries.push_back(port_entry(port, EntryKind::link_flapped, Severity::warning,
@@ -99,8 +99,8 @@ void PortHistory::log_counters(const Port& port, std::vector<Entry>& entries) co
         entries.push_back(port_entry(port, EntryKind::errors_rose, Severity::warning, "link errors rose: " + list));
 }
 
-std::vector<Entry> PortHistory::update(const Port& port, Time now) {
-    std::vector<Entry> entries;
+std::vector<LogEntry> PortHistory::update(const Port& port, Time now) {
+    std::vector<LogEntry> entries;
     log_link(port, now, entries);
     if (port.is_up()) {
         if (last_up_)

@@ -6,20 +6,20 @@
 // What happened to one counted port between two looks.
 class PortHistory {
 public:
-    std::vector<Entry> update(const Port& port, Time now);
+    std::vector<LogEntry> update(const Port& port, Time now);
     void on_adapter_gone(Time now);
 
 private:
-    void log_link(const Port& port, Time now, std::vector<Entry>& entries);
-    void log_lids_and_rate(const Port& port, std::vector<Entry>& entries) const;
-    void log_counters(const Port& port, std::vector<Entry>& entries) const;
+    void log_link(const Port& port, Time now, std::vector<LogEntry>& entries);
+    void log_lids_and_rate(const Port& port, std::vector<LogEntry>& entries) const;
+    void log_counters(const Port& port, std::vector<LogEntry>& entries) const;
 
     bool up_ = false;
     std::string condition_;
     bool link_up_ = false;
     std::optional<Time> lost_at_;
     // What was read when the port was last up.
-    std::optional<Reading> last_up_;
+    std::optional<PortReading> last_up_;
     unsigned drops_ = 0;
 };
 

@@ -10,7 +10,7 @@ static uint32_t working_rate(const Port& port) {
 }
 
 static std::vector<std::string> hardware_remarks(const Port& port, const std::set<std::string>& firmware_of_board) {
-    const Reading& reading = port.details;
+    const PortReading& reading = port.details;
     std::vector<std::string> remarks;
     if (firmware_of_board.size() > 1)
         remarks.push_back(fmt::format("the firmware differs between adapters{}: {}",
@@ -32,7 +32,7 @@ static std::vector<std::string> hardware_remarks(const Port& port, const std::se
 }
 
 static std::vector<std::string> link_remarks(const Port& port, uint32_t fastest) {
-    const Reading& reading = port.details;
+    const PortReading& reading = port.details;
     std::vector<std::string> remarks = reading.remarks;
     if (const uint32_t rate = working_rate(port); rate > 0 && rate < fastest)
         remarks.push_back(fmt::format("{} runs at {} Gb/s, slower than its siblings at {} Gb/s", port.name(),

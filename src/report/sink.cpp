@@ -20,12 +20,12 @@ static void interrupt_every(Duration period) {
 }
 
 int Sink::try_write(const std::function<int()>& write) {
-    if (now() < blocked_until_)
+    if (time_since_start() < blocked_until_)
         return EINTR;
     interrupt_every(write_timeout);
     const int error = write();
     interrupt_every(0s);
     if (error == EINTR)
-        blocked_until_ = now() + pause_after_timeout;
+        blocked_until_ = time_since_start() + pause_after_timeout;
     return error;
 }

@@ -33,7 +33,7 @@ static Json pkey_json(const PkeySlot& slot) {
 
 static Json port_json(const Port& port, const Fault& fault, const std::vector<std::string>& remarks) {
     const Link& link = port.reading.link;
-    const Reading& details = port.details;
+    const PortReading& details = port.details;
     return {{"device", port.device},
             {"port", port.number},
             {"link_layer", port.link_layer.value_or("InfiniBand")},
@@ -44,7 +44,7 @@ static Json port_json(const Port& port, const Fault& fault, const std::vector<st
             {"rate_gbps", nullable(details.rate, [](const Rate& rate) { return thousands(rate.mbps); })},
             {"counted", port.counted()},
             {"ready", port.counted() && !fault},
-            {"reason", unless_empty(port.counted() ? code(fault.reason) : role_name(port.role))},
+            {"reason", unless_empty(port.counted() ? reason_code(fault.reason) : role_name(port.role))},
             {"detail", unless_empty(fault.detail)},
             {"advice", unless_empty(fault.advice())},
             {"width", nullable(details.rate, [](const Rate& rate) { return unless_empty(rate.lanes); })},
@@ -68,7 +68,7 @@ static Json group_json(const GroupResult& group) {
     return {{"name", group.name},
             {"ready_ports", group.ready.size()},
             {"wanted_ports", group.wanted_ports},
-            {"reason", unless_empty(code(group.fault.reason))}};
+            {"reason", unless_empty(reason_code(group.fault.reason))}};
 }
 
 std::string verdict_json(const Snapshot& snapshot, const Assessment& assessment) {
@@ -81,7 +81,7 @@ std::string verdict_json(const Snapshot& snapshot, const Assessment& assessment)
          {"host", unless_empty(assessment.host)},
          {"version", IB_READY_VERSION},
          {"verdict", unless_empty(verdict_name(assessment.verdict))},
-         {"reason", unless_empty(code(assessment.reason()))},
+         {"reason", unless_empty(reason_code(assessment.reason()))},
          {"message", assessment.line()},
          {"advice", unless_empty(assessment.cause.fault.advice())},
          {"ready_ports", assessment.ready_ports},

@@ -29,7 +29,7 @@ Fault CounterLimit::needs_root(const Port& port, const std::string& why) const {
 // Checks that the port has counters to judge. Counters that the port lacks are skipped. A saturated counter no longer
 // counts: it fails the port if its maximum exceeds the limit, and is skipped otherwise.
 Fault CounterLimit::counter_fault(const Port& port) const {
-    const Reading& reading = port.reading;
+    const PortReading& reading = port.reading;
     Fault worst;
     bool has_usable_counter = false;
     for (const std::string& name : counters()) {

@@ -6,10 +6,10 @@ namespace {
 
 class FullPcie : public Rule {
 public:
-    void read(PortSource& source, Reading& reading) const override { reading.pcie = read_pcie(source); }
+    void read(PortSource& source, PortReading& reading) const override { reading.pcie = read_pcie(source); }
 
     [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
-        const Read<PciePath>& pcie = port.reading.pcie;
+        const Result<PciePath>& pcie = port.reading.pcie;
         if (!pcie)
             return unknown_value(port, "PCIe link", pcie.fault);
         const std::string shortfall = pcie->shortfall();
@@ -26,7 +26,7 @@ public:
 // `prefix` leads to the function or a bridge, and ends in "current" or "max". A value that is missing reads as 0.
 PcieLanes read_lanes(PortSource& source, const std::string& prefix, Fault& fault) {
     const auto value = [&](const std::string& name, auto parse) {
-        const Read<std::string> file = source.pci_file(name);
+        const Result<std::string> file = source.pci_file(name);
         const auto number = static_cast<unsigned>(parse(file.value_or("")).value_or(0));
         if (number == 0)
             keep_worst(fault, file ? Fault{Reason::unsupported, "sysfs gives no " + name} : file.fault);
@@ -37,7 +37,7 @@ PcieLanes read_lanes(PortSource& source, const std::string& prefix, Fault& fault
 
 } // namespace
 
-Read<PciePath> read_pcie(PortSource& source) {
+Result<PciePath> read_pcie(PortSource& source) {
     Fault fault;
     const PcieLanes own = read_lanes(source, "current", fault);
     PciePath path{.own = own, .best = read_lanes(source, "max", fault), .slowest = own};
@@ -67,7 +67,7 @@ Read<PciePath> read_pcie(PortSource& source) {
             capacity = std::min(capacity, most.bandwidth());
     }
     path.slot_is_limit = capacity <= path.slowest.bandwidth();
-    return fault.reason == Reason::unreadable ? Read<PciePath>(fault) : path;
+    return fault.reason == Reason::unreadable ? Result<PciePath>(fault) : path;
 }
 
 extern const Setting full_pcie_setting = {.key = "FullPCIe",

@@ -3,4 +3,4 @@
 
 #include "rules/rule.hpp"
 
-Read<PciePath> read_pcie(PortSource& source);
+Result<PciePath> read_pcie(PortSource& source);

@@ -8,10 +8,12 @@ public:
     // Of two versions of one family the higher counts, so that a drop-in can raise it.
     void add(const Version& version) { least_[version.front()] = std::max(least_[version.front()], version); }
 
-    void read(PortSource& source, Reading& reading) const override { reading.firmware = source.device_file("fw_ver"); }
+    void read(PortSource& source, PortReading& reading) const override {
+        reading.firmware = source.device_file("fw_ver");
+    }
 
     [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
-        const Read<std::string>& firmware = port.reading.firmware;
+        const Result<std::string>& firmware = port.reading.firmware;
         if (!firmware)
             return unknown_value(port, "firmware", firmware.fault);
         const std::string subject = port.name() + " has firmware " + excerpt(*firmware);

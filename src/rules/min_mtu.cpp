@@ -15,10 +15,10 @@ class MinMtu : public Rule {
 public:
     explicit MinMtu(std::string_view text) : bytes_(mtu_value(text)) {}
 
-    void read(PortSource& source, Reading& reading) const override { reading.mtu = source.active_mtu(); }
+    void read(PortSource& source, PortReading& reading) const override { reading.mtu = source.active_mtu(); }
 
     [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
-        const Read<unsigned>& mtu = port.reading.mtu;
+        const Result<unsigned>& mtu = port.reading.mtu;
         if (!mtu)
             return unknown_value(port, "MTU", mtu.fault);
         if (*mtu >= bytes_)

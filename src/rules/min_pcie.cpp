@@ -18,10 +18,10 @@ class MinPcie : public Rule {
 public:
     explicit MinPcie(std::string_view text) : bandwidth_(bandwidth_value(text)) {}
 
-    void read(PortSource& source, Reading& reading) const override { reading.pcie = read_pcie(source); }
+    void read(PortSource& source, PortReading& reading) const override { reading.pcie = read_pcie(source); }
 
     [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
-        const Read<PciePath>& pcie = port.reading.pcie;
+        const Result<PciePath>& pcie = port.reading.pcie;
         if (!pcie)
             return unknown_value(port, "PCIe link", pcie.fault);
         if (pcie->slowest.bandwidth() >= bandwidth_)

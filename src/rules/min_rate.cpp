@@ -24,10 +24,10 @@ class MinRate : public Rule {
 public:
     explicit MinRate(std::string_view text) : mbps_(rate_value(text)) {}
 
-    void read(PortSource& source, Reading& reading) const override { reading.rate = read_rate(source); }
+    void read(PortSource& source, PortReading& reading) const override { reading.rate = read_rate(source); }
 
     [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
-        const Read<Rate>& rate = port.reading.rate;
+        const Result<Rate>& rate = port.reading.rate;
         if (!rate)
             return unknown_value(port, "rate", rate.fault);
         if (rate->mbps >= mbps_)
@@ -42,10 +42,10 @@ private:
 
 class BestRate : public Rule {
 public:
-    void read(PortSource& source, Reading& reading) const override { reading.rate = read_rate(source); }
+    void read(PortSource& source, PortReading& reading) const override { reading.rate = read_rate(source); }
 
     [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
-        const Read<Rate>& rate = port.details.rate;
+        const Result<Rate>& rate = port.details.rate;
         if (!rate || rate->mbps == 0 || rate->mbps >= port.past.best_mbps)
             return {};
         const std::string best = format_gbps(port.past.best_mbps);
@@ -53,14 +53,14 @@ public:
                 .detail = fmt::format("{} runs at {} Gb/s ({}), {}{} Gb/s", port.name(), format_gbps(rate->mbps),
                                       rate->lanes, earlier_rate_words, best),
                 .cure = fmt::format("{}; the port ran at {} Gb/s before; to accept the lower rate, {}",
-                                    advice(Reason::slow_link), best, forget_advice)};
+                                    reason_advice(Reason::slow_link), best, forget_advice)};
     }
 };
 
 } // namespace
 
 // The file reads like "200 Gb/sec (4X HDR)".
-Read<Rate> read_rate(PortSource& source) {
+Result<Rate> read_rate(PortSource& source) {
     const std::string text = source.file("rate").value_or("");
     const auto mbps = parse_thousandths(text);
     const size_t open = text.find('(');

@@ -5,4 +5,4 @@
 
 // Returns Mb/s. Throws BadValue.
 uint32_t rate_value(std::string_view text);
-Read<Rate> read_rate(PortSource& source);
+Result<Rate> read_rate(PortSource& source);

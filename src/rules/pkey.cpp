@@ -21,7 +21,7 @@ public:
 
     // Each slot costs a firmware command, so the walk stops at the wanted key. An unreadable slot does not stop it,
     // since the key may come later.
-    void read(PortSource& source, Reading& reading) const override {
+    void read(PortSource& source, PortReading& reading) const override {
         if (reading.has_all_pkeys || (reading.pkeys && has_pkey(*reading.pkeys, wanted_)))
             return;
         std::vector<uint16_t>& table = reading.pkeys.emplace();
@@ -41,7 +41,7 @@ public:
     }
 
     [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
-        const Read<std::vector<uint16_t>>& table = port.reading.pkeys;
+        const Result<std::vector<uint16_t>>& table = port.reading.pkeys;
         if (table && has_pkey(*table, wanted_))
             return {};
         if (!table || table.fault)

@@ -10,18 +10,18 @@ public:
     virtual ~PortSource() = default;
 
     // `name` is relative to the port's sysfs folder. A missing file is `unsupported`, any other failure `unreadable`.
-    virtual Read<std::string> file(const std::string& name) = 0;
-    virtual Read<std::vector<std::string>> list(const std::string& name) = 0;
+    virtual Result<std::string> file(const std::string& name) = 0;
+    virtual Result<std::vector<std::string>> list(const std::string& name) = 0;
     // A file of the port's device.
-    virtual Read<std::string> device_file(const std::string& name) = 0;
+    virtual Result<std::string> device_file(const std::string& name) = 0;
     // A file of the physical PCI function. Each leading "../" goes up one bridge.
-    virtual Read<std::string> pci_file(const std::string& name) = 0;
+    virtual Result<std::string> pci_file(const std::string& name) = 0;
     // The names of the folders above the PCI function, the nearest first.
     virtual std::vector<std::string> pci_ancestors() = 0;
     // From libibverbs.
-    virtual Read<unsigned> active_mtu() = 0;
+    virtual Result<unsigned> active_mtu() = 0;
     // The port's node in /dev/infiniband. A fault's detail is worded to follow the port's name.
-    virtual Read<std::string> verbs_node() = 0;
+    virtual Result<std::string> verbs_node() = 0;
 };
 
 // One value of a [Require] setting, or one item of a list.
@@ -31,7 +31,7 @@ public:
 
     // A rule overrides these to get what judge() needs: values read from an ACTIVE port, the state of an interface,
     // answers from the fabric, or the history of some counters.
-    virtual void read(PortSource& /*source*/, Reading& /*reading*/) const {}
+    virtual void read(PortSource& /*source*/, PortReading& /*reading*/) const {}
     [[nodiscard]] virtual std::string interface() const { return ""; }
     [[nodiscard]] virtual FabricQuestions questions() const { return {}; }
     [[nodiscard]] virtual std::vector<std::string> counters() const { return {}; }

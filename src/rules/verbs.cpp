@@ -5,11 +5,11 @@ namespace {
 class Verbs : public Rule {
 public:
     // Finding the node costs the adapter nothing, so every read does it. The costly test runs in the fabric's rounds.
-    void read(PortSource& source, Reading& reading) const override { reading.verbs_node = source.verbs_node(); }
+    void read(PortSource& source, PortReading& reading) const override { reading.verbs_node = source.verbs_node(); }
     [[nodiscard]] FabricQuestions questions() const override { return {.verbs = true}; }
 
     [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
-        const Read<std::string>& node = port.reading.verbs_node;
+        const Result<std::string>& node = port.reading.verbs_node;
         if (!node && !node.fault)
             return unknown_value(port, "verbs node", {});
         const Fault unfinished = port.fabric.obstacle.reason == Reason::no_resources

@@ -10,7 +10,9 @@ public:
     explicit BootWait(Session& session);
 
     [[nodiscard]] bool continues_earlier_wait() const { return earlier_start_.has_value(); }
-    [[nodiscard]] Duration waited() const { return program_start() + now() - earlier_start_.value_or(program_start()); }
+    [[nodiscard]] Duration waited() const {
+        return program_start() + time_since_start() - earlier_start_.value_or(program_start());
+    }
     // Whether this unit has given up earlier in this boot. Every unit that wants it starts it again, and would wait.
     [[nodiscard]] bool has_given_up_before() const { return has_given_up_before_; }
     [[nodiscard]] bool has_opened_before() const { return record_.boot_time(RunRecord::BootTime::wait).has_value(); }

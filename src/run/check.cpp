@@ -23,8 +23,9 @@ bool keeps_metrics(const Options& options) {
 void log_if_new(Session& session, const Assessment& assessment) {
     const std::string& error = assessment.settings_error;
     // A pass by older settings resumes no node, so the catalog must not explain it as "ready".
-    Entry entry = assessment.passes() && !error.empty() ? Entry{.message = "no resume until the settings are mended"}
-                                                        : verdict_entry(assessment);
+    LogEntry entry = assessment.passes() && !error.empty()
+                         ? LogEntry{.message = "no resume until the settings are mended"}
+                         : verdict_entry(assessment);
     entry.message = "health check: " + entry.message + (error.empty() ? "" : "; " + error);
     entry.severity = assessment.passes() && error.empty() ? Severity::info : Severity::warning;
     if (session.record.is_saved() && session.record.keep_text(health_file, entry.message + "\n"))
@@ -35,7 +36,7 @@ void log_if_new(Session& session, const Assessment& assessment) {
 int run_health_check(Session& session) {
     const Settings settings = session.load_settings();
     session.logger.log_trouble("settings", settings.error);
-    const auto [snapshot, assessment] = check(session, settings, {});
+    const auto [snapshot, assessment] = check_host(session, settings, {});
     log_if_new(session, assessment);
     session.print(drain_reason(assessment, snapshot) + "\n" +
                   (assessment.passes() ? "" : fmt::format("Try: {}\n", assessment.cause.fault.advice())));
@@ -51,7 +52,8 @@ Time deadline_of(const Options& options, const Settings& settings, Time usual) {
     return settings.timeout == 0s ? std::min(usual, check_limit) : settings.timeout;
 }
 
-Look look_once(Session& session, Settings settings, const Details& details, Terms terms, const WaitsOn& waits_on) {
+Look look_once(Session& session, Settings settings, const DetailRequest& request, Terms terms,
+               const WaitsOn& waits_on) {
     settings.settle = 0s;
     terms.single_look = true;
     Gate gate(settings, terms);
@@ -59,25 +61,25 @@ Look look_once(Session& session, Settings settings, const Details& details, Term
     // Under a longer --timeout it looks again, so that a late answer is not judged beside old ones. Not so while it
     // waits on, or the reads would never end.
     const Plan plan{
-        .details = details, .period = waits_on ? forever : check_limit, .fabric = {.deadline = terms.deadline}};
+        .detail_request = request, .period = waits_on ? forever : check_limit, .fabric = {.deadline = terms.deadline}};
     watch_host(session, settings, plan, [&](const Snapshot& snapshot) -> std::optional<Demand> {
-        const Gate::Step step = gate.step(snapshot, now());
+        const Gate::Step step = gate.step(snapshot, time_since_start());
         if (step.decision == Gate::Decision::keep_waiting)
             return step.demand;
         look = {snapshot, gate.assessment()};
         const bool has_read_all = snapshot.complete && !snapshot.more_to_come && !snapshot.has_stalled_read;
         if (!has_read_all && waits_on && waits_on(look.assessment))
-            return Demand{.snapshot_at = now() + slow_after};
+            return Demand{.snapshot_at = time_since_start() + slow_after};
         return std::nullopt;
     });
     return look;
 }
 
-Look check(Session& session, const Settings& settings, const Details& details, const WaitsOn& waits_on) {
+Look check_host(Session& session, const Settings& settings, const DetailRequest& request, const WaitsOn& waits_on) {
     const Options& options = session.options;
     const Terms terms{.deadline = deadline_of(options, settings, check_limit),
                       .deadline_if_passing = passing_check_limit};
-    Look look = look_once(session, settings, details, terms, waits_on);
+    Look look = look_once(session, settings, request, terms, waits_on);
     if (keeps_metrics(options))
         session.write_metrics(settings, look.snapshot, look.assessment);
     if (session.tree.is_dump() && options.config == options.sysfs_root + "/" + dump::settings &&
@@ -89,7 +91,7 @@ Look check(Session& session, const Settings& settings, const Details& details, c
 int run_check(Session& session) {
     if (session.options.health)
         return run_health_check(session);
-    const Look look = check(session, session.load_settings(), session.details());
+    const Look look = check_host(session, session.load_settings(), session.detail_request());
     session.print_verdict(look.snapshot, look.assessment);
     return look.assessment.status();
 }

@@ -15,6 +15,7 @@ struct Look {
 Time deadline_of(const Options& options, const Settings& settings, Time usual);
 // Whether a look that has its verdict should still wait for the reads that are under way.
 using WaitsOn = std::function<bool(const Assessment&)>;
-Look look_once(Session& session, Settings settings, const Details& details, Terms terms, const WaitsOn& waits_on = {});
+Look look_once(Session& session, Settings settings, const DetailRequest& request, Terms terms,
+               const WaitsOn& waits_on = {});
 // The look of --check and --status, which also keeps the metrics file current.
-Look check(Session& session, const Settings& settings, const Details& details, const WaitsOn& waits_on = {});
+Look check_host(Session& session, const Settings& settings, const DetailRequest& request, const WaitsOn& waits_on = {});

@@ -2,7 +2,7 @@
 
 // A check starts the new record at once, so that the next loss is noticed even if root never checks again.
 static std::string verdict_after_forgetting(Session& session) try {
-    return check(session, session.load_settings(), {}).assessment.line();
+    return check_host(session, session.load_settings(), {}).assessment.line();
 } catch (const UsageError& error) {
     return std::string("unknown, since the settings are invalid: ") + error.what();
 }

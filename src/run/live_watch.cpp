@@ -1,7 +1,7 @@
 #include "run/live_watch.hpp"
 
 #include "host/host_events.hpp"
-#include "host/reader.hpp"
+#include "host/job_runner.hpp"
 #include "host/rounds.hpp"
 #include "host/verbs_listener.hpp"
 #include "host/workers.hpp"
@@ -29,7 +29,7 @@ public:
           workers_(
               session.loop,
               [this](const Channel& channel) {
-                  serve_jobs(channel, session_.options.sysfs_root, settings_, plan_.details);
+                  serve_jobs(channel, session_.options.sysfs_root, settings_, plan_.detail_request);
               },
               [this](const Job::Key& key, Answer answer) { watch_.on_answer(key, std::move(answer)); }),
           rounds_(session.loop, fabric, [this](uint64_t serial, FabricFindings findings) {
@@ -42,7 +42,7 @@ public:
         timer_.set(0s);
     }
 
-    Time now() override { return ::now(); }
+    Time now() override { return time_since_start(); }
     void set_timer(Time when) override { timer_.set(when); }
     Fault start_read(const Job& job) override { return workers_.start(job); }
     Fault start_round(const FabricSchedule::Round& round) override { return rounds_.start(round); }
@@ -50,7 +50,7 @@ public:
     void debug(const std::string& note) override { session_.logger.log(Severity::debug, note); }
 
     Inventory scan() override try {
-        if (settings_.infiniband == Expectation::off && !plan_.details.status)
+        if (settings_.infiniband == Expectation::off && !plan_.detail_request.status)
             return {{.not_scanned = true}};
         session_.tree.reopen();
         if (host_events_)

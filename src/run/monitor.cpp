@@ -26,7 +26,7 @@ public:
 
         // The fabric is asked again each Interval=, and no sooner.
         gate_.emplace(settings_, Terms{.fabric_pass_life = forever});
-        const Plan plan{.details = {.rate = true, .link_errors = true},
+        const Plan plan{.detail_request = {.rate = true, .link_errors = true},
                         .period = settings_.interval,
                         .events = settings_.events,
                         .fabric = {.spread = std::min<Duration>(1s, settings_.interval), .verbs_period = verbs_period}};
@@ -37,9 +37,9 @@ private:
     std::optional<Demand> on_snapshot(const Snapshot& snapshot) {
         if (session_.settings_are_stale())
             return std::nullopt;
-        for (const Entry& entry : changes_.changes(snapshot, now()))
+        for (const LogEntry& entry : changes_.changes(snapshot, time_since_start()))
             session_.logger.log(entry);
-        const Gate::Step step = gate_->step(snapshot, now());
+        const Gate::Step step = gate_->step(snapshot, time_since_start());
         if (snapshot.complete && step.accepted)
             report(snapshot, gate_->assessment());
         return Demand{.look_at = step.demand.look_at,
@@ -47,7 +47,7 @@ private:
     }
 
     void report(const Snapshot& snapshot, const Assessment& assessment) {
-        if (auto entry = changes_.verdict(assessment, now())) {
+        if (auto entry = changes_.verdict(assessment, time_since_start())) {
             entry->severity = assessment.passes() ? Severity::info : Severity::warning;
             session_.logger.log(*entry);
         }

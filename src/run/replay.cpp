@@ -34,7 +34,7 @@ private:
 // An unknown code, as from a later release, must not replay as a pass.
 Reason reason_with_code(const std::string& text) {
     for (int number = 0; number < static_cast<int>(Reason::none); ++number)
-        if (code(static_cast<Reason>(number)) == text)
+        if (reason_code(static_cast<Reason>(number)) == text)
             return static_cast<Reason>(number);
     return Reason::unsupported;
 }
@@ -49,7 +49,7 @@ std::string judgements_text(const Settings& settings, const Snapshot& snapshot) 
                 continue;
             const Fault fault = rule->judge(port, snapshot);
             text += printable(rule->text()) + "\t" + printable(port.name()) +
-                    (fault ? fmt::format("\t{}\t{}\t{}\n", code(fault.reason), printable(fault.detail),
+                    (fault ? fmt::format("\t{}\t{}\t{}\n", reason_code(fault.reason), printable(fault.detail),
                                          printable(fault.cure))
                            : "\n");
         }
@@ -105,7 +105,7 @@ void compare_with_recorded(Session& session, const Assessment& assessment) {
     if (!text("settings_error").empty())
         session.warn("the host had bad settings: " + printable(text("settings_error")));
     // Not by the line, whose words may differ between releases.
-    if (text("verdict") != verdict_name(assessment.verdict) || text("reason") != code(assessment.reason()) ||
+    if (text("verdict") != verdict_name(assessment.verdict) || text("reason") != reason_code(assessment.reason()) ||
         recorded["ready_ports"] != assessment.ready_ports)
         session.warn("this replay differs from what the host recorded: " + printable(text("message")));
 }

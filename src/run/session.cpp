@@ -17,7 +17,7 @@ static Logger::Style log_style(const Options& options) {
 
 static Options with_settings_of_dump(Options options) {
     if (options.config.empty() && !options.sysfs_root.empty() &&
-        Tree(options.sysfs_root, Tree::Reads::never_block).is_dump()) {
+        Tree(options.sysfs_root, Tree::Blocking::never).is_dump()) {
         if (options.host || options.product)
             throw UsageError(
                 "ib-ready: a dump has only its own host's sections, so --host and --product need --config");
@@ -27,8 +27,8 @@ static Options with_settings_of_dump(Options options) {
 }
 
 Session::Session(Options given)
-    : options(with_settings_of_dump(std::move(given))), tree(options.sysfs_root, Tree::Reads::never_block),
-      record(tree), worked(tree, record), host(host_identity(tree)), logger(log_style(options)),
+    : options(with_settings_of_dump(std::move(given))), tree(options.sysfs_root, Tree::Blocking::never), record(tree),
+      worked(tree, record), host(host_identity(tree)), logger(log_style(options)),
       metrics(loop, logger, options.mode == Mode::monitor) {
     // A mistyped root would otherwise pass as a host without InfiniBand.
     if (!tree.is_live() && access((options.sysfs_root + "/.").c_str(), F_OK) < 0)
@@ -47,7 +47,9 @@ std::string Session::host_name() const {
 }
 
 // Fallback settings may name the very key file that is invalid. Their other rules must still be judged.
-static Read<uint64_t> mkey_for(const Settings& settings) try { return load_mkey(settings); } catch (const UsageError&) {
+static Result<uint64_t> mkey_for(const Settings& settings) try {
+    return load_mkey(settings);
+} catch (const UsageError&) {
     if (settings.error.empty())
         throw;
     return Fault{.reason = Reason::no_access,

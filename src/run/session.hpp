@@ -23,7 +23,7 @@ public:
     // `tries` is how often a query is sent before its silence counts. Throws UsageError.
     [[nodiscard]] FabricOptions fabric_options(const Settings& settings, unsigned tries, Time deadline) const;
     // What the chosen format shows of a verdict beyond the line.
-    [[nodiscard]] Details details() const {
+    [[nodiscard]] DetailRequest detail_request() const {
         return {.rate = options.format == Format::json, .status = options.mode == Mode::status};
     }
 

@@ -83,7 +83,7 @@ private:
         terms_ = terms_of(settings_, boot_);
         // New settings get time for a look, whatever their Timeout= is.
         if (is_reload)
-            terms_.deadline = std::max(terms_.deadline, now() + 1s);
+            terms_.deadline = std::max(terms_.deadline, time_since_start() + 1s);
         gate_.emplace(settings_, terms_);
         watch_host(session_, settings_, plan(), [this](const Snapshot& snapshot) { return on_snapshot(snapshot); });
     } catch (const UsageError& error) {
@@ -92,12 +92,12 @@ private:
         boot_.record_failure();
         session_.logger.log_trouble("settings", awaited_ = error.what());
         show_awaited();
-        session_.loop.run_until(now() + retry_period);
+        session_.loop.run_until(time_since_start() + retry_period);
     }
 
     [[nodiscard]] Plan plan() const {
         const Duration period = options_.retry ? retry_period : wait_period;
-        return {.details = session_.details(),
+        return {.detail_request = session_.detail_request(),
                 .period = terms_.single_look ? forever : period,
                 // Events need open verbs handles, which would block the driver restart that may end an outage.
                 .events = !terms_.single_look && !options_.retry && !boot_.continues_earlier_wait(),
@@ -110,7 +110,7 @@ private:
     std::optional<Demand> on_snapshot(const Snapshot& snapshot) {
         if (session_.settings_are_stale())
             return std::nullopt;
-        const Gate::Step step = gate_->step(snapshot, now());
+        const Gate::Step step = gate_->step(snapshot, time_since_start());
         const bool releases_boot =
             step.decision == Gate::Decision::open || (step.decision == Gate::Decision::give_up && !settings_.wait);
         // Before any logging, since the boot is waiting.
@@ -118,7 +118,7 @@ private:
             session_.warn("cannot send READY=1: " + error_text(error));
         if (step.accepted)
             snapshot_ = snapshot;
-        for (const Entry& entry : changes_.changes(snapshot, now()))
+        for (const LogEntry& entry : changes_.changes(snapshot, time_since_start()))
             session_.logger.log(entry);
 
         if (releases_boot)
@@ -133,7 +133,7 @@ private:
 
     void succeed() {
         const Assessment& assessment = gate_->assessment();
-        Entry entry = verdict_entry(assessment);
+        LogEntry entry = verdict_entry(assessment);
         if (!assessment.passes()) {
             entry.severity = Severity::warning;
             entry.message += "; going on, since Wait=no";
@@ -149,7 +149,7 @@ private:
 
     void give_up() {
         const Assessment& assessment = gate_->assessment();
-        Entry entry = verdict_entry(assessment);
+        LogEntry entry = verdict_entry(assessment);
         entry.kind = EntryKind::timeout;
         entry.severity = Severity::error;
         entry.message += fmt::format("; {}. Try: {}", how_the_wait_ended(), assessment.cause.fault.advice());
@@ -169,7 +169,7 @@ private:
     void report_progress() {
         const Assessment& assessment = gate_->assessment();
         awaited_ = assessment.line();
-        if (const auto entry = changes_.verdict(assessment, now())) {
+        if (const auto entry = changes_.verdict(assessment, time_since_start())) {
             session_.logger.log(*entry);
             // Or the metrics file would go on saying what was true before the reboot.
             session_.write_metrics(settings_, snapshot_, assessment);
@@ -183,11 +183,11 @@ private:
         session_.notifier.status(awaited_);
         if (!session_.logger.has_live_line())
             return;
-        const Duration left =
-            std::chrono::ceil<std::chrono::seconds>(std::clamp<Duration>(terms_.deadline - now(), 0s, 876000h));
+        const Duration left = std::chrono::ceil<std::chrono::seconds>(
+            std::clamp<Duration>(terms_.deadline - time_since_start(), 0s, 876000h));
         session_.logger.show_live((terms_.deadline == forever ? "waiting" : format_timespan(left) + " left") + ": " +
                                   awaited_);
-        ticker_.set(now() + 500ms);
+        ticker_.set(time_since_start() + 500ms);
     }
 
     void print_outcome() {
@@ -198,8 +198,9 @@ private:
         // A spare port that was too slow to be waited for must not be shown as stalled.
         const bool shows_ports = options_.format != Format::text || !settings_.textfile.empty();
         if (shows_ports && look.assessment.passes() && !snapshot_.complete)
-            if (Look whole = look_once(session_, settings_, session_.details(),
-                                       {.deadline = std::min(now() + passing_check_limit, terms_.deadline)});
+            if (Look whole =
+                    look_once(session_, settings_, session_.detail_request(),
+                              {.deadline = std::min(time_since_start() + passing_check_limit, terms_.deadline)});
                 whole.assessment.passes())
                 look = std::move(whole);
         session_.write_metrics(settings_, look.snapshot, look.assessment);

@@ -39,7 +39,7 @@ public:
     explicit Timeline(unsigned seed)
         : world(seed * 2654435761U), settings_(settings_from(world.settings_file())), gate_(settings_, terms_of(world)),
           watch_(settings_,
-                 {.details = {.rate = world.below(4) == 0},
+                 {.detail_request = {.rate = world.below(4) == 0},
                   .period = world.single_look ? forever : wait_period,
                   .fabric = {.spread = world.single_look ? 0s : 1s, .seed = seed}},
                  *this) {
@@ -146,7 +146,7 @@ private:
         slowest_ = std::max(slowest_, begun + took - now_);
 
         Answer answer;
-        Reading& reading = answer.readings[1];
+        PortReading& reading = answer.readings[1];
         answer.gone = slot.card < Slot::Card::ethernet || device_name(index, slot) != job.target;
         if (answer.gone || slot.firmware == Slot::Firmware::fails)
             reading.fault = {Reason::unreadable, "fails"};

@@ -9,7 +9,7 @@ namespace {
 struct Logging {
     std::string at(Time now) {
         std::vector<std::string> messages;
-        for (const Entry& entry : log.changes(host.look(settings), now))
+        for (const LogEntry& entry : log.changes(host.look(settings), now))
             messages.push_back(entry.message);
         return join(messages, " | ");
     }
@@ -64,7 +64,7 @@ TEST_CASE("a read that is late or stalled is no lost link") {
 
 TEST_CASE("changes under a link that stays up") {
     Logging logged;
-    Reading& reading = logged.port().details;
+    PortReading& reading = logged.port().details;
     reading.counters = {{"link_downed", 1}, {"symbol_error", 10}, {"port_rcv_errors", 9}};
     logged.at(0s);
     logged.port().reading.link = {4, 5, 8, 2};

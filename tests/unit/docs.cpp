@@ -46,7 +46,7 @@ std::vector<std::string> reason_codes() {
     std::vector<std::string> codes;
     codes.reserve(static_cast<size_t>(Reason::none));
     for (int reason = 0; reason < static_cast<int>(Reason::none); ++reason)
-        codes.emplace_back(code(static_cast<Reason>(reason)));
+        codes.emplace_back(reason_code(static_cast<Reason>(reason)));
     return codes;
 }
 

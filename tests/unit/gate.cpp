@@ -8,7 +8,7 @@ namespace {
 
 using Decision = Gate::Decision;
 
-const Reading late_reading{{}, {Reason::stalled, "does not return", true}};
+const PortReading late_reading{{}, {Reason::stalled, "does not return", true}};
 
 struct Waiting {
     Waiting(int ports, const std::string& text, const Terms& terms = {.deadline = 180s})

@@ -34,7 +34,7 @@ TEST_CASE("time spans") {
     CHECK(format_timespan(250ms) == "250ms");
     CHECK(format_timespan(59999ms) == "59.9s");
     CHECK(format_timespan(200s) == "3min 20s");
-    CHECK(after(forever - 1s, 2s) == forever);
+    CHECK(time_after(forever - 1s, 2s) == forever);
 }
 
 TEST_CASE("sysfs values") {

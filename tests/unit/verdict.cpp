@@ -80,7 +80,7 @@ TEST_CASE("a sysfs that cannot be listed is no host without InfiniBand") {
 
 TEST_CASE("a rule whose value is unknown never passes, and a known fault comes first") {
     Host host = rails(1);
-    Reading& reading = host.port("mlx5_0").reading;
+    PortReading& reading = host.port("mlx5_0").reading;
     reading.pcie = reading.mtu.fault = reading.pkeys.fault =
         host.hardware.interfaces["ib0"].fault = {Reason::no_access, "denied"};
     for (const std::string rule :
@@ -102,7 +102,7 @@ TEST_CASE("an interface needs carrier, then its MTU, then an address") {
     for (const auto& [interface, reason] : cases) {
         Host host = rails(1);
         host.hardware.interfaces["ib0"] = interface;
-        CHECK(code(host.judge("[Require]\nInterface=ib0:mtu=4092").reason()) == code(reason));
+        CHECK(reason_code(host.judge("[Require]\nInterface=ib0:mtu=4092").reason()) == reason_code(reason));
     }
 }
 

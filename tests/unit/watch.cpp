@@ -159,7 +159,7 @@ TEST_CASE("VPD is read before the port, and only once though a look comes before
 }
 
 TEST_CASE("a stuck read for display holds back no port, and no later look") {
-    Watched host(1, {.details = {.rate = true}, .period = 1s});
+    Watched host(1, {.detail_request = {.rate = true}, .period = 1s});
     host.answer(0, 1ms);
     host.run_until(900ms);
     CHECK((!host.fault(0) && host.snapshot.complete && host.snapshot.more_to_come));

@@ -1,4 +1,4 @@
-#include "host/reader.hpp"
+#include "host/job_runner.hpp"
 
 #include "gate/timing.hpp"
 #include "host/details.hpp"
@@ -31,7 +31,7 @@ Vpd read_vpd(const Tree& tree, const std::string& function_folder) {
 }
 
 // Returns when the state was read.
-Time read_link_files(const Tree& tree, const std::string& folder, Reading& reading) {
+Time read_link_files(const Tree& tree, const std::string& folder, PortReading& reading) {
     const auto value = [&](const std::string& name, auto parse) {
         const FileText file = tree.read(folder + name);
         const auto parsed = parse(file.text);
@@ -43,7 +43,7 @@ Time read_link_files(const Tree& tree, const std::string& folder, Reading& readi
     Link& link = reading.link;
     const auto sm_lid_before = parse_lid(tree.text(folder + "sm_lid"));
     link.state = value("state", parse_state);
-    const Time state_read_at = now();
+    const Time state_read_at = time_since_start();
     link.sm_lid = value("sm_lid", parse_lid);
     link.phys_state = value("phys_state", parse_state);
     link.lid = value("lid", parse_lid);
@@ -53,37 +53,37 @@ Time read_link_files(const Tree& tree, const std::string& folder, Reading& readi
     return state_read_at;
 }
 
-class Reader {
+class JobRunner {
 public:
-    Reader(const std::string& sysfs_root, const Settings& settings, const Details& details)
-        : tree_(sysfs_root, Tree::Reads::may_block), settings_(settings), details_(details),
-          uses_netlink_(tree_.is_live() && details.dump.empty() && netlink_queries_are_independent()) {}
+    JobRunner(const std::string& sysfs_root, const Settings& settings, const DetailRequest& request)
+        : tree_(sysfs_root, Tree::Blocking::allowed), settings_(settings), request_(request),
+          uses_netlink_(tree_.is_live() && request.dump.empty() && netlink_queries_are_independent()) {}
 
     Answer answer(const Job& job) {
         tree_.reopen();
-        if (!details_.dump.empty())
-            tree_.log_to(details_.dump + (job.key.first == Job::Kind::details ? dump::details_log : dump::verdict_log));
+        if (!request_.dump.empty())
+            tree_.log_to(request_.dump + (job.key.first == Job::Kind::details ? dump::details_log : dump::verdict_log));
         Answer answer;
         if (job.key.first == Job::Kind::vpd)
             answer.gone = (answer.vpd = read_vpd(tree_, job.function_folder)) == Vpd::unread;
         if (job.key.first == Job::Kind::interface)
             answer.interface = read_interface(tree_, job.key.second);
-        const Time started = now();
+        const Time started = time_since_start();
         std::map<int, Time> state_read_at;
         for (const PortJob& port : job.ports) {
-            Reading& reading = answer.readings[port.number];
+            PortReading& reading = answer.readings[port.number];
             // The link first, so that the rules read from a port that the SM has finished with.
             if (job.key.first == Job::Kind::ports || !port.counted)
                 state_read_at[port.number] = read_link(job, port.number, reading);
             LivePort source(tree_, job, port.number);
             if (job.key.first == Job::Kind::details) {
                 read_for_default_rules(source, port, reading);
-                read_details(tree_, source, job, port, details_, reading);
+                read_details(tree_, source, job, port, request_, reading);
             } else if (reading.link.state) {
                 read_for_rules(source, port, reading);
             }
         }
-        const Time ended = now();
+        const Time ended = time_since_start();
         for (auto& [port, reading] : answer.readings) {
             // A stall may end in a reset that takes the link down, so an ACTIVE that may be from before it is read
             // again.
@@ -98,12 +98,12 @@ public:
 
 private:
     // Returns when the state was read.
-    Time read_link(const Job& job, int port, Reading& reading) {
+    Time read_link(const Job& job, int port, PortReading& reading) {
         const auto link = uses_netlink_ ? netlink_.read_link(job.target, port) : std::nullopt;
         if (!link)
             return read_link_files(tree_, port_folder(job.target, port), reading);
         reading.link = *link;
-        return now();
+        return time_since_start();
     }
 
     [[nodiscard]] std::vector<const Rule*> rules_of(const PortJob& port, bool defaults) const {
@@ -115,7 +115,7 @@ private:
         return rules;
     }
 
-    void read_for_default_rules(LivePort& source, const PortJob& port, Reading& reading) const {
+    void read_for_default_rules(LivePort& source, const PortJob& port, PortReading& reading) const {
         for (const Rule* rule : rules_of(port, true)) {
             rule->read(source, reading);
             if (port.may_read_counters)
@@ -123,7 +123,7 @@ private:
         }
     }
 
-    void read_for_rules(LivePort& source, const PortJob& port, Reading& reading) const {
+    void read_for_rules(LivePort& source, const PortJob& port, PortReading& reading) const {
         const bool is_active = reading.link.state == port_state::active;
         std::vector<std::string> counters;
         if (is_active && settings_.settle > 0s)
@@ -144,7 +144,7 @@ private:
 
     Tree tree_;
     const Settings& settings_;
-    const Details& details_;
+    const DetailRequest& request_;
     // A dump needs the files of sysfs.
     bool uses_netlink_;
     RdmaNetlink netlink_;
@@ -153,9 +153,9 @@ private:
 } // namespace
 
 void serve_jobs(const Channel& channel, const std::string& sysfs_root, const Settings& settings,
-                const Details& details) {
+                const DetailRequest& request) {
     const Claims claims;
-    std::optional<Reader> reader;
+    std::optional<JobRunner> runner;
     std::string claim;
     while (const auto message = channel.receive()) {
         const auto job = wire::unpack<Job>(*message);
@@ -165,7 +165,7 @@ void serve_jobs(const Channel& channel, const std::string& sysfs_root, const Set
                 claims.release(std::exchange(claim, ""));
                 claims.take_after_killed_holders(claim = wanted);
             }
-            answer = (reader ? *reader : reader.emplace(sysfs_root, settings, details)).answer(job);
+            answer = (runner ? *runner : runner.emplace(sysfs_root, settings, request)).answer(job);
         } catch (const NoResources& error) {
             answer.failure = {Reason::no_resources, error.what()};
         }

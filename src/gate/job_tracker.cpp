@@ -1,10 +1,10 @@
-#include "gate/reads.hpp"
+#include "gate/job_tracker.hpp"
 
 #include "gate/timing.hpp"
 
-Time Reads::Entry::stalls_at() const { return after(asked_at, last_took() + stalled_after); }
+Time JobTracker::Entry::stalls_at() const { return time_after(asked_at, last_took() + stalled_after); }
 
-void Reads::ask(Entry& entry, Time now) {
+void JobTracker::ask(Entry& entry, Time now) {
     const Job::Key& key = entry.job.key;
     // An adapter's details are asked when its ports have answered, so that a stuck adapter gets no more work.
     const auto ports = entries_.find({Job::Kind::ports, key.second});
@@ -17,13 +17,13 @@ void Reads::ask(Entry& entry, Time now) {
     entry.asked_at = std::min(entry.asked_at, now);
 }
 
-void Reads::forget(Entry& entry) {
+void JobTracker::forget(Entry& entry) {
     entry.last.reset();
     if (const auto read = running_.find(entry.job.key); read != running_.end())
         read->second.outdated = true;
 }
 
-void Reads::set_jobs(std::vector<Job> jobs, Time now) {
+void JobTracker::set_jobs(std::vector<Job> jobs, Time now) {
     std::map<Job::Key, Entry> before = std::exchange(entries_, {});
     for (Job& job : jobs) {
         entries_.insert(before.extract(job.key));
@@ -36,25 +36,25 @@ void Reads::set_jobs(std::vector<Job> jobs, Time now) {
     std::erase_if(waiting_, [&](const Job::Key& key) { return !entries_.contains(key); });
 }
 
-void Reads::ask_all(Time now) {
+void JobTracker::ask_all(Time now) {
     for (auto& [key, entry] : entries_)
         ask(entry, now);
 }
 
-void Reads::start_over(Time now) {
+void JobTracker::start_over(Time now) {
     for (auto& [key, entry] : entries_)
         forget(entry);
     ask_all(now);
 }
 
-void Reads::note_starvation(Time now) { starved_until_ = now + stalled_after; }
+void JobTracker::note_starvation(Time now) { starved_until_ = now + stalled_after; }
 
-Fault Reads::starvation(Time now) const {
+Fault JobTracker::starvation(Time now) const {
     return now < starved_until_ ? Fault{Reason::no_resources, "gets no further: ib-ready lacks processor time"}
                                 : Fault{};
 }
 
-void Reads::start_asked(const std::function<Fault(const Job&)>& start, Time now) {
+void JobTracker::start_asked(const std::function<Fault(const Job&)>& start, Time now) {
     for (; !waiting_.empty(); waiting_.pop_front()) {
         no_worker_ = start(entries_.at(waiting_.front()).job);
         if (no_worker_)
@@ -68,7 +68,7 @@ static bool have_same_links(const Answer& before, const Answer& now) {
     return std::ranges::equal(before.readings, now.readings, {}, link_of, link_of);
 }
 
-bool Reads::finish(const Job::Key& key, Answer answer, Time now) {
+bool JobTracker::finish(const Job::Key& key, Answer answer, Time now) {
     const Running read = running_.extract(key).mapped();
     if (!entries_.contains(key))
         return false;
@@ -88,7 +88,7 @@ bool Reads::finish(const Job::Key& key, Answer answer, Time now) {
     return !read.outdated;
 }
 
-Read<const Reads::Result*> Reads::result(const Job::Key& key, Time now) const {
+Result<const JobTracker::Finished*> JobTracker::result(const Job::Key& key, Time now) const {
     if (!entries_.contains(key))
         return {};
     const Entry& entry = entries_.at(key);
@@ -96,13 +96,13 @@ Read<const Reads::Result*> Reads::result(const Job::Key& key, Time now) const {
         running_.contains(key) && now >= running_.at(key).started + entry.last_took() + overdue_after;
     if (entry.last && !is_overdue && now < entry.stalls_at())
         return entry.last->answer.failure ? entry.last->answer.failure.prefixed("fails:")
-                                          : Read<const Result*>(&*entry.last);
+                                          : Result<const Finished*>(&*entry.last);
     return entry.asked_at == forever ? Fault{} : blame(entry, now);
 }
 
 // Until the read has stalled, the fault is only `awaited`: it keeps the port from passing, and is reported at a
 // deadline.
-Fault Reads::blame(const Entry& entry, Time now) const {
+Fault JobTracker::blame(const Entry& entry, Time now) const {
     const Job::Key& key = entry.job.key;
     const bool awaited = now < entry.stalls_at();
     if (const Fault starved = starvation(now))
@@ -114,18 +114,18 @@ Fault Reads::blame(const Entry& entry, Time now) const {
     return {Reason::stalled, "does not return", awaited};
 }
 
-bool Reads::expects_quick_answer(Time now) const {
+bool JobTracker::expects_quick_answer(Time now) const {
     return !waiting_.empty() || std::ranges::any_of(running_, [&](const auto& read) {
         const auto entry = entries_.find(read.first);
         return entry != entries_.end() && std::max(entry->second.last_took(), now - read.second.started) < slow_after;
     });
 }
 
-bool Reads::has_stalled_read(Time now) const {
+bool JobTracker::has_stalled_read(Time now) const {
     return std::ranges::any_of(entries_, [&](const auto& item) { return now >= item.second.stalls_at(); });
 }
 
-Time Reads::next_stall(Time now) const {
+Time JobTracker::next_stall(Time now) const {
     Time next = forever;
     for (const auto& [key, entry] : entries_)
         if (entry.stalls_at() > now)

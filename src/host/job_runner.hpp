@@ -7,4 +7,4 @@
 
 // The body of a worker.
 void serve_jobs(const Channel& channel, const std::string& sysfs_root, const Settings& settings,
-                const Details& details);
+                const DetailRequest& request);

@@ -9,9 +9,9 @@
 #include <deque>
 #include <functional>
 
-class Reads {
+class JobTracker {
 public:
-    struct Result {
+    struct Finished {
         Answer answer{};
         Time started{};
         Duration took{};
@@ -32,7 +32,7 @@ public:
 
     // The answer that stands, or why there is none, in words that follow "PORT has a read that". A job that was never
     // asked has neither.
-    [[nodiscard]] Read<const Result*> result(const Job::Key& key, Time now) const;
+    [[nodiscard]] Result<const Finished*> result(const Job::Key& key, Time now) const;
     [[nodiscard]] bool is_busy() const { return !running_.empty() || !waiting_.empty(); }
     // Whether an answer is owed that a verdict should wait for, since it is not known to be slow.
     [[nodiscard]] bool expects_quick_answer(Time now) const;
@@ -44,7 +44,7 @@ public:
 private:
     struct Entry {
         Job job;
-        std::optional<Result> last{};
+        std::optional<Finished> last{};
         // `forever` while no answer is owed.
         Time asked_at = forever;
         bool ask_again = false;
