@@ -15,6 +15,8 @@
 #include <csignal>
 #include <filesystem>
 
+namespace ib_ready {
+
 static Format chosen_format = Format::text;
 // Whether the mode prints a verdict to standard output. Assumed until the command line has been parsed.
 static bool prints_verdict = true;
@@ -102,7 +104,10 @@ static int run_program(const std::vector<std::string>& words) {
     }
 }
 
+} // namespace ib_ready
+
 int main(int count, char** words) {
+    using namespace ib_ready;
     time_since_start(); // starts the clock that deadlines count from
     const std::span arguments(words + std::min(count, 1), words + count);
     chosen_format = format_asked_for(arguments);

@@ -17,6 +17,8 @@ PROGRAM = """\
 // Generated from model/reasons.ini by tools/reasons.py.
 #include "model/reason.hpp"
 
+namespace ib_ready {{
+
 {order}
 
 static constexpr auto reason_texts = std::to_array<std::pair<std::string_view, std::string_view>>({{
@@ -27,6 +29,8 @@ static_assert(reason_texts.size() == static_cast<size_t>(Reason::none) + 1);
 
 std::string_view reason_code(Reason reason) {{ return reason_texts.at(static_cast<size_t>(reason)).first; }}
 std::string_view reason_advice(Reason reason) {{ return reason_texts.at(static_cast<size_t>(reason)).second; }}
+
+}} // namespace ib_ready
 """
 
 CATALOG_ENTRY = """\

@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <system_error>
 
+namespace ib_ready {
+
 // Bad flags or settings: exit status 2. The message is one printable line.
 struct UsageError : std::runtime_error {
     using std::runtime_error::runtime_error;
@@ -28,3 +30,5 @@ inline void throw_if_exhausted(int error) {
         throw NoResources(std::string("ib-ready is out of ") +
                           (error == EMFILE || error == ENFILE ? "file descriptors" : "memory"));
 }
+
+} // namespace ib_ready

@@ -4,6 +4,8 @@
 #include <fnmatch.h>
 #include <numeric>
 
+namespace ib_ready {
+
 static size_t edit_distance(std::string_view from, std::string_view to) {
     std::vector<size_t> row(to.size() + 1);
     std::iota(row.begin(), row.end(), 0);
@@ -166,3 +168,5 @@ uint32_t fnv1a(std::string_view text) {
         hash = (hash ^ static_cast<unsigned char>(letter)) * 16777619U;
     return hash;
 }
+
+} // namespace ib_ready

@@ -11,6 +11,8 @@
 #include <utility>
 #include <vector>
 
+namespace ib_ready {
+
 inline constexpr std::string_view whitespace = " \t\r\n";
 
 std::string_view trim(std::string_view text);
@@ -54,3 +56,5 @@ uint32_t fnv1a(std::string_view text);
 
 // For "did you mean": the candidate with the smallest edit distance, ignoring case.
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
+
+} // namespace ib_ready

@@ -4,6 +4,8 @@
 
 #include <array>
 
+namespace ib_ready {
+
 namespace {
 
 struct TimeUnit {
@@ -97,3 +99,5 @@ std::string format_timespan(Duration span) {
         return fmt::format("{}min {}s", span / 1min, span % 1min / 1s);
     return fmt::format("{}h {}min", span / 1h, span % 1h / 1min);
 }
+
+} // namespace ib_ready

@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+namespace ib_ready {
+
 using Duration = std::chrono::microseconds;
 // The time since the program started.
 using Time = Duration;
@@ -22,3 +24,5 @@ std::optional<Duration> parse_timespan(std::string_view text);
 
 // "250ms", "12.3s", "3min 20s", "2h 5min".
 std::string format_timespan(Duration span);
+
+} // namespace ib_ready

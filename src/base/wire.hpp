@@ -6,6 +6,8 @@
 
 #include <cstring>
 
+namespace ib_ready {
+
 // Makes a struct serializable. The structured binding fails to compile unless every field is listed.
 // NOLINTBEGIN(*-macro-parentheses): a type name cannot be parenthesised
 #define IB_WIRE_FIELDS(Type, ...)                                         \
@@ -91,3 +93,5 @@ template <typename Value> Value unpack(std::string_view bytes) {
 }
 
 } // namespace wire
+
+} // namespace ib_ready

@@ -3,6 +3,8 @@
 #include "config/host_list.hpp"
 #include "model/values.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 // A leading ! or ^ looks like a negation, but as a glob would match nothing.
@@ -184,3 +186,5 @@ std::vector<std::string> host_warnings(const std::vector<Section>& sections, con
     }
     return warnings;
 }
+
+} // namespace ib_ready

@@ -3,6 +3,8 @@
 
 #include "config/sections.hpp"
 
+namespace ib_ready {
+
 // Parse the values of Host= and Product=. Both throw BadValue.
 void add_hosts(Section& section, std::string_view value);
 void add_product(Section& section, std::string_view value);
@@ -15,3 +17,5 @@ std::string unmet_condition(const Section& section, const HostIdentity& host);
 std::string with_range_brackets(const std::string& item);
 // A warning for each Host= that probably misses a host that it is meant for.
 std::vector<std::string> host_warnings(const std::vector<Section>& sections, const HostIdentity& host);
+
+} // namespace ib_ready

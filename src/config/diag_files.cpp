@@ -5,6 +5,8 @@
 #include <functional>
 #include <sys/stat.h>
 
+namespace ib_ready {
+
 // Calls `visit` with each line that is neither blank nor a comment, and with the line's "FILE:LINE".
 static void for_each_entry(std::string_view text, const std::string& path,
                            const std::function<void(std::string_view, const std::string&)>& visit) {
@@ -74,3 +76,5 @@ Result<uint64_t> load_mkey(const Settings& settings) {
         throw UsageError(label + "must hold one number, such as 0x1234");
     return *mkey;
 }
+
+} // namespace ib_ready

@@ -3,6 +3,8 @@
 
 #include "model/settings.hpp"
 
+namespace ib_ready {
+
 std::string mkey_path(const Settings& settings);
 // Reads the M_Key from MKeyFile= or ibdiag.conf. No flag or setting holds the key, since every user can read those.
 Result<uint64_t> load_mkey(const Settings& settings);
@@ -18,3 +20,5 @@ NodeNameMap parse_node_name_map(std::string_view text, const std::string& path);
 
 // The m_key line of ibdiag.conf. An error never shows the key.
 std::optional<uint64_t> parse_ibdiag_mkey(std::string_view text, const std::string& path);
+
+} // namespace ib_ready

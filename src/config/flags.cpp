@@ -3,6 +3,8 @@
 #include "config/host_list.hpp"
 #include "model/values.hpp"
 
+namespace ib_ready {
+
 static int hops_value(const std::string& text) {
     if (equal_ignoring_case(text, "all"))
         return all_hops;
@@ -142,3 +144,5 @@ std::string help_text() {
                        "ib-ready.conf(5).\n",
                        modes, general, settings);
 }
+
+} // namespace ib_ready

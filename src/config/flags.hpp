@@ -3,6 +3,8 @@
 
 #include "config/options.hpp"
 
+namespace ib_ready {
+
 std::string help_text();
 
 // A flag that is not a setting.
@@ -22,3 +24,5 @@ struct Flag {
 };
 
 const std::vector<Flag>& flags_table();
+
+} // namespace ib_ready

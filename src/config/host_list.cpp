@@ -3,6 +3,8 @@
 #include "model/settings.hpp"
 #include "model/values.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 constexpr const char* digit_letters = "0123456789";
@@ -168,3 +170,5 @@ std::string fold_hosts(const std::vector<std::string>& names) {
     }
     return join({folded.begin(), folded.end()}, ",");
 }
+
+} // namespace ib_ready

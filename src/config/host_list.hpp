@@ -3,6 +3,8 @@
 
 #include "base/text.hpp"
 
+namespace ib_ready {
+
 // The most names that are expanded.
 inline constexpr size_t most_hosts = 100'000;
 
@@ -17,3 +19,5 @@ std::vector<std::string> expand_host_list(std::string_view list);
 
 // A short list that expands to these names.
 std::string fold_hosts(const std::vector<std::string>& names);
+
+} // namespace ib_ready

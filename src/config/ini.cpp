@@ -2,6 +2,8 @@
 
 #include "config/conditions.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 struct LogicalLine {
@@ -140,3 +142,5 @@ std::string quote_value(const std::string& value) {
     const char quote = value.find('"') == std::string::npos ? '"' : '\'';
     return quote + value + quote;
 }
+
+} // namespace ib_ready

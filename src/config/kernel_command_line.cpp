@@ -1,5 +1,7 @@
 #include "config/kernel_command_line.hpp"
 
+namespace ib_ready {
+
 constexpr std::string_view word_prefix = "ib-ready.";
 
 // Splits as the kernel does: only double quotes protect spaces.
@@ -57,3 +59,5 @@ bool asks_for_rescue(std::string_view text) {
             rescue = normalized(word) == normalized(rescue_word);
     return rescue;
 }
+
+} // namespace ib_ready

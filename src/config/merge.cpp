@@ -3,6 +3,8 @@
 #include "config/conditions.hpp"
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 static std::vector<Assignment> without_overridden(std::vector<Assignment> assignments) {
     // The last assignment to a key wins, except that lists add up until an empty value resets them. So go backwards.
     std::ranges::reverse(assignments);
@@ -153,3 +155,5 @@ std::vector<Section> overriding_sections(const std::vector<Assignment>& assignme
     }
     return sections;
 }
+
+} // namespace ib_ready

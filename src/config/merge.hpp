@@ -3,6 +3,8 @@
 
 #include "config/sections.hpp"
 
+namespace ib_ready {
+
 // Wraps flags or kernel parameters in sections. Their lists replace those of earlier sources, and do not extend them.
 std::vector<Section> overriding_sections(const std::vector<Assignment>& assignments);
 
@@ -15,3 +17,5 @@ Settings make_settings(const std::vector<Section>& sections, const HostIdentity&
                        const std::string& unit = "");
 // Gives each group in force the defaults of checks, for the keys that the group does not set.
 void add_check_defaults(Settings& settings);
+
+} // namespace ib_ready

@@ -5,6 +5,8 @@
 
 #include <deque>
 
+namespace ib_ready {
+
 namespace {
 
 [[noreturn]] void reject_usage(const std::string& message) { throw UsageError("ib-ready: " + message); }
@@ -186,3 +188,5 @@ Format format_asked_for(std::span<char*> words) {
     }
     return format;
 }
+
+} // namespace ib_ready

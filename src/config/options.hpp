@@ -6,6 +6,8 @@
 #include <limits>
 #include <span>
 
+namespace ib_ready {
+
 enum class Mode {
     wait,
     check,
@@ -61,3 +63,5 @@ std::vector<std::string> flags_without_effect(const Options& options);
 
 // Finds the format without allocating or throwing, so that usage errors and a lack of memory are reported in it too.
 Format format_asked_for(std::span<char*> words);
+
+} // namespace ib_ready

@@ -3,6 +3,8 @@
 
 #include "config/table.hpp"
 
+namespace ib_ready {
+
 // A section as written in one source, or the result of merging several.
 struct Section {
     SectionKind kind = SectionKind::gate;
@@ -23,3 +25,5 @@ struct Section {
 };
 
 inline std::string group_header(const std::string& name) { return Section{SectionKind::require, name}.header(); }
+
+} // namespace ib_ready

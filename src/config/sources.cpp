@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <sys/stat.h>
 
+namespace ib_ready {
+
 constexpr const char* main_file = "/etc/ib-ready.conf";
 constexpr std::array drop_in_folders{"/usr/lib/ib-ready.conf.d/", "/usr/local/lib/ib-ready.conf.d/",
                                      "/run/ib-ready.conf.d/", "/etc/ib-ready.conf.d/"};
@@ -162,3 +164,5 @@ std::string settings_stamp(const Options& options) try {
 } catch (const UsageError& error) {
     return error.what();
 }
+
+} // namespace ib_ready

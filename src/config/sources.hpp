@@ -4,6 +4,8 @@
 
 #include "config/options.hpp"
 
+namespace ib_ready {
+
 struct SettingsFile {
     std::string path;
     std::string text;
@@ -25,3 +27,5 @@ std::string file_stamp(const std::string& path);
 
 // A finding for each drop-in, or file of --config, that is empty and masks no other file.
 std::vector<std::string> empty_file_findings(const std::vector<SettingsFile>& files);
+
+} // namespace ib_ready

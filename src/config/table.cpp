@@ -3,6 +3,8 @@
 #include "rules/all_rules.hpp"
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 static std::string path_value(std::string_view text) {
     if (text.ends_with('/'))
         throw BadValue("the path of a file, not of a folder");
@@ -143,3 +145,5 @@ Assignment make_assignment(const Setting& setting, std::string_view value, std::
     }
     return {&setting, std::string(value), std::move(origin)};
 }
+
+} // namespace ib_ready

@@ -4,6 +4,8 @@
 
 #include "model/settings.hpp"
 
+namespace ib_ready {
+
 const std::vector<Setting>& settings_table();
 const Setting* setting_with_key(std::string_view key);
 const Setting* setting_with_flag(std::string_view flag);
@@ -22,3 +24,5 @@ struct Assignment {
 // A bad value throws a UsageError that starts with `label`.
 Assignment make_assignment(const Setting& setting, std::string_view value, std::string origin,
                            const std::string& label);
+
+} // namespace ib_ready

@@ -4,6 +4,8 @@
 #include "diag/fleet.hpp"
 #include "report/json.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 std::string describe(const Outcome& outcome) {
@@ -61,3 +63,5 @@ int run_check_config(Session& session) {
                                                                     : check_text(report, lacks_product, files.size()));
     return report.findings.empty() ? status : exit_status::not_ready;
 }
+
+} // namespace ib_ready

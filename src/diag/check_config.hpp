@@ -3,4 +3,8 @@
 
 #include "run/session.hpp"
 
+namespace ib_ready {
+
 int run_check_config(Session& session);
+
+} // namespace ib_ready

@@ -7,6 +7,8 @@
 #include <span>
 #include <thread>
 
+namespace ib_ready {
+
 namespace {
 
 struct PortCounters {
@@ -150,3 +152,5 @@ int run_counters(Session& session) {
         session.print(session.options.format == Format::json ? document(json) : counters_text(ports, window));
     return status == exit_status::ok ? status_for(worst.reason) : status;
 }
+
+} // namespace ib_ready

@@ -3,6 +3,8 @@
 
 #include "run/session.hpp"
 
+namespace ib_ready {
+
 int run_counters(Session& session);
 
 struct CounterValue {
@@ -15,3 +17,5 @@ struct CounterValue {
 
 // Totals, or the change since `before`. Data counters become bytes.
 std::vector<CounterValue> counter_values(const Counters& now, const Counters* before);
+
+} // namespace ib_ready

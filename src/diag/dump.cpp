@@ -10,6 +10,8 @@
 
 #include <filesystem>
 
+namespace ib_ready {
+
 namespace {
 
 // The folder must be empty, so that no file is overwritten and no old file becomes part of the dump.
@@ -127,3 +129,5 @@ int run_dump(Session& session) try {
 } catch (const std::system_error& error) {
     throw NoResources("cannot write the dump: " + error.code().message());
 }
+
+} // namespace ib_ready

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+namespace ib_ready {
+
 namespace {
 
 namespace fs = std::filesystem;
@@ -107,3 +109,5 @@ void write_dump_tree(const std::string& source, const std::vector<Access>& acces
         copy.add(access);
     copy.write();
 }
+
+} // namespace ib_ready

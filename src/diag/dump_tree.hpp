@@ -4,9 +4,13 @@
 
 #include "os/tree.hpp"
 
+namespace ib_ready {
+
 // Builds in `target` a copy of what `accesses` saw of the tree `source`. Throws std::system_error.
 void write_dump_tree(const std::string& source, const std::vector<Access>& accesses, const std::string& target);
 // Creates missing parent folders. Throws std::system_error.
 void write_dump_file(const std::string& path, std::string_view text, bool is_private = false);
 // Whether other users than its owner and group are kept from reading the file.
 bool is_private_file(const std::string& path);
+
+} // namespace ib_ready

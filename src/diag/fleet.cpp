@@ -5,6 +5,8 @@
 #include "config/merge.hpp"
 #include "diag/lint.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 Outcome outcome_of(const Settings& settings) {
@@ -209,3 +211,5 @@ FleetReport judge_fleet(const std::vector<Section>& sections, const std::set<std
                         const std::string& product) {
     return FleetCheck(sections, names, product).report;
 }
+
+} // namespace ib_ready

@@ -3,6 +3,8 @@
 
 #include "config/sections.hpp"
 
+namespace ib_ready {
+
 // What a host is judged by.
 struct Outcome {
     // The names of its groups.
@@ -27,3 +29,5 @@ struct FleetReport {
 // `names` are in lower case, and may be empty. All the hosts are taken to be of `product`.
 FleetReport judge_fleet(const std::vector<Section>& sections, const std::set<std::string>& names,
                         const std::string& product);
+
+} // namespace ib_ready

@@ -9,6 +9,8 @@
 #include "report/remarks.hpp"
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 // A glob that matches `text`. Firmware may report any bytes, so those that a settings file cannot hold become '?'.
 static std::string literal_glob(const std::string& text) {
     std::string glob = glob_escape(text);
@@ -224,3 +226,5 @@ int run_from_host(Session& session) {
     const auto pinned = session.options.cabling ? pinned_cabling : pinned_ports;
     return session.print(pinned(look.snapshot, session.host, session.options));
 }
+
+} // namespace ib_ready

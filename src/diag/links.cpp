@@ -6,6 +6,8 @@
 #include "os/run_in_child.hpp"
 #include "report/json.hpp"
 
+namespace ib_ready {
+
 static std::string end_label(const CableEnd& end) {
     return fmt::format("{}[{}]", end.name.value_or(end.description.value_or(format_guid(end.node_guid))), end.port);
 }
@@ -131,3 +133,5 @@ int run_links(Session& session) {
             fmt::format("this scan is partial: {}: {}", reason_code(scan.gaps[0].reason), scan.gaps[0].detail));
     return session.print(json ? links_json(scan) : links_text(scan)) == 0 ? scan_status(scan) : exit_status::not_ready;
 }
+
+} // namespace ib_ready

@@ -4,7 +4,11 @@
 #include "fabric/walk.hpp"
 #include "run/session.hpp"
 
+namespace ib_ready {
+
 int run_links(Session& session);
 
 std::string links_text(const Scan& scan);
 std::string links_json(const Scan& scan);
+
+} // namespace ib_ready

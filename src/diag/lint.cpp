@@ -3,6 +3,8 @@
 #include "diag/listing.hpp"
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 // A selector that matches nothing yet is counted as one port.
@@ -91,3 +93,5 @@ std::vector<std::string> lint(const Settings& settings, const Snapshot& snapshot
             notes.push_back(group_header(group.name) + " " + flaw);
     return notes;
 }
+
+} // namespace ib_ready

@@ -4,6 +4,8 @@
 
 #include "model/settings.hpp"
 
+namespace ib_ready {
+
 // A mistake in the settings, and the file and line that have it.
 struct Flaw {
     std::string origin;
@@ -15,3 +17,5 @@ struct Flaw {
 std::vector<Flaw> flaws_of(const Settings& settings, const Snapshot& snapshot);
 // Those, and what keeps the settings from working on this host.
 std::vector<std::string> lint(const Settings& settings, const Snapshot& snapshot);
+
+} // namespace ib_ready

@@ -1,5 +1,7 @@
 #include "diag/listing.hpp"
 
+namespace ib_ready {
+
 Settings without_rules(Settings settings) {
     if (settings.infiniband == Expectation::off)
         settings.infiniband = Expectation::automatic;
@@ -29,3 +31,5 @@ Look look_at_every_port(Session& session, const Settings& settings, const Detail
                      {.deadline = deadline_of(session.options, settings, usual_deadline),
                       .ends_on_stall = !session.options.sets("Timeout")});
 }
+
+} // namespace ib_ready

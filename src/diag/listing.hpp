@@ -3,6 +3,8 @@
 
 #include "run/check.hpp"
 
+namespace ib_ready {
+
 // For the modes that list ports rather than judge them: the same ports count, but no rule applies.
 Settings without_rules(Settings settings);
 // Without --timeout, the look ends at `usual_deadline`, or earlier once the remaining reads have stalled.
@@ -11,3 +13,5 @@ Look look_at_every_port(Session& session, const Settings& settings, const Detail
 // The group of ports to list: the counted ports, narrowed by --ports if that flag is given.
 Group listed_group(const Options& options, const Settings& settings);
 std::vector<Port> ports_of(const Group& group, const Snapshot& snapshot);
+
+} // namespace ib_ready

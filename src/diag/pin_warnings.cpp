@@ -1,5 +1,7 @@
 #include "diag/pin_warnings.hpp"
 
+namespace ib_ready {
+
 static uint32_t present_rate(const Port& port) {
     return port.details.rate && !link_fault(port) ? port.details.rate->mbps : 0;
 }
@@ -40,3 +42,5 @@ std::vector<std::string> pin_warnings(const Snapshot& snapshot, const Group& cho
     std::erase(warnings, "");
     return warnings;
 }
+
+} // namespace ib_ready

@@ -3,6 +3,10 @@
 
 #include "model/settings.hpp"
 
+namespace ib_ready {
+
 // A sentence for each port that is lost, down or slower than before, and for each selector that pins nothing.
 // `chosen` is the group of --ports.
 std::vector<std::string> pin_warnings(const Snapshot& snapshot, const Group& chosen);
+
+} // namespace ib_ready

@@ -6,6 +6,8 @@
 #include "diag/listing.hpp"
 #include "report/json.hpp"
 
+namespace ib_ready {
+
 constexpr std::string_view default_origin = "default";
 
 // Two defaults depend on other settings.
@@ -110,3 +112,5 @@ int run_print_config(Session& session) {
                                        {"sections", array_of(sections, section_json)}}));
     return session.print(config_preamble(settings, notes) + config_text(sections));
 }
+
+} // namespace ib_ready

@@ -4,6 +4,8 @@
 
 #include "run/session.hpp"
 
+namespace ib_ready {
+
 int run_print_config(Session& session);
 
 // The merged sections that are in force. Each key that is not set gets an assignment whose origin is "default".
@@ -11,3 +13,5 @@ std::vector<Section> with_defaults(const std::vector<Section>& merged, const Hos
 // The comment lines that head a printed configuration: the host, the skipped sections, and `notes`.
 std::string config_preamble(const Settings& settings, const std::vector<std::string>& notes);
 std::string config_text(const std::vector<Section>& sections);
+
+} // namespace ib_ready

@@ -9,6 +9,8 @@
 #include "report/json.hpp"
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 // To four significant digits, which is more than the measurements' precision.
@@ -211,3 +213,5 @@ int run_probe(Session& session) {
     const int status = session.print(session.options.format == Format::json ? document(json) : line + "\n");
     return status == exit_status::ok ? status_for(worst.reason) : status;
 }
+
+} // namespace ib_ready

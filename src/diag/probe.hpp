@@ -4,4 +4,8 @@
 
 #include "run/session.hpp"
 
+namespace ib_ready {
+
 int run_probe(Session& session);
+
+} // namespace ib_ready

@@ -6,6 +6,8 @@
 #include "os/claims.hpp"
 #include "os/queue_pair.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 constexpr auto sizes = std::to_array<size_t>({64, 4096, 65536, 1U << 20U});
@@ -180,3 +182,5 @@ void probe_loopback(const ProbeRequest& request, const ProbeReport& report) {
 void probe_paths(const ProbeRequest& request, const ProbeReport& report) {
     Prober(request, report).run(&Prober::paths, "paths");
 }
+
+} // namespace ib_ready

@@ -5,6 +5,8 @@
 
 #include <functional>
 
+namespace ib_ready {
+
 struct SizeTiming {
     size_t bytes = 0;
     double round_trip_us = 0;
@@ -54,3 +56,5 @@ struct ProbeRequest {
 using ProbeReport = std::function<void(const Probe&)>;
 void probe_loopback(const ProbeRequest& request, const ProbeReport& report);
 void probe_paths(const ProbeRequest& request, const ProbeReport& report);
+
+} // namespace ib_ready

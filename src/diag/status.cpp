@@ -5,6 +5,8 @@
 #include "report/remarks.hpp"
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 template <typename Number> std::string number_cell(const std::optional<Number>& value) {
@@ -242,3 +244,5 @@ int run_status(Session& session) {
         session.print_verdict(look.snapshot, look.assessment);
     return look.assessment.status();
 }
+
+} // namespace ib_ready

@@ -3,6 +3,8 @@
 
 #include "run/check.hpp"
 
+namespace ib_ready {
+
 int run_status(Session& session);
 
 // A check, plus the hints and the notes on the settings that --status shows.
@@ -10,3 +12,5 @@ Look status_look(Session& session, const Settings& settings, const DetailRequest
                  const WaitsOn& waits_on = {});
 
 std::string status_text(const Snapshot& snapshot, const Assessment& assessment, bool use_colour);
+
+} // namespace ib_ready

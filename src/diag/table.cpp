@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+namespace ib_ready {
+
 std::string render_table(const std::vector<Row>& rows, bool use_colour) {
     std::vector<size_t> widths;
     for (const Row& row : rows) {
@@ -33,3 +35,5 @@ std::string paint(const std::string& text, Colour colour, bool use_colour) {
         return text;
     return codes.at(static_cast<size_t>(colour)) + text + "\033[0m";
 }
+
+} // namespace ib_ready

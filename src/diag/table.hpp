@@ -3,6 +3,8 @@
 
 #include "base/text.hpp"
 
+namespace ib_ready {
+
 inline constexpr size_t screen_width = 100;
 
 enum class Colour { plain, good, bad, muted };
@@ -16,3 +18,5 @@ struct Row {
 std::string render_table(const std::vector<Row>& rows, bool use_colour);
 
 std::string paint(const std::string& text, Colour colour, bool use_colour);
+
+} // namespace ib_ready

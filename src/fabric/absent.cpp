@@ -3,6 +3,8 @@
 #include "fabric/questions.hpp"
 #include "fabric/walk.hpp"
 
+namespace ib_ready {
+
 constexpr std::string_view built_without = "cannot ask the fabric: this ib-ready was built without libibmad";
 
 void ask_fabric(const Port& /*port*/, const FabricQuestions& /*questions*/, const FabricOptions& /*options*/,
@@ -25,3 +27,5 @@ void walk_fabric(const std::vector<Port>& ports, int /*most_hops*/, const Fabric
     for (const Port& port : ports)
         report({{}, {{Reason::unsupported, port.name() + " " + std::string(built_without)}}});
 }
+
+} // namespace ib_ready

@@ -3,6 +3,8 @@
 #include <endian.h>
 #include <infiniband/sa.h>
 
+namespace ib_ready {
+
 // Reads CapabilityMask2 and LinkSpeedExtActive2 by offset, since libibmad names the XDR fields only from version 49.
 static bool runs_at_xdr(const Reply& port_info, const Reply& capabilities) {
     constexpr uint32_t has_second_mask = 0x8000;
@@ -70,3 +72,5 @@ Path path_of(const Reply& reply) {
             .mtu = mtu >= IBV_MTU_256 && mtu <= IBV_MTU_4096 ? 128U << mtu : 0,
             .mbps = rate < mbps_by_code.size() ? mbps_by_code.at(rate) : 0};
 }
+
+} // namespace ib_ready

@@ -3,6 +3,8 @@
 
 #include "fabric/mad_port.hpp"
 
+namespace ib_ready {
+
 // Decodes the SA's PathRecord.
 Path path_of(const Reply& reply);
 
@@ -14,3 +16,5 @@ std::optional<std::string> description_of(const Reply& node_description);
 
 // The link's rate in Mb/s. `capabilities` is the PortInfo of port 0 on a switch, and of the port itself elsewhere.
 std::optional<uint32_t> rate_of(const Reply& port_info, const Reply& capabilities);
+
+} // namespace ib_ready

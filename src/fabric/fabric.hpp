@@ -5,6 +5,8 @@
 
 #include <functional>
 
+namespace ib_ready {
+
 struct FabricOptions {
     // Empty for the real /sys.
     std::string sysfs_root;
@@ -14,3 +16,5 @@ struct FabricOptions {
     unsigned tries = 1;
     Time deadline = forever;
 };
+
+} // namespace ib_ready

@@ -3,6 +3,8 @@
 #include <deque>
 #include <infiniband/umad.h>
 
+namespace ib_ready {
+
 namespace {
 
 constexpr Duration reply_timeout = 1s;
@@ -173,3 +175,5 @@ std::vector<Reply> MadPort::ask(const std::vector<Query>& queries, unsigned trie
 Reply MadPort::ask(const Query& query, unsigned tries) {
     return ask({query}, tries, [] {}).front();
 }
+
+} // namespace ib_ready

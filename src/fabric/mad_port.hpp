@@ -8,6 +8,8 @@
 
 #include <infiniband/mad.h>
 
+namespace ib_ready {
+
 // A directed route: the exit port at each node, from this host outward.
 using Route = std::vector<uint8_t>;
 using MadData = std::array<uint8_t, IB_SA_DATA_SIZE>;
@@ -66,3 +68,5 @@ private:
 
 // Judged by sysfs, so false for a VF that is passed into a VM.
 bool is_virtual_function(const Tree& tree, const Port& port);
+
+} // namespace ib_ready

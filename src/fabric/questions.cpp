@@ -5,6 +5,8 @@
 #include "model/sysfs_values.hpp"
 #include "os/verbs.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 std::array<uint8_t, 16> gid_bytes(uint64_t prefix, uint64_t guid) {
@@ -237,3 +239,5 @@ std::map<Peer, Result<Path>> find_paths(const Port& port, const std::set<Peer>& 
         paths[peer] = client.mad().fault() ? client.mad().fault() : client.ask_path(peer);
     return paths;
 }
+
+} // namespace ib_ready

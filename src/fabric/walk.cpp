@@ -6,6 +6,8 @@
 #include <deque>
 #include <list>
 
+namespace ib_ready {
+
 namespace {
 
 constexpr size_t max_route_length = IB_SUBNET_PATH_HOPS_MAX - 1;
@@ -206,3 +208,5 @@ void walk_fabric(const std::vector<Port>& ports, int most_hops, const FabricOpti
         walk.start_at(port);
     walk.run();
 }
+
+} // namespace ib_ready

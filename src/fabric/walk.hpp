@@ -8,6 +8,8 @@
 
 #include <functional>
 
+namespace ib_ready {
+
 struct Cable {
     CableEnd from;
     CableEnd to;
@@ -27,3 +29,5 @@ IB_WIRE_FIELDS(Scan, cables, gaps)
 // Follows cables outward from `ports`. Each call of `report` has only what is new; an empty Scan shows progress.
 void walk_fabric(const std::vector<Port>& ports, int most_hops, const FabricOptions& options,
                  const std::function<void(const Scan&)>& report);
+
+} // namespace ib_ready

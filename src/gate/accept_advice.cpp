@@ -1,5 +1,7 @@
 #include "gate/accept_advice.hpp"
 
+namespace ib_ready {
+
 std::string way_to_accept(const Shortfall& shortfall, const Group& group, const Settings& settings) {
     const Member& culprit = shortfall.culprit;
     const Reason reason = culprit.fault.reason;
@@ -23,3 +25,5 @@ std::string way_to_accept(const Shortfall& shortfall, const Group& group, const 
         return before + "if this host does not use InfiniBand, list its ports in Ignore=";
     return "";
 }
+
+} // namespace ib_ready

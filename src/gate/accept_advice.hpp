@@ -4,6 +4,8 @@
 
 #include "gate/group.hpp"
 
+namespace ib_ready {
+
 // How a group falls short.
 struct Shortfall {
     // The member that the verdict names.
@@ -17,3 +19,5 @@ struct Shortfall {
 
 // Words to add to the advice on the repair, or "".
 std::string way_to_accept(const Shortfall& shortfall, const Group& group, const Settings& settings);
+
+} // namespace ib_ready

@@ -2,6 +2,8 @@
 
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 constexpr size_t line_limit = 200;
 
 // The port's worst fault under the rules of one group.
@@ -126,3 +128,5 @@ std::string_view verdict_name(Verdict verdict) {
         return "ready";
     return verdict == Verdict::not_ready ? "not-ready" : "no-infiniband";
 }
+
+} // namespace ib_ready

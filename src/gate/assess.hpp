@@ -4,6 +4,8 @@
 #include "gate/group.hpp"
 #include "model/settings.hpp"
 
+namespace ib_ready {
+
 enum class Verdict { ready, not_ready, no_infiniband };
 
 // The one value that every output renders.
@@ -34,3 +36,5 @@ struct Assessment {
 Assessment assess(const Snapshot& snapshot, const Settings& settings);
 
 std::string_view verdict_name(Verdict verdict);
+
+} // namespace ib_ready

@@ -3,6 +3,8 @@
 #include "gate/worked_ports.hpp"
 #include "model/sysfs_values.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 // The count in such a line comes from the settings alone. It must not outlive them, since they may be a mistake.
@@ -107,3 +109,5 @@ std::vector<Port> with_ports_of_reason(const Snapshot& snapshot, std::vector<Por
             restore_track_record(port.past, reason);
     return worked;
 }
+
+} // namespace ib_ready

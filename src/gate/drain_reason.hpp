@@ -6,8 +6,12 @@
 
 #include "gate/assess.hpp"
 
+namespace ib_ready {
+
 // The verdict's line, followed by any remarks that a reader of the reason needs.
 std::string drain_reason(const Assessment& assessment, const Snapshot& snapshot);
 
 // The record of what has worked, with the ports and the rate that `reason` shows the host to have had.
 std::vector<Port> with_ports_of_reason(const Snapshot& snapshot, std::vector<Port> worked, const std::string& reason);
+
+} // namespace ib_ready

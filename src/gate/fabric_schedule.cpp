@@ -2,6 +2,8 @@
 
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 static bool same_link(const Port& before, const Port& now) {
     return before.reading.link == now.reading.link && before.drops == now.drops &&
            !risen_link_errors(before.details.counters, now.details.counters).contains("link_downed");
@@ -171,3 +173,5 @@ Time FabricSchedule::next_due(Time now) const {
                              entry.due == forever && !entry.failed.empty() ? next_retry_ : entry.due});
     return next;
 }
+
+} // namespace ib_ready

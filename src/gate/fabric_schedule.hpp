@@ -8,6 +8,8 @@
 
 #include <random>
 
+namespace ib_ready {
+
 class FabricSchedule {
 public:
     // During Settle=, and in the monitor at most, passes are asked about again this often.
@@ -82,3 +84,5 @@ private:
     unsigned failures_ = 0;
     Time next_retry_{};
 };
+
+} // namespace ib_ready

@@ -2,6 +2,8 @@
 
 #include "gate/timing.hpp"
 
+namespace ib_ready {
+
 // Until their reads have answered, the default rules find nothing wrong.
 static bool awaits_default_rules(const Snapshot& snapshot, const Settings& settings) {
     const auto is_awaited = [](const Port& port) { return port.counted() && port.details.fault.awaited; };
@@ -144,3 +146,5 @@ Fault Gate::confirm(const Snapshot& snapshot, Time now) {
         return {reason_for_silence(port->fabric), port->name() + " has a pass that is not confirmed yet", true};
     return {Reason::settling, port->name() + " is up, and is being read once more", true};
 }
+
+} // namespace ib_ready

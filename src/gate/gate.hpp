@@ -4,6 +4,8 @@
 #include "gate/assess.hpp"
 #include "gate/watch.hpp"
 
+namespace ib_ready {
+
 struct Terms {
     Time deadline = forever;
     // An older pass from the fabric is asked about again before the gate opens.
@@ -77,3 +79,5 @@ private:
     Time confirming_from_{};
     Time fabric_passes_since_{};
 };
+
+} // namespace ib_ready

@@ -3,6 +3,8 @@
 #include "gate/accept_advice.hpp"
 #include "gate/worked_ports.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 constexpr size_t list_width = 60;
@@ -282,3 +284,5 @@ std::string describe_uncounted(const Snapshot& snapshot, const Selector* only) {
         phrases.push_back(enumerate(names, list_width) + (names.size() == 1 ? " is " : " are ") + kind);
     return join(phrases, "; ");
 }
+
+} // namespace ib_ready

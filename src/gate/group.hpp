@@ -3,6 +3,8 @@
 
 #include "model/settings.hpp"
 
+namespace ib_ready {
+
 // One place in a group: a port, a pending adapter, or a selector that matches nothing.
 struct Member {
     std::string name;
@@ -35,3 +37,5 @@ void judge_group(const Group& group, std::vector<Member> members, const Snapshot
 
 // "irdma0, irdma1 are Ethernet; mlx5_1 is ignored", or nothing.
 std::string describe_uncounted(const Snapshot& snapshot, const Selector* only = nullptr);
+
+} // namespace ib_ready

@@ -2,6 +2,8 @@
 
 #include "gate/timing.hpp"
 
+namespace ib_ready {
+
 Time JobTracker::Entry::stalls_at() const { return time_after(asked_at, last_took() + stalled_after); }
 
 void JobTracker::ask(Entry& entry, Time now) {
@@ -132,3 +134,5 @@ Time JobTracker::next_stall(Time now) const {
             next = std::min(next, entry.stalls_at());
     return next;
 }
+
+} // namespace ib_ready

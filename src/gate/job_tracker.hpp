@@ -9,6 +9,8 @@
 #include <deque>
 #include <functional>
 
+namespace ib_ready {
+
 class JobTracker {
 public:
     struct Finished {
@@ -70,3 +72,5 @@ private:
     Fault no_worker_;
     Time starved_until_{};
 };
+
+} // namespace ib_ready

@@ -4,6 +4,8 @@
 #include "gate/roles.hpp"
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 // A VF or sub-function has no PCIe link of its own.
 static std::string physical_function_folder(const Snapshot& inventory, const std::string& pci) {
     auto function = inventory.functions.find(pci);
@@ -57,3 +59,5 @@ std::vector<Job> jobs_for(const Snapshot& inventory, const Settings& settings, c
             jobs.push_back({{Job::Kind::interface, name}});
     return jobs;
 }
+
+} // namespace ib_ready

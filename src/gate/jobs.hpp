@@ -4,6 +4,8 @@
 
 #include "model/settings.hpp"
 
+namespace ib_ready {
+
 // What a mode shows beyond the verdict.
 struct DetailRequest {
     bool rate = false;
@@ -64,3 +66,5 @@ IB_WIRE_FIELDS(Answer, failure, readings, gone, vpd, interface)
 
 // The jobs that an inventory with its roles calls for. A rule that is not set costs nothing.
 std::vector<Job> jobs_for(const Snapshot& inventory, const Settings& settings, const DetailRequest& request);
+
+} // namespace ib_ready

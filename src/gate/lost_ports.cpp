@@ -1,5 +1,7 @@
 #include "gate/lost_ports.hpp"
 
+namespace ib_ready {
+
 // The keys by which a port is recognised, best first: GUID and address; GUID alone, for an adapter that has moved;
 // address alone, for a card that was replaced. An empty key matches nothing.
 static std::array<std::string, 3> match_keys(const Port& port) {
@@ -77,3 +79,5 @@ std::vector<Port> updated_seen(const Snapshot& snapshot, const std::vector<Port>
             updated.push_back(seen[i]);
     return updated;
 }
+
+} // namespace ib_ready

@@ -2,6 +2,8 @@
 
 #include "gate/lost_ports.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 // What the VPD of a slot's physical functions says.
@@ -199,3 +201,5 @@ void mark_sub_devices(std::vector<Port>& ports) {
             port.adapter += "/" + port.device;
     }
 }
+
+} // namespace ib_ready

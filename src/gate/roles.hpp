@@ -3,6 +3,8 @@
 
 #include "model/settings.hpp"
 
+namespace ib_ready {
+
 // Where RDMA devices share a PCI function, one is the adapter. The others get adapter names of their own, and are
 // marked as sub-devices if they are InfiniBand.
 void mark_sub_devices(std::vector<Port>& ports);
@@ -12,3 +14,5 @@ void assign_roles(Snapshot& snapshot, const Settings& settings, const std::vecto
 
 // The PCI functions whose VPD could still change the verdict, or under other settings could. Call after assign_roles().
 std::vector<std::string> vpd_worth_reading(const Snapshot& snapshot, bool for_any_settings = false);
+
+} // namespace ib_ready

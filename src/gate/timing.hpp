@@ -3,6 +3,8 @@
 
 #include "base/time.hpp"
 
+namespace ib_ready {
+
 // The time between the looks of a wait, and between those of --retry.
 inline constexpr Duration wait_period = 250ms;
 inline constexpr Duration retry_period = 1s;
@@ -21,3 +23,5 @@ inline constexpr Duration frozen_after = 5s;
 // When a check ends at the latest, and when it ends if the host passes without the ports that are still unread.
 inline constexpr Duration check_limit = 5s;
 inline constexpr Duration passing_check_limit = 3s;
+
+} // namespace ib_ready

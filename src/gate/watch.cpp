@@ -5,6 +5,8 @@
 #include "gate/timing.hpp"
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 void Watch::on_timer() {
     if (system_.starvation() >= starved_after)
         jobs_.note_starvation(system_.now());
@@ -187,3 +189,5 @@ Snapshot Watch::snapshot(Time now) {
         keep_worst(port.fabric.obstacle, jobs_.starvation(now));
     return snapshot;
 }
+
+} // namespace ib_ready

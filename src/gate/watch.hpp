@@ -7,6 +7,8 @@
 #include "gate/fabric_schedule.hpp"
 #include "gate/job_tracker.hpp"
 
+namespace ib_ready {
+
 // How a mode wants the host watched.
 struct Plan {
     DetailRequest detail_request{};
@@ -103,3 +105,5 @@ private:
     Time snapshot_at_ = forever;
     Time timer_due_ = forever;
 };
+
+} // namespace ib_ready

@@ -3,6 +3,8 @@
 #include "gate/lost_ports.hpp"
 #include "gate/timing.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 // A port of the record, and the port that it is now. `present` is null if the port is gone.
@@ -173,3 +175,5 @@ std::vector<Port> merged_worked(const std::vector<Port>& older, const std::vecto
     }
     return merged;
 }
+
+} // namespace ib_ready

@@ -6,6 +6,8 @@
 
 #include "model/settings.hpp"
 
+namespace ib_ready {
+
 size_t count_expected(const std::vector<Port>& worked);
 
 // The VFs and sub-functions that this host makes come and go by design, so they are never remembered.
@@ -21,3 +23,5 @@ void apply_worked(Snapshot& snapshot, const Settings& settings, const std::vecto
 // One record from two of the same machine. The one with more expected ports wins, or else `older`. It takes the best
 // of both for each port.
 std::vector<Port> merged_worked(const std::vector<Port>& older, const std::vector<Port>& newer);
+
+} // namespace ib_ready

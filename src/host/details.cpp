@@ -7,6 +7,8 @@
 
 #include <net/if_arp.h>
 
+namespace ib_ready {
+
 namespace {
 
 // The port's network interfaces, including IPoIB children.
@@ -96,3 +98,5 @@ void read_details(const Tree& tree, LivePort& source, const Job& job, const Port
     else if (port.may_read_counters && (request.link_errors || request.status))
         source.read_counters("counters/", {link_error_counters.begin(), link_error_counters.end()}, reading);
 }
+
+} // namespace ib_ready

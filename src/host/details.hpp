@@ -3,5 +3,9 @@
 
 #include "host/live_port.hpp"
 
+namespace ib_ready {
+
 void read_details(const Tree& tree, LivePort& source, const Job& job, const PortJob& port, const DetailRequest& request,
                   PortReading& reading);
+
+} // namespace ib_ready

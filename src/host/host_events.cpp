@@ -3,6 +3,8 @@
 #include <linux/rtnetlink.h>
 #include <sys/socket.h>
 
+namespace ib_ready {
+
 HostEvents::HostEvents(Loop& loop, bool follow_interfaces, const Loop::Callback& on_change)
     : dev_(loop, on_change), device_nodes_(loop, on_change),
       rtnetlink_(follow_interfaces ? open_netlink(NETLINK_ROUTE) : nullptr) {
@@ -17,3 +19,5 @@ HostEvents::HostEvents(Loop& loop, bool follow_interfaces, const Loop::Callback&
         on_change();
     });
 }
+
+} // namespace ib_ready

@@ -5,6 +5,8 @@
 #include "host/netlink.hpp"
 #include "os/loop.hpp"
 
+namespace ib_ready {
+
 // Devices and interfaces, from inotify and rtnetlink.
 class HostEvents {
 public:
@@ -19,3 +21,5 @@ private:
     NetlinkSocket rtnetlink_;
     std::optional<Readable> rtnetlink_readable_;
 };
+
+} // namespace ib_ready

@@ -8,6 +8,8 @@
 #include <netlink/route/addr.h>
 #include <netlink/route/link.h>
 
+namespace ib_ready {
+
 // IFLA_ALT_IFNAME, which the headers of older kernels lack.
 constexpr int alternative_name_attribute = 53;
 
@@ -87,3 +89,5 @@ static Interface interface_from_tree(const Tree& tree, const std::string& name) 
 Interface read_interface(const Tree& tree, const std::string& name) {
     return tree.is_live() ? interface_from_netlink(name) : interface_from_tree(tree, name);
 }
+
+} // namespace ib_ready

@@ -4,5 +4,9 @@
 #include "model/snapshot.hpp"
 #include "os/tree.hpp"
 
+namespace ib_ready {
+
 // Reads through rtnetlink, which also knows alternative names, or from the tree under --sysfs-root.
 Interface read_interface(const Tree& tree, const std::string& name);
+
+} // namespace ib_ready

@@ -6,6 +6,8 @@
 
 #include <sys/utsname.h>
 
+namespace ib_ready {
+
 constexpr uint64_t mellanox_vendor_id = 0x15b3;
 
 namespace pci_class {
@@ -131,3 +133,5 @@ HostIdentity host_identity(const Tree& tree) {
         host.product = tree.text("devices/virtual/dmi/id/product_name");
     return host;
 }
+
+} // namespace ib_ready

@@ -4,6 +4,8 @@
 #include "model/settings.hpp"
 #include "os/tree.hpp"
 
+namespace ib_ready {
+
 // The name may change while the program runs: DHCP names many nodes after network.target.
 std::string short_host_name();
 
@@ -14,3 +16,5 @@ Snapshot take_inventory(const Tree& tree, const Settings& settings);
 
 // The network interfaces of a port that sysfs lists under its device. IPoIB children may be elsewhere.
 std::vector<std::string> own_interfaces(const Tree& tree, const std::string& device, int port);
+
+} // namespace ib_ready

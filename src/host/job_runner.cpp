@@ -10,6 +10,8 @@
 
 #include <sys/utsname.h>
 
+namespace ib_ready {
+
 namespace {
 
 // Before Linux 5.4, an RDMA netlink query that is stuck holds a lock that those of all other adapters need.
@@ -172,3 +174,5 @@ void serve_jobs(const Channel& channel, const std::string& sysfs_root, const Set
         channel.send(wire::pack(std::move(answer)));
     }
 }
+
+} // namespace ib_ready

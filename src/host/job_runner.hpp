@@ -5,6 +5,10 @@
 #include "gate/jobs.hpp"
 #include "os/child.hpp"
 
+namespace ib_ready {
+
 // The body of a worker.
 void serve_jobs(const Channel& channel, const std::string& sysfs_root, const Settings& settings,
                 const DetailRequest& request);
+
+} // namespace ib_ready

@@ -1,5 +1,7 @@
 #include "host/link_record.hpp"
 
+namespace ib_ready {
+
 // The file "links" of the run record, with a line for each port:
 //   KEY COUNTER=VALUE,READ_AT COUNTER=FROM,TO,COUNT...
 // The first kind of word is a counter's latest reading, and the second is one of its rises. Times are microseconds
@@ -53,3 +55,5 @@ std::map<std::string, std::pair<uint64_t, Time>> counters_to_follow(const Port& 
         counters.emplace(losses->first, std::pair(losses->second, port.details_read_at));
     return counters;
 }
+
+} // namespace ib_ready

@@ -3,6 +3,8 @@
 
 #include "model/snapshot.hpp"
 
+namespace ib_ready {
+
 // Words with a time in the future are dropped, since they would never age.
 LinkHistory parse_history(const std::string& line, Duration now);
 std::string history_line(const LinkHistory& history);
@@ -11,3 +13,5 @@ std::string history_key(const Port& port);
 // The counters that rules have read, each with the time at which its read began. The default of MaxFlaps= reads its
 // counter with the details.
 std::map<std::string, std::pair<uint64_t, Time>> counters_to_follow(const Port& port);
+
+} // namespace ib_ready

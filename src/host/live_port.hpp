@@ -5,6 +5,8 @@
 #include "os/verbs.hpp"
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 class LivePort : public PortSource {
 public:
     LivePort(const Tree& tree, const Job& job, int number)
@@ -77,3 +79,5 @@ private:
     std::map<std::string, FileText> files_;
     std::optional<VerbsPort> verbs_;
 };
+
+} // namespace ib_ready

@@ -4,6 +4,8 @@
 #include <netlink/netlink.h>
 #include <rdma/rdma_netlink.h>
 
+namespace ib_ready {
+
 namespace {
 
 NetlinkMessage nldev_request(int command, int flags) {
@@ -100,3 +102,5 @@ std::optional<Link> RdmaNetlink::read_link(const std::string& device, int port) 
     socket_.reset();
     return std::nullopt;
 }
+
+} // namespace ib_ready

@@ -9,6 +9,8 @@
 #include <netlink/msg.h>
 #include <netlink/socket.h>
 
+namespace ib_ready {
+
 using NetlinkSocket = Handle<nl_sock, nl_socket_free>;
 using NetlinkMessage = Handle<nl_msg, nlmsg_free>;
 using NetlinkHandler = std::function<void(nlmsghdr*)>;
@@ -40,3 +42,5 @@ private:
     NetlinkSocket socket_;
     std::map<std::string, uint32_t> indexes_;
 };
+
+} // namespace ib_ready

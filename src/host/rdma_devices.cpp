@@ -2,6 +2,8 @@
 
 #include "model/sysfs_values.hpp"
 
+namespace ib_ready {
+
 std::vector<std::string> list_or_fault(const Tree& tree, const std::string& path, Fault& scan_fault) {
     Listing listing = tree.list(path);
     if (listing.error != 0 && listing.error != ENOENT)
@@ -121,3 +123,5 @@ void add_devices(const Tree& tree, Snapshot& snapshot) {
         std::ranges::move(device.ports, std::back_inserter(snapshot.ports));
     }
 }
+
+} // namespace ib_ready

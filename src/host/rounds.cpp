@@ -3,6 +3,8 @@
 #include "fabric/questions.hpp"
 #include "os/queue_pair.hpp"
 
+namespace ib_ready {
+
 // Sends all the findings so far whenever there are more, so that a later question that hangs loses none.
 static void do_round(const Channel& channel, const FabricSchedule::Round& round, const FabricOptions& options) {
     FabricFindings last;
@@ -56,3 +58,5 @@ Duration Rounds::starvation() {
         longest = std::max(longest, running.child->starvation());
     return longest;
 }
+
+} // namespace ib_ready

@@ -6,6 +6,8 @@
 #include "gate/fabric_schedule.hpp"
 #include "os/child.hpp"
 
+namespace ib_ready {
+
 class Rounds {
 public:
     using OnFindings = std::function<void(uint64_t serial, FabricFindings)>;
@@ -34,3 +36,5 @@ private:
     OnFindings on_findings_;
     std::map<uint64_t, Running> running_;
 };
+
+} // namespace ib_ready

@@ -14,6 +14,8 @@
 
 #include <sys/stat.h>
 
+namespace ib_ready {
+
 constexpr std::array boot_keys{"wait_usec", "start_usec"};
 
 static std::optional<uint64_t> guid_at(const std::vector<std::string>& words, size_t index) {
@@ -257,3 +259,5 @@ void RunRecord::follow_links(Snapshot& snapshot) {
         for (Port& port : snapshot.ports)
             port.history = parse_history(lines[history_key(port)], time);
 }
+
+} // namespace ib_ready

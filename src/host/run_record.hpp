@@ -4,6 +4,8 @@
 #include "model/snapshot.hpp"
 #include "os/tree.hpp"
 
+namespace ib_ready {
+
 inline constexpr const char* record_folder = "/run/ib-ready/";
 // Has the last verdict of --health.
 inline constexpr const char* health_file = "health";
@@ -69,3 +71,5 @@ private:
     std::map<std::pair<std::string, std::string>, Vpd> failed_vpd_;
     std::string trouble_;
 };
+
+} // namespace ib_ready

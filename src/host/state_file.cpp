@@ -3,6 +3,8 @@
 #include "os/claims.hpp"
 #include "os/run_in_child.hpp"
 
+namespace ib_ready {
+
 static std::string state_path() { return std::string(state_folder) + "worked"; }
 
 std::string state_device() {
@@ -58,3 +60,5 @@ int remove_state_file() {
     };
     return access_in_child(5s, remove).error;
 }
+
+} // namespace ib_ready

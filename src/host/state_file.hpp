@@ -7,6 +7,8 @@
 
 #include "os/files.hpp"
 
+namespace ib_ready {
+
 inline constexpr const char* state_folder = "/var/lib/ib-ready/";
 
 // The device number of the file system that has the folder, from the mount table alone. It changes when /var is
@@ -20,3 +22,5 @@ FileText read_state_file();
 int write_state_file(const std::string& text);
 // Succeeds if there is no file.
 int remove_state_file();
+
+} // namespace ib_ready

@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <poll.h>
 
+namespace ib_ready {
+
 namespace {
 
 // The adapter of each device name.
@@ -126,3 +128,5 @@ void VerbsListener::receive(const std::optional<std::string>& message) {
     followed_.clear();
     restart_at_ = time_since_start() + reopen_delay;
 }
+
+} // namespace ib_ready

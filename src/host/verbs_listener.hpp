@@ -5,6 +5,8 @@
 #include "gate/watch.hpp"
 #include "os/child.hpp"
 
+namespace ib_ready {
+
 // Port events from libibverbs. A child holds the handles, since opening and closing one may block.
 class VerbsListener {
 public:
@@ -25,3 +27,5 @@ private:
     std::set<std::string> followed_;
     Time restart_at_{};
 };
+
+} // namespace ib_ready

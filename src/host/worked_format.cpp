@@ -2,6 +2,8 @@
 
 #include "model/sysfs_values.hpp"
 
+namespace ib_ready {
+
 constexpr std::string_view first_line = "ib-ready-worked 1\n";
 
 static std::string last_line_after(std::string_view body) { return fmt::format("end {:08x}\n", fnv1a(body)); }
@@ -72,3 +74,5 @@ std::optional<WorkedPorts> parse_worked(std::string_view text) {
     }
     return record;
 }
+
+} // namespace ib_ready

@@ -10,6 +10,8 @@
 
 #include "model/snapshot.hpp"
 
+namespace ib_ready {
+
 struct WorkedPorts {
     // A hash of the machine's product UUID, or "".
     std::string machine_id;
@@ -20,3 +22,5 @@ struct WorkedPorts {
 std::string format_worked(const WorkedPorts& record);
 // Empty if the text is damaged in any way, or is of another version.
 std::optional<WorkedPorts> parse_worked(std::string_view text);
+
+} // namespace ib_ready

@@ -6,6 +6,8 @@
 #include "host/state_file.hpp"
 #include "os/loop.hpp"
 
+namespace ib_ready {
+
 constexpr const char* worked_file = "worked";
 // The Slurm script writes here the reason of a drain from an earlier boot. It does so only if the file is missing.
 constexpr const char* earlier_drain_file = "earlier-drain";
@@ -138,3 +140,5 @@ void WorkedRecord::forget() {
     if (state_error != 0)
         throw std::system_error(state_error, std::generic_category(), state_folder);
 }
+
+} // namespace ib_ready

@@ -9,6 +9,8 @@
 #include "host/worked_format.hpp"
 #include "model/settings.hpp"
 
+namespace ib_ready {
+
 class WorkedRecord {
 public:
     WorkedRecord(const Tree& tree, RunRecord& run) : tree_(tree), run_(run) {}
@@ -47,3 +49,5 @@ private:
     Time retry_at_{};
     std::string trouble_;
 };
+
+} // namespace ib_ready

@@ -2,6 +2,8 @@
 
 #include <sys/resource.h>
 
+namespace ib_ready {
+
 // Each worker takes a descriptor, and half of those are kept for all else.
 static size_t most_workers() {
     rlimit descriptors{};
@@ -48,3 +50,5 @@ Duration Workers::starvation() {
             longest = std::max(longest, worker.child->starvation());
     return longest;
 }
+
+} // namespace ib_ready

@@ -6,6 +6,8 @@
 
 #include <list>
 
+namespace ib_ready {
+
 class Workers {
 public:
     using OnAnswer = std::function<void(const Job::Key&, Answer)>;
@@ -36,3 +38,5 @@ private:
     OnAnswer on_answer_;
     std::list<Worker> workers_;
 };
+
+} // namespace ib_ready

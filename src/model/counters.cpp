@@ -1,5 +1,7 @@
 #include "model/counters.hpp"
 
+namespace ib_ready {
+
 // Shortens the history by one entry. Merging two adjacent rises blurs their times, so the pair chosen is the one whose
 // span is smallest relative to its age. Recent rises thus keep exact times.
 static void merge_closest_rises(std::vector<Rise>& rises, Duration now) {
@@ -63,3 +65,5 @@ void CounterHistory::add(uint64_t reading, Duration now) {
     value = reading;
     read_at = now;
 }
+
+} // namespace ib_ready

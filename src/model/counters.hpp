@@ -6,6 +6,8 @@
 
 #include <array>
 
+namespace ib_ready {
+
 // By sysfs name. A counter that a port lacks is absent.
 using Counters = std::map<std::string, uint64_t>;
 
@@ -48,3 +50,5 @@ struct CounterHistory {
 
 // By counter name.
 using LinkHistory = std::map<std::string, CounterHistory>;
+
+} // namespace ib_ready

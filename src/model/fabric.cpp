@@ -1,5 +1,7 @@
 #include "model/fabric.hpp"
 
+namespace ib_ready {
+
 std::string format_guid(uint64_t guid) { return fmt::format("0x{:016x}", guid); }
 
 std::string format_peer(const Peer& peer) {
@@ -13,3 +15,5 @@ void FabricQuestions::add(const FabricQuestions& more) {
     neighbor |= more.neighbor;
     verbs |= more.verbs;
 }
+
+} // namespace ib_ready

@@ -5,6 +5,8 @@
 #include "base/time.hpp"
 #include "model/reason.hpp"
 
+namespace ib_ready {
+
 enum class NodeType { ca = 1, switch_node = 2, router = 3 };
 
 struct CableEnd {
@@ -82,3 +84,5 @@ IB_WIRE_FIELDS(FabricFindings, sm_outcome, sm, reach, paths, neighbor_outcome, n
 
 std::string format_guid(uint64_t guid);
 std::string format_peer(const Peer& peer);
+
+} // namespace ib_ready

@@ -1,5 +1,7 @@
 #include "model/pcie.hpp"
 
+namespace ib_ready {
+
 static std::string describe(const PcieLanes& lanes) {
     return fmt::format("x{} at {:g} GT/s", lanes.width, lanes.megatransfers / 1000.0);
 }
@@ -24,3 +26,5 @@ std::string PciePath::shortfall() const {
     return describe_slowest() + ", below " + describe(best) +
            (slot_is_limit ? "; the slot allows only MinPCIe=" + slowest.name() : "");
 }
+
+} // namespace ib_ready

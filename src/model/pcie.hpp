@@ -6,6 +6,8 @@
 
 #include <array>
 
+namespace ib_ready {
+
 // The speed of each generation in MT/s, from Gen1.
 inline constexpr std::array pcie_generations{2500U, 5000U, 8000U, 16000U, 32000U, 64000U, 128000U};
 
@@ -35,3 +37,5 @@ struct PciePath {
     [[nodiscard]] std::string shortfall() const;
 };
 IB_WIRE_FIELDS(PciePath, own, best, slowest, bridge, slot_is_limit)
+
+} // namespace ib_ready

@@ -5,6 +5,8 @@
 
 #include <array>
 
+namespace ib_ready {
+
 // The worst first. Verdicts depend on this order. reasons.ini has the text of each.
 enum class Reason {
     no_rules,
@@ -96,3 +98,5 @@ template <typename Value> struct Result : std::optional<Value> {
 template <typename Stream, typename Value> void fields(Stream& stream, Result<Value>& read) {
     wire::transfer_all(stream, static_cast<std::optional<Value>&>(read), read.fault);
 }
+
+} // namespace ib_ready

@@ -3,6 +3,8 @@
 #include "model/sysfs_values.hpp"
 #include "model/values.hpp"
 
+namespace ib_ready {
+
 [[noreturn]] static void reject_selector() {
     throw BadValue("selectors such as mlx5_0, mlx5_0:1, mlx5_*, pci:0000:1a:00.0 or guid:0x0002c90300001234");
 }
@@ -97,3 +99,5 @@ Selector parse_selector(std::string_view text) {
 bool any_matches(const std::vector<Selector>& selectors, const Port& port) {
     return std::ranges::any_of(selectors, [&](const Selector& selector) { return selector.matches(port); });
 }
+
+} // namespace ib_ready

@@ -4,6 +4,8 @@
 #include "base/error.hpp"
 #include "model/snapshot.hpp"
 
+namespace ib_ready {
+
 // An item of Ports= or Ignore=, which selects ports by device name, PCI address or GUID.
 struct Selector {
     enum class Kind { name, pci, guid };
@@ -30,3 +32,5 @@ bool any_matches(const std::vector<Selector>& selectors, const Port& port);
 
 // Throws BadValue.
 Selector parse_selector(std::string_view text);
+
+} // namespace ib_ready

@@ -1,5 +1,7 @@
 #include "model/settings.hpp"
 
+namespace ib_ready {
+
 std::string describe_skipped(const Settings& settings) {
     std::vector<std::string> sections;
     sections.reserve(settings.skipped.size());
@@ -9,3 +11,5 @@ std::string describe_skipped(const Settings& settings) {
 }
 
 std::string describe_warnings(const Settings& settings) { return enumerate(settings.warnings, 800); }
+
+} // namespace ib_ready

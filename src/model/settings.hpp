@@ -7,6 +7,8 @@
 
 #include <memory>
 
+namespace ib_ready {
+
 class Rule;
 
 // Where each key was last set, as in Assignment::origin.
@@ -126,3 +128,5 @@ struct Setting {
     std::string_view check_default{};
     std::shared_ptr<Rule> (*make_default_rule)() = nullptr;
 };
+
+} // namespace ib_ready

@@ -1,5 +1,7 @@
 #include "model/snapshot.hpp"
 
+namespace ib_ready {
+
 static std::string name_at(int number, const std::vector<std::string_view>& names) {
     if (number < 0 || static_cast<size_t>(number) >= names.size() || names[static_cast<size_t>(number)].empty())
         return fmt::format("UNKNOWN({})", number);
@@ -59,3 +61,5 @@ Fault link_fault(const Port& port) {
         return down_fault(port);
     }
 }
+
+} // namespace ib_ready

@@ -5,6 +5,8 @@
 #include "model/fabric.hpp"
 #include "model/pcie.hpp"
 
+namespace ib_ready {
+
 namespace port_state {
 inline constexpr int down = 1, init = 2, armed = 3, active = 4, active_defer = 5;
 }
@@ -251,3 +253,5 @@ std::string phys_state_name(int state);
 std::string sm_state_name(int state);
 std::string_view role_name(Role role);
 std::string format_gbps(uint32_t mbps);
+
+} // namespace ib_ready

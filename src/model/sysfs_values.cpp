@@ -1,5 +1,7 @@
 #include "model/sysfs_values.hpp"
 
+namespace ib_ready {
+
 constexpr unsigned large_resource = 0x80;
 
 static bool reaches_end_tag(std::string_view vpd) {
@@ -85,3 +87,5 @@ Vpd judge_vpd(std::string_view vpd) {
     const bool is_truncated = (first == 0 || first >= large_resource) && !reaches_end_tag(vpd);
     return is_truncated ? Vpd::failed : Vpd::ordinary;
 }
+
+} // namespace ib_ready

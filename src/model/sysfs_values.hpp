@@ -3,6 +3,8 @@
 
 #include "model/snapshot.hpp"
 
+namespace ib_ready {
+
 // "4: ACTIVE". Only the number counts: names differ between kernels.
 std::optional<int> parse_state(std::string_view text);
 std::optional<uint32_t> parse_lid(std::string_view text);
@@ -27,3 +29,5 @@ bool is_pci_address(std::string_view text);
 // Vpd::management if the data has SMDL=SW_MNG, NVIDIA's mark on NVSwitch management functions. Vpd::failed if the data
 // is truncated, since the mark may be in the missing part.
 Vpd judge_vpd(std::string_view vpd);
+
+} // namespace ib_ready

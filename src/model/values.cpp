@@ -1,5 +1,7 @@
 #include "model/values.hpp"
 
+namespace ib_ready {
+
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
     return std::ranges::find(words, word) != words.end();
 }
@@ -88,3 +90,5 @@ void check_glob(std::string_view pattern) {
     if (is_host_list(pattern))
         throw BadValue("a glob, in which brackets match one character: for mlx5_[0-11] write mlx5_[0-9] mlx5_1[01]");
 }
+
+} // namespace ib_ready

@@ -5,6 +5,8 @@
 #include "base/text.hpp"
 #include "base/time.hpp"
 
+namespace ib_ready {
+
 inline constexpr size_t longest_glob = 256, longest_value = 4096;
 
 bool boolean_value(std::string_view text);
@@ -27,3 +29,5 @@ std::optional<bool> boolean_word(std::string_view text);
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
 // Whether the text has only letters, digits, wildcards and the punctuation of device and host names.
 bool is_name_pattern(std::string_view text);
+
+} // namespace ib_ready

@@ -8,6 +8,8 @@
 #include <sys/socket.h>
 #include <sys/syscall.h>
 
+namespace ib_ready {
+
 constexpr int child_socket = 3;
 
 static void close_from(int first) {
@@ -98,3 +100,5 @@ Duration Child::starvation() try {
 } catch (const NoResources&) {
     return 0s;
 }
+
+} // namespace ib_ready

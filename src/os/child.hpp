@@ -4,6 +4,8 @@
 
 #include "os/loop.hpp"
 
+namespace ib_ready {
+
 // One end of the socket between parent and child. It keeps message boundaries.
 class Channel {
 public:
@@ -50,3 +52,5 @@ private:
     OnMessage on_message_;
     std::optional<Readable> readable_;
 };
+
+} // namespace ib_ready

@@ -2,6 +2,8 @@
 
 #include <csignal>
 
+namespace ib_ready {
+
 // A name has a byte for each process number, so that each holder can be found.
 constexpr off_t most_processes = off_t{1} << 22U;
 
@@ -52,3 +54,5 @@ std::vector<pid_t> Claims::holders(const std::string& name, bool only_if_killed)
     }
     return found;
 }
+
+} // namespace ib_ready

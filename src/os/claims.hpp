@@ -3,6 +3,8 @@
 
 #include "os/files.hpp"
 
+namespace ib_ready {
+
 // Marks by which the ib-ready processes of a host know what the others are doing. Each is a lock on one byte
 // of /sys, which needs no file and no privilege, and ends with its process.
 class Claims {
@@ -21,3 +23,5 @@ private:
     pid_t pid_ = getpid();
     Fd sys_{open("/sys", O_RDONLY | O_CLOEXEC)};
 };
+
+} // namespace ib_ready

@@ -7,6 +7,8 @@
 #include <poll.h>
 #include <sys/stat.h>
 
+namespace ib_ready {
+
 namespace {
 
 enum class FileKind { file, sysfs_value, pipe };
@@ -99,3 +101,5 @@ int replace_file(const std::string& path, std::string_view text, mode_t mode) {
         unlink(temporary.c_str());
     return error;
 }
+
+} // namespace ib_ready

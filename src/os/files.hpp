@@ -9,6 +9,8 @@
 #include <memory>
 #include <unistd.h>
 
+namespace ib_ready {
+
 class Fd {
 public:
     Fd() = default;
@@ -63,3 +65,5 @@ int write_all(int descriptor, std::string_view text);
 
 // Opens any of descriptors 0 to 2 that is closed. Otherwise a socket could take the number and receive our output.
 void open_standard_descriptors();
+
+} // namespace ib_ready

@@ -2,6 +2,8 @@
 
 #include <csignal>
 
+namespace ib_ready {
+
 static Duration monotonic() {
     return std::chrono::duration_cast<Duration>(std::chrono::steady_clock::now().time_since_epoch());
 }
@@ -102,3 +104,5 @@ void FolderChange::watch(const char* folder) {
     sd_event_add_inotify(event(), &source_, folder, IN_ONLYDIR | IN_CREATE | IN_DELETE | IN_MOVE, on_event,
                          static_cast<Source*>(this));
 }
+
+} // namespace ib_ready

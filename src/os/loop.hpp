@@ -7,6 +7,8 @@
 #include <functional>
 #include <systemd/sd-event.h>
 
+namespace ib_ready {
+
 // On the monotonic clock, so that no step of the wall clock moves a deadline.
 Time time_since_start();
 // The monotonic time from which time_since_start() counts. It can be compared between the processes of one boot.
@@ -83,3 +85,5 @@ public:
     // Replaces the folder that was watched before. A folder that cannot be watched raises no events.
     void watch(const char* folder);
 };
+
+} // namespace ib_ready

@@ -8,6 +8,8 @@
 #include <span>
 #include <sys/mman.h>
 
+namespace ib_ready {
+
 // Longer than the adapter's retries take. An adapter that is gone or hung may never complete a request.
 constexpr Duration completion_timeout = 2s;
 
@@ -229,3 +231,5 @@ Fault test_verbs(const Tree& tree, const Port& port) try {
 } catch (const NoResources& error) {
     return {Reason::no_resources, std::string("cannot be tested: ") + error.what()};
 }
+
+} // namespace ib_ready

@@ -7,6 +7,8 @@
 
 #include <functional>
 
+namespace ib_ready {
+
 // A step of the setup or a transfer has failed. The fault's detail is worded to follow the port's name.
 struct VerbsError : std::runtime_error {
     VerbsError(Reason why, const std::string& detail) : std::runtime_error(detail), reason(why) {}
@@ -61,3 +63,5 @@ private:
 
 // The test of Verbs=: sends a message from the port to itself.
 Fault test_verbs(const Tree& tree, const Port& port);
+
+} // namespace ib_ready

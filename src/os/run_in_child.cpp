@@ -1,5 +1,7 @@
 #include "os/run_in_child.hpp"
 
+namespace ib_ready {
+
 Fault run_in_child(Loop& loop, Time deadline, const Child::Body& work,
                    const std::function<void(const std::string&)>& on_message) {
     constexpr Duration longest_silence = 5s;
@@ -29,3 +31,5 @@ Fault run_in_child(Loop& loop, Time deadline, const Child::Body& work,
     loop.run();
     return outcome;
 }
+
+} // namespace ib_ready

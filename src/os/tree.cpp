@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <sys/stat.h>
 
+namespace ib_ready {
+
 Tree::Tree(std::string sysfs_root, Blocking blocking)
     : sysfs_root_(std::move(sysfs_root)), flags_(blocking == Blocking::never ? O_NONBLOCK : 0) {
     reopen();
@@ -99,3 +101,5 @@ std::string Tree::inode(const std::string& path) const {
     log(Access::Kind::ended_read, path + "inode", number);
     return number;
 }
+
+} // namespace ib_ready

@@ -7,6 +7,8 @@
 
 #include <array>
 
+namespace ib_ready {
+
 // The files that a dump has beside its copy of sysfs.
 namespace dump {
 inline constexpr const char *settings = "ib-ready.conf", *status = "status.json", *records = "ib-ready/",
@@ -86,3 +88,5 @@ inline std::string device_folder(const std::string& device) { return "class/infi
 inline std::string port_folder(const std::string& device, int port) {
     return device_folder(device) + "ports/" + std::to_string(port) + "/";
 }
+
+} // namespace ib_ready

@@ -4,6 +4,8 @@
 
 #include <systemd/sd-login.h>
 
+namespace ib_ready {
+
 std::string own_unit_name() {
     char* unit = nullptr;
     if (sd_pid_get_unit(0, &unit) < 0)
@@ -11,3 +13,5 @@ std::string own_unit_name() {
     const Handle<char, std::free> owner(unit);
     return unit;
 }
+
+} // namespace ib_ready

@@ -3,5 +3,9 @@
 
 #include <string>
 
+namespace ib_ready {
+
 // Such as "ib-ready.service", or "" outside a unit.
 std::string own_unit_name();
+
+} // namespace ib_ready

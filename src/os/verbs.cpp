@@ -5,6 +5,8 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
+namespace ib_ready {
+
 std::map<std::string, std::string> verbs_nodes(const Tree& tree) {
     std::map<std::string, std::string> nodes;
     for (const std::string& node : list_folder("/dev/infiniband").names)
@@ -149,3 +151,5 @@ bool may_map(size_t bytes, int flags) {
     void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
     return memory != MAP_FAILED && munmap(memory, bytes) == 0;
 }
+
+} // namespace ib_ready

@@ -7,6 +7,8 @@
 #include <functional>
 #include <infiniband/verbs.h>
 
+namespace ib_ready {
+
 using VerbsContext = Handle<ibv_context, ibv_close_device>;
 
 // The nodes in /dev/infiniband, such as "uverbs0", by the present name of their device.
@@ -50,3 +52,5 @@ uint64_t locked_memory_limit();
 // Whether this process could map that much more memory, with these flags of mmap. It tries instead of reading the
 // limits, which do not bind a privileged process.
 bool may_map(size_t bytes, int flags);
+
+} // namespace ib_ready

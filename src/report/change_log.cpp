@@ -1,5 +1,7 @@
 #include "report/change_log.hpp"
 
+namespace ib_ready {
+
 constexpr int burst = 15;
 constexpr Duration refill_period = 30s;
 // A removed adapter is remembered, so that the length of the outage can be logged if the adapter returns.
@@ -118,3 +120,5 @@ std::optional<LogEntry> ChangeLog::verdict(const Assessment& assessment, Time no
     logged_line_ = std::move(line);
     return verdict_entry(assessment);
 }
+
+} // namespace ib_ready

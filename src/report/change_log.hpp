@@ -4,6 +4,8 @@
 #include "gate/assess.hpp"
 #include "report/port_history.hpp"
 
+namespace ib_ready {
+
 class ChangeLog {
 public:
     // `skips_initial_state` is for a run that continues an earlier run, which has logged that state already.
@@ -49,3 +51,5 @@ private:
     std::string logged_line_;
     std::vector<LogEntry> entries_;
 };
+
+} // namespace ib_ready

@@ -2,6 +2,8 @@
 
 #include "report/verdict_json.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 std::string label(std::string_view name, std::string_view value) {
@@ -94,3 +96,5 @@ int nagios_status(int status) {
         return status;
     return status == exit_status::not_ready ? critical : unknown;
 }
+
+} // namespace ib_ready

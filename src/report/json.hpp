@@ -6,6 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
+namespace ib_ready {
+
 #if NLOHMANN_JSON_VERSION_MAJOR == 3 && NLOHMANN_JSON_VERSION_MINOR < 9
 using Json = nlohmann::json; // as on EL8; keys come sorted
 #else
@@ -52,3 +54,5 @@ inline Json end_json(const CableEnd& end) {
             {"port", end.port},
             {"lid", nullable(end.lid)}};
 }
+
+} // namespace ib_ready

@@ -1,5 +1,7 @@
 #include "report/log_entry.hpp"
 
+namespace ib_ready {
+
 std::string_view kind_name(EntryKind kind) {
     constexpr std::array names{"adapter-seen", "adapter-renamed", "adapter-gone",  "link-up",     "port-state",
                                "port-active",  "link-lost",       "link-returned", "lid-changed", "sm-changed",
@@ -21,3 +23,5 @@ LogEntry verdict_entry(const Assessment& assessment) {
     }
     return entry;
 }
+
+} // namespace ib_ready

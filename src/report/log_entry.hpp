@@ -3,6 +3,8 @@
 
 #include "gate/assess.hpp"
 
+namespace ib_ready {
+
 enum class EntryKind {
     adapter_seen,
     adapter_renamed,
@@ -42,3 +44,5 @@ std::string_view kind_name(EntryKind kind);
 std::string message_id(std::string_view topic);
 
 LogEntry verdict_entry(const Assessment& assessment);
+
+} // namespace ib_ready

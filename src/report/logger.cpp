@@ -9,6 +9,8 @@
 #define SD_JOURNAL_SUPPRESS_LOCATION
 #include <systemd/sd-journal.h>
 
+namespace ib_ready {
+
 constexpr std::string_view erase_line = "\r\033[K";
 
 static std::string_view environment(const char* name) {
@@ -90,3 +92,5 @@ void Logger::show_live(const std::string& line) {
         write(std::string(erase_line) + live_line_);
     }
 }
+
+} // namespace ib_ready

@@ -6,6 +6,8 @@
 
 #include <functional>
 
+namespace ib_ready {
+
 // Writes to the journal, and to standard error unless that would log each line twice.
 class Logger {
 public:
@@ -45,3 +47,5 @@ private:
 bool wants_colour(int descriptor);
 // Whether systemd has connected the descriptor to the journal.
 bool leads_to_journal(int descriptor);
+
+} // namespace ib_ready

@@ -8,6 +8,8 @@
 #include <sys/prctl.h>
 #include <sys/stat.h>
 
+namespace ib_ready {
+
 constexpr Duration flush_limit = 500ms;
 constexpr Duration slow_write = 1s;
 constexpr unsigned writer_life_seconds = 30;
@@ -108,3 +110,5 @@ void MetricsFile::flush() {
 void MetricsFile::log_failure(const std::string& why) {
     logger_.log_trouble("metrics", why.empty() ? "" : "cannot write the metrics to " + path_ + ": " + why);
 }
+
+} // namespace ib_ready

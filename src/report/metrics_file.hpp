@@ -6,6 +6,8 @@
 #include "os/claims.hpp"
 #include "report/logger.hpp"
 
+namespace ib_ready {
+
 class MetricsFile {
 public:
     // The monitor reserves its file, so that runs which may judge by other rules leave the file alone.
@@ -33,3 +35,5 @@ private:
     Time started_{};
     bool flushing_ = false;
 };
+
+} // namespace ib_ready

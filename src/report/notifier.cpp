@@ -4,6 +4,8 @@
 
 #include <systemd/sd-daemon.h>
 
+namespace ib_ready {
+
 // Returns an errno.
 static int notify(const std::string& message) { return std::max(-sd_notify(0, message.c_str()), 0); }
 
@@ -23,3 +25,5 @@ void Notifier::status(const std::string& status) {
 void Notifier::reloading() {
     sink_.try_write([] { return notify("RELOADING=1"); });
 }
+
+} // namespace ib_ready

@@ -3,6 +3,8 @@
 
 #include "report/sink.hpp"
 
+namespace ib_ready {
+
 // Messages to the service manager. Without a notify socket, nothing is sent.
 class Notifier {
 public:
@@ -16,3 +18,5 @@ private:
     Sink sink_;
     std::string status_;
 };
+
+} // namespace ib_ready

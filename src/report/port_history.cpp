@@ -1,5 +1,7 @@
 #include "report/port_history.hpp"
 
+namespace ib_ready {
+
 static LogEntry port_entry(const Port& port, EntryKind kind, Severity severity, const std::string& what_happened) {
     const Link& link = port.reading.link;
     LogEntry entry{kind,
@@ -125,3 +127,5 @@ void PortHistory::on_adapter_gone(Time now) {
     up_ = link_up_ = false;
     condition_.clear();
 }
+
+} // namespace ib_ready

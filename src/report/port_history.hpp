@@ -3,6 +3,8 @@
 
 #include "report/log_entry.hpp"
 
+namespace ib_ready {
+
 // What happened to one counted port between two looks.
 class PortHistory {
 public:
@@ -25,3 +27,5 @@ private:
 
 // "ACTIVE", "DOWN (Disabled)", "stalled" or "unreadable".
 std::string port_condition(const Port& port);
+
+} // namespace ib_ready

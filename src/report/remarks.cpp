@@ -1,5 +1,7 @@
 #include "report/remarks.hpp"
 
+namespace ib_ready {
+
 constexpr unsigned ipoib_header = 4;
 // A few losses come from restarts of the switch or the driver.
 constexpr uint64_t many_link_losses = 10;
@@ -99,3 +101,5 @@ std::vector<std::vector<std::string>> port_remarks(const Snapshot& snapshot) {
                 remarks[static_cast<size_t>(port - snapshot.ports.data())].push_back(remark);
     return remarks;
 }
+
+} // namespace ib_ready

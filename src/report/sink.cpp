@@ -5,6 +5,8 @@
 #include <csignal>
 #include <sys/time.h>
 
+namespace ib_ready {
+
 constexpr Duration write_timeout = 100ms;
 constexpr Duration pause_after_timeout = 1s;
 
@@ -29,3 +31,5 @@ int Sink::try_write(const std::function<int()>& write) {
         blocked_until_ = time_since_start() + pause_after_timeout;
     return error;
 }
+
+} // namespace ib_ready

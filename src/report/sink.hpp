@@ -5,6 +5,8 @@
 
 #include <functional>
 
+namespace ib_ready {
+
 // A socket or pipe that may be full, and must not hold up the program.
 class Sink {
 public:
@@ -15,3 +17,5 @@ public:
 private:
     Time blocked_until_{};
 };
+
+} // namespace ib_ready

@@ -3,6 +3,8 @@
 #include "report/json.hpp"
 #include "report/remarks.hpp"
 
+namespace ib_ready {
+
 static Json sm_json(const SubnetManager& sm) {
     if (!sm.guid && !sm.round_trip)
         return {};
@@ -93,3 +95,5 @@ std::string verdict_json(const Snapshot& snapshot, const Assessment& assessment)
          {"notes", assessment.notes},
          {"ports", std::move(ports)}});
 }
+
+} // namespace ib_ready

@@ -3,4 +3,8 @@
 
 #include "gate/assess.hpp"
 
+namespace ib_ready {
+
 std::string verdict_json(const Snapshot& snapshot, const Assessment& assessment);
+
+} // namespace ib_ready

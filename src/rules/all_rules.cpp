@@ -1,5 +1,7 @@
 #include "rules/all_rules.hpp"
 
+namespace ib_ready {
+
 extern const Setting min_rate_setting, full_pcie_setting, min_pcie_setting, min_firmware_setting, min_mtu_setting,
     pkey_setting, verbs_setting, interface_setting, max_flaps_setting, max_link_errors_setting, live_sm_setting,
     reach_setting, neighbor_setting;
@@ -10,3 +12,5 @@ std::vector<Setting> rule_settings() {
             pkey_setting,     verbs_setting,     interface_setting, max_flaps_setting,    max_link_errors_setting,
             live_sm_setting,  reach_setting,     neighbor_setting};
 }
+
+} // namespace ib_ready

@@ -3,5 +3,9 @@
 
 #include "model/settings.hpp"
 
+namespace ib_ready {
+
 // In the order of --help.
 std::vector<Setting> rule_settings();
+
+} // namespace ib_ready

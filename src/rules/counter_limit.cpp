@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+namespace ib_ready {
+
 CounterLimit::CounterLimit(std::string_view text) {
     const size_t slash = text.find('/');
     const auto count = parse_digits(trim(text.substr(0, slash)));
@@ -99,3 +101,5 @@ std::string saturated_counters(const Settings& settings, const Snapshot& snapsho
         return "";
     return "saturated, and no longer counting: " + enumerate({saturated.begin(), saturated.end()}, 200);
 }
+
+} // namespace ib_ready

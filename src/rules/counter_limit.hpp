@@ -3,6 +3,8 @@
 
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 class CounterLimit : public Rule {
 public:
     // Parses COUNT/SPAN.
@@ -27,3 +29,5 @@ private:
 
 // A sentence that names the saturated counters of these rules, even on ports that the verdict does not need, or "".
 std::string saturated_counters(const Settings& settings, const Snapshot& snapshot);
+
+} // namespace ib_ready

@@ -2,6 +2,8 @@
 
 #include "model/sysfs_values.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 class FullPcie : public Rule {
@@ -77,3 +79,5 @@ extern const Setting full_pcie_setting = {.key = "FullPCIe",
                                           .default_value = "no",
                                           .help = "PCIe carries the adapter's full width and speed, up to the root",
                                           .apply = add_rule<FullPcie>};
+
+} // namespace ib_ready

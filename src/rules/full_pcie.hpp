@@ -3,4 +3,8 @@
 
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 Result<PciePath> read_pcie(PortSource& source);
+
+} // namespace ib_ready

@@ -1,5 +1,7 @@
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 class InterfaceRule : public Rule {
@@ -61,3 +63,5 @@ extern const Setting interface_setting = {
     .help = "IPoIB interfaces that need carrier and an address: ib0, ib0:carrier, ib0:mtu=4092",
     .apply = add_rule<InterfaceRule>,
     .beyond_sysfs = true};
+
+} // namespace ib_ready

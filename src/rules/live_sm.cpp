@@ -1,5 +1,7 @@
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 class LiveSm : public Rule {
@@ -21,3 +23,5 @@ extern const Setting live_sm_setting = {.key = "LiveSM",
                                         .help = "A master subnet manager answers now",
                                         .apply = add_rule<LiveSm>,
                                         .beyond_sysfs = true};
+
+} // namespace ib_ready

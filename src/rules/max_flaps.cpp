@@ -1,5 +1,7 @@
 #include "rules/counter_limit.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 class MaxFlaps : public CounterLimit {
@@ -40,3 +42,5 @@ extern const Setting max_flaps_setting = {.key = "MaxFlaps",
                                           .beyond_sysfs = true,
                                           .check_default = default_limit,
                                           .make_default_rule = default_rule<DefaultMaxFlaps>};
+
+} // namespace ib_ready

@@ -1,5 +1,7 @@
 #include "rules/counter_limit.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 class MaxLinkErrors : public CounterLimit {
@@ -23,3 +25,5 @@ extern const Setting max_link_errors_setting = {.key = "MaxLinkErrors",
                                                 .help = "Most link errors within that time: 100/1h",
                                                 .apply = add_rule<MaxLinkErrors>,
                                                 .beyond_sysfs = true};
+
+} // namespace ib_ready

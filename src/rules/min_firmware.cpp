@@ -1,6 +1,8 @@
 #include "model/sysfs_values.hpp"
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 class MinFirmware : public Rule {
@@ -54,3 +56,5 @@ extern const Setting min_firmware_setting = {.key = "MinFirmware",
                                              .placeholder = "VERSIONS",
                                              .help = "Oldest firmware of each family: 28.39.1002,20.40.1000",
                                              .apply = add_version};
+
+} // namespace ib_ready

@@ -1,5 +1,7 @@
 #include "rules/min_mtu.hpp"
 
+namespace ib_ready {
+
 unsigned mtu_value(std::string_view text) {
     const bool kibibytes = lower(text).ends_with('k');
     const uint64_t number = parse_digits(text.substr(0, text.size() - (kibibytes ? 1 : 0))).value_or(0);
@@ -38,3 +40,5 @@ extern const Setting min_mtu_setting = {.key = "MinMTU",
                                         .help = "Lowest active MTU of the port",
                                         .apply = add_rule<MinMtu>,
                                         .beyond_sysfs = true};
+
+} // namespace ib_ready

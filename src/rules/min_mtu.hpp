@@ -3,5 +3,9 @@
 
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 // Returns bytes. Throws BadValue.
 unsigned mtu_value(std::string_view text);
+
+} // namespace ib_ready

@@ -1,6 +1,8 @@
 #include "rules/full_pcie.hpp"
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 // In Mb/s.
@@ -44,3 +46,5 @@ extern const Setting min_pcie_setting = {.key = "MinPCIe",
                                          .placeholder = "LINK",
                                          .help = "Lowest PCIe bandwidth up to the root: Gen5x16",
                                          .apply = add_rule<MinPcie>};
+
+} // namespace ib_ready

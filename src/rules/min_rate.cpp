@@ -2,6 +2,8 @@
 
 #include "model/sysfs_values.hpp"
 
+namespace ib_ready {
+
 uint32_t rate_value(std::string_view text) {
     static const std::map<std::string, uint32_t> named{
         {"sdr", 10},  {"ddr", 20},     {"qdr", 40},  {"fdr10", 40},   {"fdr", 56},  {"edr", 100},
@@ -77,3 +79,5 @@ extern const Setting min_rate_setting = {.key = "MinRate",
                                          .apply = add_rule<MinRate>,
                                          .check_default = "the best rate that the port has had",
                                          .make_default_rule = default_rule<BestRate>};
+
+} // namespace ib_ready

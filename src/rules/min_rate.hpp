@@ -3,6 +3,10 @@
 
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 // Returns Mb/s. Throws BadValue.
 uint32_t rate_value(std::string_view text);
 Result<Rate> read_rate(PortSource& source);
+
+} // namespace ib_ready

@@ -1,6 +1,8 @@
 #include "model/sysfs_values.hpp"
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 void check_specifiers(std::string_view pattern) {
@@ -96,3 +98,5 @@ extern const Setting neighbor_setting = {.key = "Neighbor",
                                          .help = "What the cable must lead to: a glob on the description, or a GUID",
                                          .apply = add_neighbor,
                                          .beyond_sysfs = true};
+
+} // namespace ib_ready

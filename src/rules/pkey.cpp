@@ -1,5 +1,7 @@
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 uint16_t pkey_value(std::string_view text) {
@@ -63,3 +65,5 @@ extern const Setting pkey_setting = {.key = "PKey",
                                      .placeholder = "PKEYS",
                                      .help = "Partitions the port must be in; as a full member if bit 15 is set",
                                      .apply = add_rule<PKey>};
+
+} // namespace ib_ready

@@ -3,6 +3,8 @@
 #include "rules/min_rate.hpp"
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 Peer peer_value(std::string_view text) {
@@ -83,3 +85,5 @@ extern const Setting reach_setting = {
     .help = "LIDs or port GUIDs that must answer across the fabric; each may add :mtu=4096 and :rate=200 for its path",
     .apply = add_rule<Reach>,
     .beyond_sysfs = true};
+
+} // namespace ib_ready

@@ -1,5 +1,7 @@
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 std::vector<const Rule*> rules_for(const Settings& settings, const Port* port) {
     std::vector<const Rule*> rules;
     for (const Group& group : settings.groups)
@@ -44,3 +46,5 @@ Fault fabric_fault(const Port& port, const std::optional<Fault>& outcome, Reason
                             : outcome.value_or(Fault{silence, "has no answer from " + asked + " yet", true});
     return fault.prefixed(port.name());
 }
+
+} // namespace ib_ready

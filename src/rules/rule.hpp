@@ -4,6 +4,8 @@
 #include "model/settings.hpp"
 #include "model/values.hpp"
 
+namespace ib_ready {
+
 // What a rule can read of a port. Any call may block, so rules read in a worker. Files are cached for one job.
 class PortSource {
 public:
@@ -77,3 +79,5 @@ Fault unknown_value(const Port& port, std::string_view what, const Fault& why);
 // The result of a fabric rule. While `outcome` is empty, it is an awaited fault with the reason `silence`, which says
 // that `asked` has not answered yet.
 Fault fabric_fault(const Port& port, const std::optional<Fault>& outcome, Reason silence, const std::string& asked);
+
+} // namespace ib_ready

@@ -1,5 +1,7 @@
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 class Verbs : public Rule {
@@ -44,3 +46,5 @@ extern const Setting verbs_setting = {.key = "Verbs",
                                       .beyond_sysfs = true,
                                       .check_default = "a verbs device must not disappear",
                                       .make_default_rule = default_rule<KeepsVerbsNode>};
+
+} // namespace ib_ready

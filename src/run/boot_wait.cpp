@@ -4,6 +4,8 @@
 
 #include <cstdlib>
 
+namespace ib_ready {
+
 using BootTime = RunRecord::BootTime;
 
 constexpr const char* retry_passed_mark = "retry_passed";
@@ -45,3 +47,5 @@ void BootWait::record_giving_up() {
     record_.set_boot_mark(gave_up_mark(), true);
     record_.set_boot_mark(retry_passed_mark, false);
 }
+
+} // namespace ib_ready

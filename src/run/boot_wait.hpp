@@ -4,6 +4,8 @@
 
 #include "run/session.hpp"
 
+namespace ib_ready {
+
 class BootWait {
 public:
     // A wait that a person runs leaves no record, and uses none.
@@ -32,3 +34,5 @@ private:
     bool has_given_up_before_ = false;
     bool follows_passed_retry_ = false;
 };
+
+} // namespace ib_ready

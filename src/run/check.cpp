@@ -5,6 +5,8 @@
 #include "run/live_watch.hpp"
 #include "run/replay.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 bool has_flags_for_rules(const Options& options) {
@@ -95,3 +97,5 @@ int run_check(Session& session) {
     session.print_verdict(look.snapshot, look.assessment);
     return look.assessment.status();
 }
+
+} // namespace ib_ready

@@ -4,6 +4,8 @@
 #include "gate/gate.hpp"
 #include "run/session.hpp"
 
+namespace ib_ready {
+
 int run_check(Session& session);
 
 struct Look {
@@ -19,3 +21,5 @@ Look look_once(Session& session, Settings settings, const DetailRequest& request
                const WaitsOn& waits_on = {});
 // The look of --check and --status, which also keeps the metrics file current.
 Look check_host(Session& session, const Settings& settings, const DetailRequest& request, const WaitsOn& waits_on = {});
+
+} // namespace ib_ready

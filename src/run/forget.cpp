@@ -1,5 +1,7 @@
 #include "run/forget.hpp"
 
+namespace ib_ready {
+
 // A check starts the new record at once, so that the next loss is noticed even if root never checks again.
 static std::string verdict_after_forgetting(Session& session) try {
     return check_host(session, session.load_settings(), {}).assessment.line();
@@ -23,3 +25,5 @@ int run_forget(Session& session) {
                   verdict_after_forgetting(session) + "\n");
     return exit_status::ok;
 }
+
+} // namespace ib_ready

@@ -3,5 +3,9 @@
 
 #include "run/session.hpp"
 
+namespace ib_ready {
+
 // Returns the exit status.
 int run_forget(Session& session);
+
+} // namespace ib_ready

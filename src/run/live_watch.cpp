@@ -9,6 +9,8 @@
 
 #include <sys/random.h>
 
+namespace ib_ready {
+
 namespace {
 
 // Nodes boot in step, from one image, so neither the clock nor the process number tells them apart.
@@ -140,3 +142,5 @@ void watch_host(Session& session, const Settings& settings, Plan plan, const OnS
     const LiveWatch watch(session, settings, plan, fabric, on_snapshot);
     session.loop.run();
 }
+
+} // namespace ib_ready

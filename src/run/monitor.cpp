@@ -5,6 +5,8 @@
 
 #include <csignal>
 
+namespace ib_ready {
+
 namespace {
 
 // The monitor runs beside jobs, so it repeats the test of Verbs= only this often.
@@ -112,3 +114,5 @@ int run_monitor(Session& session) {
         monitor.watch_by_present_settings();
     return exit_status::ok;
 }
+
+} // namespace ib_ready

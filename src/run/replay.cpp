@@ -7,6 +7,8 @@
 
 #include <filesystem>
 
+namespace ib_ready {
+
 namespace {
 
 std::string part_of(const Tree& tree, const char* name) { return tree.bytes(name, size_t{1} << 26U).text; }
@@ -109,3 +111,5 @@ void compare_with_recorded(Session& session, const Assessment& assessment) {
         recorded["ready_ports"] != assessment.ready_ports)
         session.warn("this replay differs from what the host recorded: " + printable(text("message")));
 }
+
+} // namespace ib_ready

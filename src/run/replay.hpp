@@ -4,6 +4,8 @@
 
 #include "run/session.hpp"
 
+namespace ib_ready {
+
 // What the rules that need more than sysfs have found, as the text of a dump's file.
 std::string judgements_text(const Settings& settings, const Snapshot& snapshot);
 // Makes those rules repeat what the dump recorded, so that no rule looks at this host or its fabric.
@@ -14,3 +16,5 @@ std::set<std::string> files_of_dump(const std::string& folder);
 void reject_partial_dump(const Tree& tree);
 // Warns if a replay under the dump's own settings would mislead.
 void compare_with_recorded(Session& session, const Assessment& assessment);
+
+} // namespace ib_ready

@@ -4,6 +4,8 @@
 #include "rules/rule.hpp"
 #include "run/replay.hpp"
 
+namespace ib_ready {
+
 // Only a wait and the monitor write to the journal: under --check --retry, each held unit would repeat the gate's
 // story. A run on another tree writes there only if its standard error leads there too.
 static Logger::Style log_style(const Options& options) {
@@ -178,3 +180,5 @@ Settings Session::load_settings() {
     settings.error = error + (text.empty() ? "; going on by the defaults" : "; going on by the last good settings");
     return settings;
 }
+
+} // namespace ib_ready

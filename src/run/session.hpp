@@ -10,6 +10,8 @@
 #include "report/metrics_file.hpp"
 #include "report/notifier.hpp"
 
+namespace ib_ready {
+
 class Session {
 public:
     // Throws UsageError.
@@ -56,3 +58,5 @@ private:
     std::string mkey_path_;
     std::string mkey_stamp_;
 };
+
+} // namespace ib_ready

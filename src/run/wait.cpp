@@ -8,6 +8,8 @@
 
 #include <csignal>
 
+namespace ib_ready {
+
 namespace {
 
 Settings adapted_to_flags(Settings settings, const Options& options) {
@@ -239,3 +241,5 @@ private:
 } // namespace
 
 int run_wait(Session& session) { return Wait(session).run(); }
+
+} // namespace ib_ready

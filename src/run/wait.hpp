@@ -4,5 +4,9 @@
 
 #include "run/session.hpp"
 
+namespace ib_ready {
+
 // Returns the exit status.
 int run_wait(Session& session);
+
+} // namespace ib_ready

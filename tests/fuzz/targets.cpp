@@ -14,6 +14,8 @@
 #include <cstdlib>
 #include <cstring>
 
+namespace ib_ready {
+
 namespace {
 
 void require(bool condition) {
@@ -122,3 +124,5 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     targets.at(name == nullptr ? "settings" : name)({data, data + size});
     return 0;
 }
+
+} // namespace ib_ready

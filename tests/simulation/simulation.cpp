@@ -11,6 +11,8 @@
 
 #include <functional>
 
+namespace ib_ready {
+
 namespace {
 
 // The longest from one look to the next, with the time that a look takes.
@@ -291,7 +293,10 @@ private:
 
 } // namespace
 
+} // namespace ib_ready
+
 int main(int count, char** words) try {
+    using namespace ib_ready;
     const uint64_t timelines = count > 1 ? parse_digits(words[1]).value() : 10000;
     const uint64_t first = count > 2 ? parse_digits(words[2]).value() : 1;
     uint64_t passes = 0;

@@ -7,6 +7,8 @@
 #include <array>
 #include <random>
 
+namespace ib_ready {
+
 constexpr size_t slot_count = 4;
 
 struct Slot {
@@ -191,3 +193,5 @@ private:
 
     std::minstd_rand random_;
 };
+
+} // namespace ib_ready

@@ -4,6 +4,8 @@
 #include "catch.hpp"
 #include "hosts.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 struct Logging {
@@ -99,3 +101,5 @@ TEST_CASE("a loss that only an event told is a flap, and the count starting anew
     logged.port().drops = 0;
     CHECK(logged.at(2s).empty());
 }
+
+} // namespace ib_ready

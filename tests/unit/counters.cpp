@@ -4,6 +4,8 @@
 
 #include <random>
 
+namespace ib_ready {
+
 namespace {
 
 CounterValue change_of(const std::string& name, uint64_t before, uint64_t now) {
@@ -67,3 +69,5 @@ TEST_CASE("a counter's history stays small, loses no fault, and keeps none for m
         }
     }
 }
+
+} // namespace ib_ready

@@ -9,6 +9,8 @@
 
 #include <set>
 
+namespace ib_ready {
+
 namespace {
 
 using Words = std::set<std::string>;
@@ -106,3 +108,5 @@ TEST_CASE("the catalog explains each passing verdict and each event") {
         CHECK_THAT(catalog, Has("# " + topic + "\n-- " + message_id(topic) + "\n"));
     CHECK(words_after(catalog, "\n-- ", "\n").size() == topics.size());
 }
+
+} // namespace ib_ready

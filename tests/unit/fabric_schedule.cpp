@@ -8,6 +8,8 @@
 #include <iostream>
 #include <numeric>
 
+namespace ib_ready {
+
 namespace {
 
 struct Load {
@@ -211,3 +213,5 @@ TEST_CASE("a pass of Verbs= does not make the monitor ask a silent SM more often
     };
     CHECK(queries_in_an_hour(true) < queries_in_an_hour(false) + 10);
 }
+
+} // namespace ib_ready

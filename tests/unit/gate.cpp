@@ -4,6 +4,8 @@
 #include "gate/timing.hpp"
 #include "hosts.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 using Decision = Gate::Decision;
@@ -202,3 +204,5 @@ TEST_CASE("an old answer from the SM is confirmed before the gate opens") {
     wait.host.port("mlx5_0").confirmed_at = 30s;
     CHECK(wait.at(33s) == Decision::open);
 }
+
+} // namespace ib_ready

@@ -8,6 +8,8 @@
 
 #include <algorithm>
 
+namespace ib_ready {
+
 Settings settings_from(const std::string& text, When phase) {
     const HostIdentity host{"gpu07", "DGX H100"};
     return make_settings(merge_sections(parse_settings_file(text, "test.conf"), host), host, phase);
@@ -57,3 +59,5 @@ Host rails(int count) {
         host.add("mlx5_" + std::to_string(i));
     return host;
 }
+
+} // namespace ib_ready

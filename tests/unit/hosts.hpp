@@ -3,6 +3,8 @@
 
 #include "gate/assess.hpp"
 
+namespace ib_ready {
+
 // As host gpu07, a "DGX H100", would read that file.
 Settings settings_from(const std::string& text, When phase = When::boot);
 
@@ -25,3 +27,5 @@ Host rails(int count);
 inline constexpr Link link_active{port_state::active, phys_state::link_up, 7, 1};
 inline constexpr Link link_init{port_state::init, phys_state::link_up, 0xffff, 0};
 inline constexpr Link link_down{port_state::down, 2, 0xffff, 0};
+
+} // namespace ib_ready

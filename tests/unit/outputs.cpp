@@ -8,6 +8,8 @@
 
 #include <algorithm>
 
+namespace ib_ready {
+
 TEST_CASE("foreign text stays text in every format") {
     const std::string hostile = "a\"\n\x1b[2J|\xff\\";
     Host host;
@@ -57,3 +59,5 @@ TEST_CASE("a host passes the drop-in made from it, and a sibling with a slow rai
     CHECK(host.judge(drop_in).reason() == Reason::slow_link);
     CHECK(host.judge(pinned_ports(rails(8).look(settings_from("")), {"cn1", "R650 \"x\" #2 [a]\n"})).passes());
 }
+
+} // namespace ib_ready

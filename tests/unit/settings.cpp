@@ -8,6 +8,8 @@
 #include "hosts.hpp"
 #include "rules/rule.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 Group group_from(const std::string& lines) { return settings_from("[Require]\n" + lines).groups.at(0); }
@@ -186,3 +188,5 @@ TEST_CASE("printed settings read back as the same settings") {
     CHECK_THAT(neighbor_fault(again.groups[0]), Has("expected rack #1"));
     CHECK(again.settle == 5s);
 }
+
+} // namespace ib_ready

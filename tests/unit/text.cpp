@@ -6,6 +6,8 @@
 #include "config/options.hpp"
 #include "model/sysfs_values.hpp"
 
+namespace ib_ready {
+
 TEST_CASE("foreign text becomes printable ASCII without quotes") {
     CHECK(printable("a\nREADY=1\x1b[0m\"'|\xff") == R"(a\x0aREADY=1\x1b[0m\x22\x27\x7c\xff)");
     CHECK(printable(printable("\n\"")) == printable("\n\""));
@@ -65,3 +67,5 @@ TEST_CASE("the files of infiniband-diags") {
     CHECK(parse_ibdiag_mkey("#m_key=1\nCA=mlx5_0\nm_key = 0x2a\n", "conf") == 42U);
     CHECK_THROWS_WITH(parse_ibdiag_mkey("m_key=secret", "conf"), !Has("secret"));
 }
+
+} // namespace ib_ready

@@ -4,6 +4,8 @@
 #include "gate/roles.hpp"
 #include "hosts.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 Host nvswitch_host(Vpd first, Vpd others) {
@@ -115,3 +117,5 @@ TEST_CASE("a wrong neighbor is named beside the expected one") {
     CHECK(host.judge("[Require]\nNeighbor=0x20").passes());
     CHECK_THAT(host.line("[Require]\nNeighbor=sw-*[4]"), Has("leads to sw-gpu07-mlx5_0[3], expected sw-*[4]"));
 }
+
+} // namespace ib_ready

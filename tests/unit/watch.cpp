@@ -5,6 +5,8 @@
 #include "gate/timing.hpp"
 #include "hosts.hpp"
 
+namespace ib_ready {
+
 namespace {
 
 // A watch that has made its first look.
@@ -217,3 +219,5 @@ TEST_CASE("a read that has waited for a worker is blamed only when it has run fo
     host.run_until(6500ms);
     CHECK(host.fault(1).reason == Reason::stalled);
 }
+
+} // namespace ib_ready
