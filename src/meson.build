@@ -1,7 +1,8 @@
-# Header-only, so that nodes need neither library.
+# Only the headers of fmt and nlohmann-json are used, so that nodes need neither library.
+fmt_headers = dependency('fmt', include_type: 'system').partial_dependency(includes: true)
 fmt = declare_dependency(
-  compile_args: '-DFMT_HEADER_ONLY',
-  dependencies: dependency('fmt', include_type: 'system').partial_dependency(includes: true),
+  link_with: static_library('format', 'base/format.cpp', cpp_args: '-DFMT_HEADER_ONLY', dependencies: fmt_headers),
+  dependencies: fmt_headers,
 )
 # EL8's has no .pc file.
 json = dependency('nlohmann_json', method: 'pkg-config', required: false, include_type: 'system')
@@ -56,8 +57,10 @@ else
   sources += files('fabric/absent.cpp')
 endif
 
-app = declare_dependency(link_with: static_library('app', sources, cpp_args: version, dependencies: libraries),
-                         include_directories: include_directories('.'), dependencies: libraries)
+# A unity build parses the headers only a few times, and gains nothing from precompiling them.
+precompiled = get_option('unity') == 'on' ? [] : ['pch/system_headers.hpp']
+app_library = static_library('app', sources, cpp_args: version, cpp_pch: precompiled, dependencies: libraries)
+app = declare_dependency(link_with: app_library, include_directories: include_directories('.'), dependencies: libraries)
 ib_ready = executable('ib-ready', 'main.cpp', dependencies: app, install: true, cpp_args: version)
 
 summary('Fabric rules and --links', has_fabric, bool_yn: true)

@@ -78,7 +78,7 @@ std::string printable(std::string_view text) {
         if (byte >= ' ' && byte <= '~' && special.find(letter) == std::string_view::npos)
             result += letter;
         else
-            result += fmt::format("\\x{:02x}", unsigned{byte});
+            result += format_text("\\x{:02x}", unsigned{byte});
     }
     return result;
 }

@@ -1,13 +1,15 @@
 // This module has the string functions that the parsers and the output formats share.
 #pragma once
 
+#include "base/format.hpp"
+
 #include <algorithm>
 #include <cstdint>
-#include <fmt/format.h>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 

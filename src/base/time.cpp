@@ -92,12 +92,12 @@ std::string format_timespan(Duration span) {
     if (span == forever)
         return "infinity";
     if (span < 1s)
-        return fmt::format("{}ms", span / 1ms);
+        return format_text("{}ms", span / 1ms);
     if (span < 1min)
-        return fmt::format("{:.3g}s", to_seconds(span - span % 100ms));
+        return format_text("{:.3g}s", to_seconds(span - span % 100ms));
     if (span < 1h)
-        return fmt::format("{}min {}s", span / 1min, span % 1min / 1s);
-    return fmt::format("{}h {}min", span / 1h, span % 1h / 1min);
+        return format_text("{}min {}s", span / 1min, span % 1min / 1s);
+    return format_text("{}h {}min", span / 1h, span % 1h / 1min);
 }
 
 } // namespace ib_ready

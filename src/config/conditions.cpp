@@ -110,7 +110,7 @@ void add_hosts(Section& section, std::string_view value) {
         reject_negation(item);
         if (item.size() > longest_value)
             throw BadValue(
-                fmt::format("a glob of at most {} bytes, or a host list of at most {}", longest_glob, longest_value));
+                format_text("a glob of at most {} bytes, or a host list of at most {}", longest_glob, longest_value));
         if (item.find('.') != std::string::npos || (!is_host_list(item) && !is_name_pattern(item)))
             throw BadValue("short host names without the domain, as globs or host lists, such as login* gpu[01-16]");
         if (is_host_list(item))
@@ -181,7 +181,7 @@ std::vector<std::string> host_warnings(const std::vector<Section>& sections, con
                 flaw = "is a number without a name; remove the space or comma before the bracket";
             if (!flaw.empty())
                 warnings.push_back(
-                    fmt::format("{}: in Host= of {}, {} {}", section.origin, section.header(), item, flaw));
+                    format_text("{}: in Host= of {}, {} {}", section.origin, section.header(), item, flaw));
         }
     }
     return warnings;

@@ -36,7 +36,7 @@ NodeNameMap parse_node_name_map(std::string_view text, const std::string& path) 
             map.warning = origin + ": expected a GUID and a name in quotes, not " + excerpt(line) + "; skipping it";
     });
     if (bad_lines > 1)
-        map.warning += fmt::format(" and {} more like it", bad_lines - 1);
+        map.warning += format_text(" and {} more like it", bad_lines - 1);
     return map;
 }
 

@@ -38,7 +38,7 @@ static void add_host_list(std::string text, std::set<std::string>& names) {
         if (fits)
             std::ranges::move(expand_host_list(list), std::inserter(names, names.end()));
         if (!fits || names.size() > most_hosts)
-            throw BadValue(fmt::format("at most {} hosts", most_hosts));
+            throw BadValue(format_text("at most {} hosts", most_hosts));
     }
 }
 
@@ -54,15 +54,15 @@ static void apply_host(const std::string& value, Options& options) {
 
 static std::string help_row(std::string_view flag, std::string_view placeholder, const std::string& help) {
     constexpr size_t help_column = 28;
-    const std::string usage = fmt::format("  --{}{}{}", flag, placeholder.empty() ? "" : "=", placeholder);
-    return wrap(fmt::format("{:<{}}{}", usage, help_column, help), 80, help_column);
+    const std::string usage = format_text("  --{}{}{}", flag, placeholder.empty() ? "" : "=", placeholder);
+    return wrap(format_text("{:<{}}{}", usage, help_column, help), 80, help_column);
 }
 
 static std::string default_note(const Setting& setting) {
     if (!setting.check_default.empty())
-        return fmt::format(" (default: {}; in checks: {})",
+        return format_text(" (default: {}; in checks: {})",
                            setting.default_value.empty() ? "none" : setting.default_value, setting.check_default);
-    return setting.default_value.empty() ? "" : fmt::format(" (default: {})", setting.default_value);
+    return setting.default_value.empty() ? "" : format_text(" (default: {})", setting.default_value);
 }
 
 const std::vector<Flag>& flags_table() {
@@ -133,10 +133,10 @@ std::string help_text() {
     std::string_view title;
     for (const Setting& setting : settings_table()) {
         if (title != section_title(setting.section))
-            settings += fmt::format("\nSettings of [{}]:\n", title = section_title(setting.section));
+            settings += format_text("\nSettings of [{}]:\n", title = section_title(setting.section));
         settings += help_row(setting.flag, setting.placeholder, std::string(setting.help) + default_note(setting));
     }
-    return fmt::format("Usage: ib-ready [MODE] [OPTION...]\n\n"
+    return format_text("Usage: ib-ready [MODE] [OPTION...]\n\n"
                        "Without a mode, wait until this host's InfiniBand is usable, and tell systemd.\n\n"
                        "Modes:\n{}\nOptions:\n{}{}\n"
                        "Exit status: 0 ready, or no InfiniBand and none required; 1 not ready;\n"

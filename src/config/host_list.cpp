@@ -15,7 +15,7 @@ struct Range {
     uint64_t last;
     size_t width;
 
-    [[nodiscard]] std::string padded(uint64_t number) const { return fmt::format("{:0{}}", number, width); }
+    [[nodiscard]] std::string padded(uint64_t number) const { return format_text("{:0{}}", number, width); }
     [[nodiscard]] bool contains(std::string_view digits) const {
         const auto number = parse_digits(digits);
         return number >= first && number <= last && digits.size() == std::max(width, std::to_string(*number).size());

@@ -29,7 +29,7 @@ static bool sets_key(const Section& section, std::string_view key) {
 static void check_limits(const Settings& settings) {
     const auto check = [](size_t count, size_t limit, std::string_view what) {
         if (count > limit)
-            throw UsageError(fmt::format("ib-ready: {} {} are in force, and the limit is {}", count, what, limit));
+            throw UsageError(format_text("ib-ready: {} {} are in force, and the limit is {}", count, what, limit));
     };
     size_t selectors = settings.ignore.size();
     for (const Group& group : settings.groups)

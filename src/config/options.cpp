@@ -103,7 +103,7 @@ private:
         if (flag.apply != nullptr)
             flag.apply(value, options_);
     } catch (const BadValue& expected) {
-        reject_usage(fmt::format("--{}={}: expected {}", flag.name, excerpt(value), expected.what()));
+        reject_usage(format_text("--{}={}: expected {}", flag.name, excerpt(value), expected.what()));
     }
 
     void check_combination() const {
@@ -166,7 +166,7 @@ std::vector<std::string> flags_without_effect(const Options& options) {
     std::vector<std::string> sentences;
     for (const Setting& setting : settings_table())
         if (is_ignored(setting) && options.sets(setting.key))
-            sentences.push_back(fmt::format("--{} has no effect with {}", setting.flag, mode));
+            sentences.push_back(format_text("--{} has no effect with {}", setting.flag, mode));
     if (is_check && lower(options.value_of("When")) == "boot")
         sentences.push_back("the rule flags have no effect with " + mode + ", since --when=boot keeps them for waits");
     return sentences;

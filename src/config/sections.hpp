@@ -16,7 +16,7 @@ struct Section {
     std::vector<Assignment> assignments{};
 
     [[nodiscard]] std::string header() const {
-        return fmt::format("[{}{}{}]", section_title(kind), name.empty() ? "" : " ", name);
+        return format_text("[{}{}{}]", section_title(kind), name.empty() ? "" : " ", name);
     }
     // An empty [Require], as in the shipped file, is not a group.
     [[nodiscard]] bool is_group() const {

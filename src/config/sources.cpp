@@ -153,7 +153,7 @@ std::string file_stamp(const std::string& path) {
     struct stat file {};
     if (stat(path.c_str(), &file) < 0 || !S_ISREG(file.st_mode))
         return "";
-    return fmt::format("{} {}.{}\n", file.st_size, file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+    return format_text("{} {}.{}\n", file.st_size, file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
 }
 
 std::string settings_stamp(const Options& options) try {

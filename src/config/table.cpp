@@ -127,7 +127,7 @@ void apply_value(const Setting& setting, std::string_view value, Settings& setti
         }
         // Checked last, so that an overlong glob is reported with the lower limit for globs.
         if (item.size() > longest_value)
-            throw BadValue(fmt::format("a value of at most {} bytes", longest_value));
+            throw BadValue(format_text("a value of at most {} bytes", longest_value));
     }
 }
 

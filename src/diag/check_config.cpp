@@ -21,20 +21,20 @@ std::string describe(const Outcome& outcome) {
 }
 
 std::string counted(size_t count, const char* noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+    return format_text("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string check_text(const FleetReport& report, bool lacks_product, size_t files) {
     std::string text;
     for (const auto& [outcome, names] : report.hosts)
-        text += fmt::format("{} ({}): {}\n", fold_hosts(names), counted(names.size(), "host"), describe(outcome));
+        text += format_text("{} ({}): {}\n", fold_hosts(names), counted(names.size(), "host"), describe(outcome));
     if (!report.unused.empty())
         text += "For none of these hosts: " + printable(enumerate(report.unused, 400)) + "\n";
     if (lacks_product)
         text += "Sections with Product= apply only under --product; give it, and the hosts of that product.\n";
     for (const std::string& finding : report.findings)
         text += printable(finding) + "\n";
-    return text + fmt::format("{} in {}\n", counted(report.findings.size(), "finding"), counted(files, "file"));
+    return text + format_text("{} in {}\n", counted(report.findings.size(), "finding"), counted(files, "file"));
 }
 
 std::string check_json(const FleetReport& report) {

@@ -45,7 +45,7 @@ std::string counter_table(std::span<const PortCounters> ports, const std::string
     Row header{{title}};
     std::map<std::string, Row> by_name;
     for (const PortCounters& port : ports) {
-        header.cells.push_back(fmt::format("{}:{}", port.device, port.port));
+        header.cells.push_back(format_text("{}:{}", port.device, port.port));
         for (const CounterValue& counter : port.values) {
             std::vector<std::string>& cells = by_name[counter.name].cells;
             cells.resize(ports.size() + 1, "-");
@@ -67,7 +67,7 @@ std::string counters_text(const std::vector<PortCounters>& ports, std::optional<
     std::string notes;
     for (const PortCounters& port : ports) {
         if (port.fault)
-            notes += fmt::format("{}: {}\n", reason_code(port.fault.reason), printable(port.fault.detail));
+            notes += format_text("{}: {}\n", reason_code(port.fault.reason), printable(port.fault.detail));
         else
             readable.push_back(port);
     }

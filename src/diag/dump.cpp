@@ -122,7 +122,8 @@ int run_dump(Session& session) try {
     const std::string status = verdict_json(look.snapshot, look.assessment);
     write_dump_file(folder + dump::status, status, !settings.error.empty());
     write_dump_file(folder + dump::host, session.host.short_name + "\n");
-    write_dump_file(folder + dump::contents, fmt::format("{}\n", fmt::join(files_of_dump(folder), "\n")));
+    const std::set<std::string> files = files_of_dump(folder);
+    write_dump_file(folder + dump::contents, format_text("{}\n", join({files.begin(), files.end()}, "\n")));
     return session.print(session.options.format == Format::json
                              ? status
                              : "Recorded in " + printable(session.options.dump) + ": " + look.assessment.line() + "\n");

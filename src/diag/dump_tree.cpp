@@ -8,7 +8,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string failure_text(int error) { return fmt::format("{}{} ({})\n", dump::failed, error, error_text(error)); }
+std::string failure_text(int error) { return format_text("{}{} ({})\n", dump::failed, error, error_text(error)); }
 
 class TreeCopy {
 public:

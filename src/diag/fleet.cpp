@@ -131,7 +131,7 @@ private:
         std::set<std::string_view> keys;
         for (const auto& [setting, value, origin] : section.assignments)
             if (setting->shape != Setting::Shape::list && !value.empty() && !keys.insert(setting->key).second)
-                add_finding(origin, fmt::format("{}= is set twice in {}; is a header missing?", setting->key,
+                add_finding(origin, format_text("{}= is set twice in {}; is a header missing?", setting->key,
                                                 section.header()));
     }
 
@@ -147,7 +147,7 @@ private:
             if (names_.empty() ? ends[0].size() == ends[1].size() && ends[0].size() >= 2
                                : std::ranges::any_of(names_in(range), is_listed))
                 add_finding(section.origin,
-                            fmt::format("in Host= of {}, {} is the name of one host; for a range, write {}{}",
+                            format_text("in Host= of {}, {} is the name of one host; for a range, write {}{}",
                                         section.header(), item, range,
                                         names_.empty() ? "; if a host has that name, list the hosts in --host" : ""));
         }

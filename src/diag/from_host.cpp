@@ -30,30 +30,30 @@ static std::string port_selector(const Port& port, const Snapshot& snapshot) {
         return other.device == port.device && other.number != port.number;
     };
     const bool several = std::ranges::any_of(snapshot.ports, shares_function);
-    return "pci:" + port.pci + (several ? fmt::format(":{}", port.number) : "");
+    return "pci:" + port.pci + (several ? format_text(":{}", port.number) : "");
 }
 
 // `scope` says which hosts the file is for.
 static std::string preamble(const Snapshot& snapshot, const HostIdentity& host, const std::string& scope) {
-    std::string text = fmt::format("# This file applies to {}.\n# It pins the InfiniBand ports of {}. Save it as "
+    std::string text = format_text("# This file applies to {}.\n# It pins the InfiniBand ports of {}. Save it as "
                                    "/etc/ib-ready.conf.d/NAME.conf.\n",
                                    scope, printable(host.short_name));
     for (const Port& port : snapshot.ports)
         if (const Fault fault = link_fault(port); port.counted() && fault)
-            text += fmt::format("# Left out: {}\n", printable(fault.detail));
+            text += format_text("# Left out: {}\n", printable(fault.detail));
     std::set<std::string> shown;
     for (const std::vector<std::string>& remarks : port_remarks(snapshot))
         for (const std::string& remark : remarks)
             if (shown.insert(remark).second)
-                text += fmt::format("# Check before pinning: {}\n", printable(remark));
+                text += format_text("# Check before pinning: {}\n", printable(remark));
     for (const Port& port : snapshot.ports)
         if (const Fault fault = port.fabric.verbs_outcome.value_or(Fault{}))
-            text += fmt::format("# Without Verbs=yes: {}\n", printable(fault.detail));
+            text += format_text("# Without Verbs=yes: {}\n", printable(fault.detail));
     for (const Port& port : snapshot.ports)
         if (const Fault fault = port.details.pcie.fault; port.is_up() && fault.reason == Reason::unreadable)
-            text += fmt::format("# Without MinPCIe=: {}\n", printable(unknown_value(port, "PCIe link", fault).detail));
+            text += format_text("# Without MinPCIe=: {}\n", printable(unknown_value(port, "PCIe link", fault).detail));
     for (const PendingAdapter& adapter : snapshot.pending)
-        text += fmt::format("# Left out: {}\n", printable(adapter.fault.detail));
+        text += format_text("# Left out: {}\n", printable(adapter.fault.detail));
     return text;
 }
 
@@ -93,9 +93,9 @@ static std::string oldest_firmware(const std::vector<Port>& ports) {
 static std::string rule_lines(const std::vector<Port>& ports, const Options& options) {
     std::string text;
     if (options.cabling || !options.sets("MinPorts"))
-        text += fmt::format("MinPorts={}\n", ports.size());
+        text += format_text("MinPorts={}\n", ports.size());
     if (const uint32_t mbps = rate_of(std::ranges::min(ports, {}, rate_of)); mbps > 0 && !options.sets("MinRate"))
-        text += fmt::format("MinRate={}\n", format_gbps(mbps));
+        text += format_text("MinRate={}\n", format_gbps(mbps));
     const auto bandwidth = [](const Port& port) { return pcie_of(port).bandwidth(); };
     if (const std::string pcie = pcie_of(std::ranges::min(ports, {}, bandwidth)).name();
         !pcie.empty() && !options.sets("MinPCIe"))
@@ -109,7 +109,7 @@ static std::string rule_lines(const std::vector<Port>& ports, const Options& opt
     for (const Assignment& flag : flags.at(static_cast<size_t>(SectionKind::require)).assignments)
         if (const std::string_view key = flag.setting->key;
             key != "Ports" && !(options.cabling && is_one_of(key, {"MinPorts", "Neighbor"})))
-            text += fmt::format("{}={}\n", key, quote_value(flag.value));
+            text += format_text("{}={}\n", key, quote_value(flag.value));
     return text;
 }
 
@@ -121,7 +121,7 @@ static std::string pinned_cabling(const Snapshot& snapshot, const HostIdentity& 
         if (!can_pin(port) || !neighbor)
             continue;
         // By GUID, since unmanaged switches all have the same description.
-        text += fmt::format("\n[Require cable-{}]\nHost={}\nPorts={}\n{}# {}[{}]\nNeighbor={}[{}]\n", slug(port.name()),
+        text += format_text("\n[Require cable-{}]\nHost={}\nPorts={}\n{}# {}[{}]\nNeighbor={}[{}]\n", slug(port.name()),
                             literal_glob(host.short_name), port_selector(port, snapshot), rule_lines({port}, options),
                             printable(neighbor->description.value_or("")), neighbor->port,
                             format_guid(neighbor->node_guid), neighbor->port);
@@ -172,7 +172,7 @@ std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host, con
                 : "every host of product " + printable(host.product) +
                       ", login nodes too.\n# To narrow that, add Host= to each section");
     for (const auto& [key, ports] : groups) {
-        text += fmt::format("\n[Require {}]\n{}\n", key.second, limit);
+        text += format_text("\n[Require {}]\n{}\n", key.second, limit);
         for (const Port& port : ports)
             text += "Ports=" + port_selector(port, snapshot) + "\n";
         text += rule_lines(ports, options);

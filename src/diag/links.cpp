@@ -9,7 +9,7 @@
 namespace ib_ready {
 
 static std::string end_label(const CableEnd& end) {
-    return fmt::format("{}[{}]", end.name.value_or(end.description.value_or(format_guid(end.node_guid))), end.port);
+    return format_text("{}[{}]", end.name.value_or(end.description.value_or(format_guid(end.node_guid))), end.port);
 }
 
 static std::string lid_label(const CableEnd& end) {
@@ -66,7 +66,7 @@ static void walk_in_child(Session& session, const std::vector<Port>& ports, cons
         append(scan.gaps, part.gaps);
         if (time_since_start() < next_progress)
             return;
-        const std::string progress = fmt::format("scanning: {} cables so far", scan.cables.size());
+        const std::string progress = format_text("scanning: {} cables so far", scan.cables.size());
         logger.has_live_line() ? logger.show_live(progress) : logger.print(progress);
         next_progress = time_since_start() + (logger.has_live_line() ? 200ms : 5s);
     });
@@ -94,7 +94,7 @@ std::string links_text(const Scan& scan) {
     if (!scan.gaps.empty())
         text += "\nThis scan is partial:\n";
     for (const Fault& gap : scan.gaps)
-        text += fmt::format("  {}: {}\n", reason_code(gap.reason), printable(gap.detail));
+        text += format_text("  {}: {}\n", reason_code(gap.reason), printable(gap.detail));
     return text;
 }
 
@@ -130,7 +130,7 @@ int run_links(Session& session) {
     const bool json = session.options.format == Format::json;
     if (json && !scan.gaps.empty())
         session.warn(
-            fmt::format("this scan is partial: {}: {}", reason_code(scan.gaps[0].reason), scan.gaps[0].detail));
+            format_text("this scan is partial: {}: {}", reason_code(scan.gaps[0].reason), scan.gaps[0].detail));
     return session.print(json ? links_json(scan) : links_text(scan)) == 0 ? scan_status(scan) : exit_status::not_ready;
 }
 

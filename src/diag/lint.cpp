@@ -18,7 +18,7 @@ std::string too_few_selectors(const Group& group, const std::vector<Port>& ports
     const size_t named = ports.size() + unmatched.size();
     if (group.min_ports <= named)
         return "";
-    return fmt::format("has MinPorts={}, but Ports= names only {}{}", *group.min_ports, named,
+    return format_text("has MinPorts={}, but Ports= names only {}{}", *group.min_ports, named,
                        unmatched.empty() ? "" : ", unless a device has several ports");
 }
 
@@ -28,7 +28,7 @@ std::string fabric_rule_on_omni_path(const Group& group, const std::vector<Port>
         std::ranges::find_if(group.rules, [](const auto& each) { return each->questions().sends_packets(); });
     if (port == ports.end() || rule == group.rules.end())
         return "";
-    return fmt::format("has {}=, which the Omni-Path port {} can never meet{}", (*rule)->setting->key, port->name(),
+    return format_text("has {}=, which the Omni-Path port {} can never meet{}", (*rule)->setting->key, port->name(),
                        group.when == When::check ? "" : ", so a boot that needs it waits for all of Timeout=");
 }
 

@@ -11,10 +11,10 @@ static std::string port_warning(const Port& port, uint32_t fastest) {
         return "not pinned: " + fault.detail + (port.past.expected ? ", and has worked before" : "");
     const uint32_t rate = present_rate(port);
     if (rate > 0 && rate < port.past.best_mbps)
-        return fmt::format("pinned too low: {} runs at {} Gb/s, below its earlier {} Gb/s", port.name(),
+        return format_text("pinned too low: {} runs at {} Gb/s, below its earlier {} Gb/s", port.name(),
                            format_gbps(rate), format_gbps(port.past.best_mbps));
     if (rate > 0 && rate < fastest)
-        return fmt::format("perhaps pinned too low: {} runs at {} Gb/s, and another port at {} Gb/s", port.name(),
+        return format_text("perhaps pinned too low: {} runs at {} Gb/s, and another port at {} Gb/s", port.name(),
                            format_gbps(rate), format_gbps(fastest));
     return "";
 }

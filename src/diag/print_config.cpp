@@ -23,7 +23,7 @@ static std::string default_in_force(const Setting& setting, const Section& secti
 static std::string note_on_checks(const Assignment& assignment) {
     const Setting& setting = *assignment.setting;
     const bool differs = !setting.check_default.empty() && assignment.value == setting.default_value;
-    return differs ? fmt::format("; in checks: {}", setting.check_default) : "";
+    return differs ? format_text("; in checks: {}", setting.check_default) : "";
 }
 
 static Json section_json(const Section& section) {
@@ -71,13 +71,13 @@ std::string config_text(const std::vector<Section>& sections) {
         // Defaults are printed as comments, since setting one key can change the default of another.
         std::string defaults;
         for (const Assignment& assignment : section.assignments) {
-            const std::string line = fmt::format("{}={}", assignment.setting->key, quote_value(assignment.value));
+            const std::string line = format_text("{}={}", assignment.setting->key, quote_value(assignment.value));
             if (assignment.origin == default_origin)
-                defaults += fmt::format("# {:<42} (default{})\n", line, note_on_checks(assignment));
+                defaults += format_text("# {:<42} (default{})\n", line, note_on_checks(assignment));
             else
-                set += fmt::format("# {}\n{}\n", assignment.origin, line);
+                set += format_text("# {}\n{}\n", assignment.origin, line);
         }
-        blocks.push_back(fmt::format("{}\n{}{}", section.header(), set, defaults));
+        blocks.push_back(format_text("{}\n{}{}", section.header(), set, defaults));
     }
     return join(blocks, "\n");
 }

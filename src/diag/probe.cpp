@@ -14,15 +14,15 @@ namespace ib_ready {
 namespace {
 
 // To four significant digits, which is more than the measurements' precision.
-double rounded(double value) { return std::stod(fmt::format("{:.4g}", value)); }
+double rounded(double value) { return std::stod(format_text("{:.4g}", value)); }
 
 std::string path_text(const ProbedPath& path) {
-    std::string text = fmt::format("  To {}: the SA promises MTU {} at {} Gb/s", printable(path.to), path.promised.mtu,
+    std::string text = format_text("  To {}: the SA promises MTU {} at {} Gb/s", printable(path.to), path.promised.mtu,
                                    format_gbps(path.promised.mbps));
     if (path.working_mtu)
-        text += path.working_mtu == 0U ? "; nothing arrives" : fmt::format("; MTU {} works", *path.working_mtu);
+        text += path.working_mtu == 0U ? "; nothing arrives" : format_text("; MTU {} works", *path.working_mtu);
     if (path.gbps)
-        text += fmt::format(", at {:g} Gb/s", rounded(*path.gbps));
+        text += format_text(", at {:g} Gb/s", rounded(*path.gbps));
     return text + "\n";
 }
 
@@ -44,8 +44,8 @@ std::string probe_text(const Port& port, const Probe& probe) {
     if (!probe.sizes.empty()) {
         std::vector<Row> rows{{{"", "BYTES", "ROUND TRIP us", "Gb/s"}}};
         for (const SizeTiming& size : probe.sizes)
-            rows.push_back({{"", std::to_string(size.bytes), fmt::format("{:.1f}", size.round_trip_us),
-                             fmt::format("{:g}", rounded(size.gbps))}});
+            rows.push_back({{"", std::to_string(size.bytes), format_text("{:.1f}", size.round_trip_us),
+                             format_text("{:g}", rounded(size.gbps))}});
         text += port.omni_path
                     ? "  To itself, which the driver copies, and so measures neither adapter nor cable:\n"
                     : "  To itself, which turns round inside the adapter, and so measures it and PCIe but no cable:\n";
@@ -56,10 +56,10 @@ std::string probe_text(const Port& port, const Probe& probe) {
     for (const std::string& note : probe.notes)
         text += wrap("  Note: " + printable(note), screen_width, 4);
     if (probe.fault)
-        text += wrap(fmt::format("  {}: {}", reason_code(probe.fault.reason), printable(probe.fault.detail)),
+        text += wrap(format_text("  {}: {}", reason_code(probe.fault.reason), printable(probe.fault.detail)),
                      screen_width, 4);
     if (const std::string_view cure = probe_advice(probe); !cure.empty())
-        text += wrap(fmt::format("  Try: {}", cure), screen_width, 7);
+        text += wrap(format_text("  Try: {}", cure), screen_width, 7);
     return text + "\n";
 }
 
@@ -163,7 +163,7 @@ std::vector<Probe> probe_ports(Session& session, const Settings& settings, const
     for (const Port& port : ports) {
         request.port = port;
         probes.push_back(run_part(session, probe_loopback, request,
-                                  fmt::format(" ({} of {})", probes.size() + 1, ports.size()),
+                                  format_text(" ({} of {})", probes.size() + 1, ports.size()),
                                   {.steps = {"link"}, .fault = link_fault(port)}));
         if (!probes.back().fault && !port.omni_path)
             working.push_back(port);
@@ -202,9 +202,9 @@ int run_probe(Session& session) {
             keep_worst(worst, probes[i].fault);
     }
     const std::string count =
-        fmt::format("{}/{} ports passed the probe",
+        format_text("{}/{} ports passed the probe",
                     std::ranges::count_if(probes, [](const Probe& probe) { return !probe.fault; }), ports.size());
-    std::string line = worst ? fmt::format("{}: {} ({})", reason_code(worst.reason), printable(worst.detail), count)
+    std::string line = worst ? format_text("{}: {} ({})", reason_code(worst.reason), printable(worst.detail), count)
                              : "ready: " + count;
     if (ports.empty())
         line = look.assessment.line();

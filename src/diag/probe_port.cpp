@@ -143,7 +143,7 @@ private:
             for (unsigned bytes = min_mtu; bytes <= path.mtu; working = bytes, bytes *= 2)
                 connection.near.send(connection.far, bytes);
         } catch (const VerbsError& error) {
-            found_.notes.push_back(fmt::format("with packets of {} bytes to {}, {} {}", std::max(min_mtu, 2 * working),
+            found_.notes.push_back(format_text("with packets of {} bytes to {}, {} {}", std::max(min_mtu, 2 * working),
                                                partner.name(), port_.name(), error.what()));
         }
         return working;
@@ -160,7 +160,7 @@ private:
         found.gbps = gbps(connection.near, connection.far, size_across_switch, request_.span);
         if (working < path.mtu)
             throw VerbsError(Reason::small_mtu,
-                             fmt::format("gets only packets of {} bytes to {}, though the SA promises {}", working,
+                             format_text("gets only packets of {} bytes to {}, though the SA promises {}", working,
                                          partner.name(), path.mtu));
     }
 

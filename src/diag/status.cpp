@@ -22,7 +22,7 @@ std::string state_cell(const Port& port) {
 std::string interface_cell(const std::vector<Netdev>& netdevs) {
     if (netdevs.empty())
         return "-";
-    return netdevs[0].name + (netdevs.size() > 1 ? fmt::format("+{}", netdevs.size() - 1) : "");
+    return netdevs[0].name + (netdevs.size() > 1 ? format_text("+{}", netdevs.size() - 1) : "");
 }
 
 Row port_row(const Port& port, const Fault& fault) {
@@ -69,7 +69,7 @@ std::string paragraph(const std::string& text) { return wrap(printable(text), sc
 std::string partitions_of(const Port& port) {
     std::vector<std::string> keys;
     for (const PkeySlot& slot : port.details.partitions.value_or(std::vector<PkeySlot>()))
-        keys.push_back(fmt::format("0x{:04x}{}", slot.pkey, slot.is_full_member() ? "" : " (limited)"));
+        keys.push_back(format_text("0x{:04x}{}", slot.pkey, slot.is_full_member() ? "" : " (limited)"));
     return port.details.partitions && keys.empty() ? "none" : enumerate(keys, screen_width);
 }
 
@@ -118,7 +118,7 @@ std::string uncounted_notes(const Snapshot& snapshot) {
             names[port.role].push_back(port.name());
     std::string text;
     for (const auto& [role, ports] : names)
-        text += paragraph(fmt::format("Not counted, {}: {} ({})", role_name(role), enumerate(ports, 3 * screen_width),
+        text += paragraph(format_text("Not counted, {}: {} ({})", role_name(role), enumerate(ports, 3 * screen_width),
                                       explanations.at(role)));
     return text;
 }
@@ -148,8 +148,8 @@ std::string fault_notes(const Snapshot& snapshot, const Assessment& assessment) 
     for (const auto& [kind, lines] : details) {
         const auto& [reason, cure] = kind;
         for (const std::string& line : lines)
-            text += paragraph(fmt::format("{}: {}", reason_code(reason), line));
-        text += wrap(fmt::format("  Try: {}", cure), screen_width, 7);
+            text += paragraph(format_text("{}: {}", reason_code(reason), line));
+        text += wrap(format_text("  Try: {}", cure), screen_width, 7);
     }
     return text;
 }
@@ -189,14 +189,14 @@ std::string fabric_notes(const Port& port) {
     std::vector<std::string> facts;
     if (sm.guid)
         facts = {"GUID " + format_guid(*sm.guid), sm_state_name(sm.state.value_or(-1)),
-                 fmt::format("priority {}", sm.priority.value_or(0))};
+                 format_text("priority {}", sm.priority.value_or(0))};
     if (sm.round_trip)
-        facts.push_back(fmt::format("round trip {:.2f} ms", to_seconds(*sm.round_trip) * 1000));
+        facts.push_back(format_text("round trip {:.2f} ms", to_seconds(*sm.round_trip) * 1000));
     if (!facts.empty())
         text += paragraph("SM of " + port.name() + ": " + join(facts, ", "));
     if (const auto& neighbor = port.fabric.neighbor)
         text +=
-            paragraph(fmt::format("Neighbor of {}: {}[{}], GUID {}", port.name(), neighbor->description.value_or("?"),
+            paragraph(format_text("Neighbor of {}: {}[{}], GUID {}", port.name(), neighbor->description.value_or("?"),
                                   neighbor->port, format_guid(neighbor->node_guid)));
     return text;
 }
@@ -218,7 +218,7 @@ std::string status_text(const Snapshot& snapshot, const Assessment& assessment, 
     for (const GroupResult& group : assessment.groups)
         if (!group.name.empty())
             notes += paragraph(
-                fmt::format("Group {}: {}/{} ports ready", group.name, group.ready.size(), group.wanted_ports));
+                format_text("Group {}: {}/{} ports ready", group.name, group.ready.size(), group.wanted_ports));
 
     std::string verdict = wrap(assessment.line(), screen_width, 4);
     verdict.pop_back();

@@ -12,15 +12,15 @@ std::string way_to_accept(const Shortfall& shortfall, const Group& group, const 
     const bool may_lack_infiniband = settings.infiniband == Expectation::automatic;
 
     const std::string before = is_default_loss
-                                   ? fmt::format("this host had {} {} up before; ", shortfall.ports_expected,
+                                   ? format_text("this host had {} {} up before; ", shortfall.ports_expected,
                                                  shortfall.ports_expected == 1 ? "port" : "ports")
                                    : "";
     if (is_default_loss && shortfall.ports_up > 0)
-        return fmt::format("{}to accept it with {}, {}", before, shortfall.ports_up, forget_advice);
+        return format_text("{}to accept it with {}, {}", before, shortfall.ports_up, forget_advice);
     if (shortfall.is_empty && may_lack_infiniband && !culprit.name.empty() && group.ports.empty())
-        return fmt::format("{}to accept it without InfiniBand, {}", before, forget_advice);
+        return format_text("{}to accept it without InfiniBand, {}", before, forget_advice);
     if (shortfall.ports_ready > 0 && (may_be_unused || follows_record))
-        return fmt::format("if the ready ports are enough, set MinPorts={}", shortfall.ports_ready);
+        return format_text("if the ready ports are enough, set MinPorts={}", shortfall.ports_ready);
     if (may_be_unused && may_lack_infiniband && !shortfall.is_empty && shortfall.ports_up == 0)
         return before + "if this host does not use InfiniBand, list its ports in Ignore=";
     return "";

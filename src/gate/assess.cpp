@@ -106,16 +106,16 @@ Fault Assessment::fault_of(const Port& port) const {
 
 std::string Assessment::line() const {
     if (verdict == Verdict::ready)
-        return fmt::format("ready: {}/{} ports", ready_ports, wanted_ports);
+        return format_text("ready: {}/{} ports", ready_ports, wanted_ports);
     if (verdict == Verdict::no_infiniband)
         return clip("no-infiniband: " + printable(cause.fault.detail), line_limit);
 
     // The totals of several groups could look like a pass. A cause that is no group's has no figures of its own.
     const bool of_group = cause.wanted_ports > 0;
     const std::string tail =
-        fmt::format("{} ({}/{} ports ready)", cause.name.empty() ? "" : "; group " + cause.name,
+        format_text("{} ({}/{} ports ready)", cause.name.empty() ? "" : "; group " + cause.name,
                     of_group ? cause.ready.size() : ready_ports, of_group ? cause.wanted_ports : wanted_ports);
-    std::string head = printable(fmt::format("{}: {}", reason_code(reason()), cause.fault.detail));
+    std::string head = printable(format_text("{}: {}", reason_code(reason()), cause.fault.detail));
     constexpr size_t list_overhead = std::string_view("; also not ready:  and 999 more").size();
     const size_t used = head.size() + tail.size() + list_overhead;
     if (!cause.also_missing.empty() && used < line_limit)

@@ -16,7 +16,7 @@ Member lost_member(const Port& port, Reason reason, const Snapshot& snapshot) {
     if (port.role == Role::ethernet)
         fate = "has come back as Ethernet";
     const std::string detail =
-        fmt::format("{}{} {} and {}", port.name(), port.pci.empty() ? "" : " at " + port.pci,
+        format_text("{}{} {} and {}", port.name(), port.pci.empty() ? "" : " at " + port.pci,
                     port.past.expected ? "has worked on this host" : "was here earlier in this boot", fate);
     return {.name = port.name(), .fault = {reason, detail}, .expected = port.past.expected};
 }
@@ -160,7 +160,7 @@ Fault too_few_fault(const std::vector<Member>& members, const Absentees& absent,
     for (const Member& member : members)
         names.push_back(member.name);
     return {Reason::too_few_ports,
-            fmt::format("{} of {} ports are present: {}", names.size(), wanted, enumerate(names, list_width))};
+            format_text("{} of {} ports are present: {}", names.size(), wanted, enumerate(names, list_width))};
 }
 
 // The group needs its `wanted` best members, so the worst among them gives the reason: with two wanted of ACTIVE, INIT
@@ -255,7 +255,7 @@ void judge_group(const Group& group, std::vector<Member> members, const Snapshot
 
     const Shortfall shortfall{culprit, result.ready.size(), ports_up, snapshot.expected_ports, empty};
     if (const std::string way = way_to_accept(shortfall, group, settings); !way.empty())
-        result.fault.cure = fmt::format("{}; {}", culprit.fault.advice(), way);
+        result.fault.cure = format_text("{}; {}", culprit.fault.advice(), way);
     if (group.min_ports && gone.empty())
         append(members, absent.unmatched);
     for (const Member& member : members)

@@ -5,7 +5,7 @@ namespace ib_ready {
 // The keys by which a port is recognised, best first: GUID and address; GUID alone, for an adapter that has moved;
 // address alone, for a card that was replaced. An empty key matches nothing.
 static std::array<std::string, 3> match_keys(const Port& port) {
-    const std::string guid = port.node_guid.value_or(0) == 0 ? "" : fmt::format("{}:{}", *port.node_guid, port.number);
+    const std::string guid = port.node_guid.value_or(0) == 0 ? "" : format_text("{}:{}", *port.node_guid, port.number);
     // An Ethernet function may share the GUID of its sibling.
     return {guid.empty() ? "" : guid + port.adapter, port.is_infiniband() ? guid : "", port.id()};
 }

@@ -41,7 +41,7 @@ std::vector<Netdev> read_netdevs(const Tree& tree, const std::string& device, in
 // Why a user's job could not use the port, as far as can be told without creating verbs objects.
 std::vector<std::string> usability_remarks(const Tree& tree, const Job& job, int port, LivePort& source,
                                            const PortReading& reading) {
-    const std::string name = fmt::format("{}:{} ", job.target, port);
+    const std::string name = format_text("{}:{} ", job.target, port);
     std::vector<std::string> found;
     if (reading.verbs_node.fault.reason == Reason::no_verbs)
         found.push_back(name + reading.verbs_node.fault.detail);
@@ -58,7 +58,7 @@ std::vector<std::string> usability_remarks(const Tree& tree, const Job& job, int
     // 8 MiB is the kernel's default since 5.16. Older hosts give 64 KiB, with which no MPI starts.
     constexpr uint64_t min_locked_memory = 8U << 20U;
     if (const uint64_t limit = locked_memory_limit(); tree.is_live() && limit < min_locked_memory)
-        found.push_back(fmt::format(
+        found.push_back(format_text(
             "the locked-memory limit is {} KiB here (ulimit -l), too low for RDMA in a job that inherits it",
             limit / 1024));
     return found;

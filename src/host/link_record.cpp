@@ -36,15 +36,15 @@ LinkHistory parse_history(const std::string& line, Duration now) {
 std::string history_line(const LinkHistory& history) {
     std::vector<std::string> words;
     for (const auto& [name, counter] : history) {
-        words.push_back(fmt::format("{}={},{}", name, counter.value, counter.read_at.count()));
+        words.push_back(format_text("{}={},{}", name, counter.value, counter.read_at.count()));
         for (const Rise& rise : counter.rises)
-            words.push_back(fmt::format("{}={},{},{}", name, rise.from.count(), rise.to.count(), rise.count));
+            words.push_back(format_text("{}={},{},{}", name, rise.from.count(), rise.to.count(), rise.count));
     }
     return join(words, " ");
 }
 
 std::string history_key(const Port& port) {
-    return fmt::format("{}/{:x}", printable(port.id()), port.node_guid.value_or(0));
+    return format_text("{}/{:x}", printable(port.id()), port.node_guid.value_or(0));
 }
 
 std::map<std::string, std::pair<uint64_t, Time>> counters_to_follow(const Port& port) {

@@ -78,7 +78,7 @@ bool RunRecord::write(const std::string& file, const std::string& text, mode_t m
     const int error = write_record_file(file, text, mode);
     // A /run that is missing or not writable is usual in containers, and not worth a warning.
     if (error != 0 && error != EROFS && error != EACCES && error != EPERM && error != ENOENT)
-        trouble_ = fmt::format("cannot write to {}: {}; later runs may overlook a lost port or a bad link",
+        trouble_ = format_text("cannot write to {}: {}; later runs may overlook a lost port or a bad link",
                                record_folder, error_text(error));
     else if (unsaved_.size() == unsaved_.count(file))
         trouble_.clear();
@@ -89,7 +89,7 @@ Fault RunRecord::fault() const {
     for (const char* file : {"seen", "vpd", "links"})
         if (const int error = read(file).error; error != 0 && error != ENOENT && error != ENOTDIR)
             return {.reason = Reason::no_access,
-                    .detail = fmt::format("cannot read {}{}: {}", record_folder, file, error_text(error)),
+                    .detail = format_text("cannot read {}{}: {}", record_folder, file, error_text(error)),
                     .cure = "let the caller read that folder: check its mode, and look for SELinux denials"};
     return {};
 }
@@ -178,8 +178,8 @@ void RunRecord::remember(const Snapshot& snapshot) {
     Lines seen;
     // All transient ports share the key "other", or the record would grow without end as VFs come and go.
     for (const Port& port : updated_seen(snapshot, parse_seen(seen_before)))
-        seen.emplace(port.transient ? "other" : fmt::format("{}/{:x}", port.id(), port.node_guid.value_or(0)),
-                     fmt::format("{} {} {} {:#x} {:#x}{}", port.number, printable(port.device), printable(port.adapter),
+        seen.emplace(port.transient ? "other" : format_text("{}/{:x}", port.id(), port.node_guid.value_or(0)),
+                     format_text("{} {} {} {:#x} {:#x}{}", port.number, printable(port.device), printable(port.adapter),
                                  port.node_guid.value_or(0), port.guid.value_or(0), port.never_up ? " never-up" : ""));
     save("seen", seen_before, seen);
 }

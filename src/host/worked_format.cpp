@@ -6,7 +6,7 @@ namespace ib_ready {
 
 constexpr std::string_view first_line = "ib-ready-worked 1\n";
 
-static std::string last_line_after(std::string_view body) { return fmt::format("end {:08x}\n", fnv1a(body)); }
+static std::string last_line_after(std::string_view body) { return format_text("end {:08x}\n", fnv1a(body)); }
 
 // Names come from outside, and must not break a line into more words.
 static std::string as_word(const std::string& text) {
@@ -44,10 +44,10 @@ static Port parse_worked_port(const std::vector<std::string>& words) {
 
 std::string format_worked(const WorkedPorts& record) {
     std::string body =
-        fmt::format("{}machine {} {}\n", first_line, as_word(record.machine_id), as_word(record.host_name));
+        format_text("{}machine {} {}\n", first_line, as_word(record.machine_id), as_word(record.host_name));
     for (const Port& port : record.ports)
         body +=
-            fmt::format("port {} {} {} {:#x} {:#x} {} {} {}\n", port.number, as_word(port.device),
+            format_text("port {} {} {} {:#x} {:#x} {} {} {}\n", port.number, as_word(port.device),
                         as_word(port.adapter), port.node_guid.value_or(0), port.guid.value_or(0),
                         standing_of(port.past), port.past.best_mbps, port.past.had_verbs_node ? "verbs" : "no-verbs");
     return body + last_line_after(body);

@@ -20,7 +20,7 @@ static std::string read_machine_id() {
     // Firmware that was never given a UUID has the same one on every board.
     const bool is_placeholder =
         uuid.find_first_not_of("0f-") == std::string::npos || uuid.ends_with("-0006-000700080009");
-    return is_placeholder ? "" : fmt::format("{:08x}", fnv1a(uuid));
+    return is_placeholder ? "" : format_text("{:08x}", fnv1a(uuid));
 }
 
 // Returns whether /run has a record of this machine. Other users than root take the machine's ID from that record.
@@ -62,7 +62,7 @@ std::optional<std::string> WorkedRecord::merge_stored(const Snapshot& snapshot) 
     const FileText file = read_state_file();
     trouble_ = file.error == 0 || file.error == ENOENT
                    ? ""
-                   : fmt::format("cannot read the record in {}, so a loss from before this boot goes unnoticed: {}",
+                   : format_text("cannot read the record in {}, so a loss from before this boot goes unnoticed: {}",
                                  state_folder, error_text(file.error));
     if (file.error != 0) {
         retry_at_ = time_since_start() + (file.error == ETIMEDOUT ? pause_after_failure : 0s);

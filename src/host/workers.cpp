@@ -13,7 +13,7 @@ static size_t most_workers() {
 
 Fault Workers::add() try {
     if (workers_.size() >= most_workers())
-        return {Reason::no_resources, fmt::format("all {} workers of ib-ready are busy", workers_.size())};
+        return {Reason::no_resources, format_text("all {} workers of ib-ready are busy", workers_.size())};
     const auto worker = workers_.emplace(workers_.end());
     worker->child =
         std::make_unique<Child>(loop_, body_, [this, worker](const auto& message) { receive(worker, message); });

@@ -2,10 +2,10 @@
 
 namespace ib_ready {
 
-std::string format_guid(uint64_t guid) { return fmt::format("0x{:016x}", guid); }
+std::string format_guid(uint64_t guid) { return format_text("0x{:016x}", guid); }
 
 std::string format_peer(const Peer& peer) {
-    return peer.is_guid ? format_guid(peer.value) : fmt::format("LID {}", peer.value);
+    return peer.is_guid ? format_guid(peer.value) : format_text("LID {}", peer.value);
 }
 
 void FabricQuestions::add(const FabricQuestions& more) {

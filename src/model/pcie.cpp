@@ -3,7 +3,7 @@
 namespace ib_ready {
 
 static std::string describe(const PcieLanes& lanes) {
-    return fmt::format("x{} at {:g} GT/s", lanes.width, lanes.megatransfers / 1000.0);
+    return format_text("x{} at {:g} GT/s", lanes.width, lanes.megatransfers / 1000.0);
 }
 
 uint64_t PcieLanes::bandwidth() const {
@@ -12,7 +12,7 @@ uint64_t PcieLanes::bandwidth() const {
 
 std::string PcieLanes::name() const {
     const auto* const found = std::ranges::find(pcie_generations, megatransfers);
-    return found == pcie_generations.end() ? "" : fmt::format("Gen{}x{}", found - pcie_generations.begin() + 1, width);
+    return found == pcie_generations.end() ? "" : format_text("Gen{}x{}", found - pcie_generations.begin() + 1, width);
 }
 
 std::string PciePath::describe_slowest() const {

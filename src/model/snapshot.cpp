@@ -4,7 +4,7 @@ namespace ib_ready {
 
 static std::string name_at(int number, const std::vector<std::string_view>& names) {
     if (number < 0 || static_cast<size_t>(number) >= names.size() || names[static_cast<size_t>(number)].empty())
-        return fmt::format("UNKNOWN({})", number);
+        return format_text("UNKNOWN({})", number);
     return std::string(names[static_cast<size_t>(number)]);
 }
 
@@ -38,7 +38,7 @@ std::string_view role_name(Role role) {
     return names.at(static_cast<size_t>(role));
 }
 
-std::string format_gbps(uint32_t mbps) { return fmt::format("{:g}", mbps / 1000.0); }
+std::string format_gbps(uint32_t mbps) { return format_text("{:g}", mbps / 1000.0); }
 
 Fault link_fault(const Port& port) {
     const Link& link = port.reading.link;

@@ -75,7 +75,7 @@ bool is_pci_address(std::string_view text) {
     // DOMAIN:BUS:DEVICE.FUNCTION, where the domain has four digits or more.
     const size_t domain = std::min(text.find_first_not_of("0123456789abcdefABCDEF"), text.size());
     return domain >= 4 &&
-           glob_matches(fmt::format(":{0}{0}:{0}{0}.{0}", "[0-9a-fA-F]"), std::string(text.substr(domain)));
+           glob_matches(format_text(":{0}{0}:{0}{0}.{0}", "[0-9a-fA-F]"), std::string(text.substr(domain)));
 }
 
 Vpd judge_vpd(std::string_view vpd) {

@@ -69,7 +69,7 @@ bool is_name_pattern(std::string_view text) {
 
 void check_glob_length(std::string_view pattern) {
     if (pattern.size() > longest_glob)
-        throw BadValue(fmt::format("a name or glob of at most {} bytes", longest_glob));
+        throw BadValue(format_text("a name or glob of at most {} bytes", longest_glob));
 }
 
 bool is_host_list(std::string_view pattern) {

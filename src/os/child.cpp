@@ -89,7 +89,7 @@ Child::~Child() {
 }
 
 Duration Child::starvation() try {
-    const std::string stat = read_file(fmt::format("/proc/{}/stat", pid_), 4096).text;
+    const std::string stat = read_file(format_text("/proc/{}/stat", pid_), 4096).text;
     // After the name come the state, and ten fields later the user and system time.
     const std::vector<std::string> fields = split(stat.substr(stat.rfind(')') + 1), " ");
     const bool is_asleep = fields.size() < 13 || fields[0] == "S" || fields[0] == "D";

@@ -13,7 +13,7 @@ static off_t first_byte(const std::string& name) {
 
 static bool holder_counts(pid_t pid, bool only_if_killed) {
     const std::vector<std::string> words =
-        split(read_file(fmt::format("/proc/{}/status", pid), 65536).text, whitespace);
+        split(read_file(format_text("/proc/{}/status", pid), 65536).text, whitespace);
     // Searched from the end, since the process's name comes first and may be any text.
     const auto value = [&](std::string_view key, int base) {
         const auto found = std::find(words.rbegin(), words.rend(), key);

@@ -57,7 +57,7 @@ template <typename Object> Object* QueuePair::or_throw(Object* object, const std
     if ((error == ENOMEM || error == EPERM) && !may_map(max_locked, MAP_LOCKED))
         throw VerbsError(
             Reason::no_resources,
-            fmt::format("cannot {}: the locked-memory limit of the caller is {} KiB; raise ulimit -l or LimitMEMLOCK=",
+            format_text("cannot {}: the locked-memory limit of the caller is {} KiB; raise ulimit -l or LimitMEMLOCK=",
                         action, locked_memory_limit() / 1024));
     throw_verbs_error(error, action);
 }
@@ -75,7 +75,7 @@ QueuePair::QueuePair(const Tree& tree, const Port& port, size_t bytes, uint16_t 
     if (partition == 0 && !slot->is_full_member())
         throw VerbsError(Reason::no_pkey, lack_of_membership(*slot));
     if (slot->pkey == 0)
-        throw VerbsError(Reason::no_pkey, fmt::format("is not a member of partition 0x{:04x}", partition));
+        throw VerbsError(Reason::no_pkey, format_text("is not a member of partition 0x{:04x}", partition));
 
     on_step("memory");
     // The pattern's period is prime, so that data that lands at the wrong offset is noticed.
@@ -90,7 +90,7 @@ QueuePair::QueuePair(const Tree& tree, const Port& port, size_t bytes, uint16_t 
     ibv_cq* const completions = ibv_create_cq(context_.get(), depth + 1, nullptr, nullptr, 0);
     // mlx5's provider opens a context without a doorbell page if none is left, and then gets no further than this.
     if (completions == nullptr && errno == EINVAL)
-        throw VerbsError(Reason::no_verbs, fmt::format("cannot make a completion queue: most likely {}; {}", no_context,
+        throw VerbsError(Reason::no_verbs, format_text("cannot make a completion queue: most likely {}; {}", no_context,
                                                        no_context_cure));
     completions_.reset(or_throw(completions, "make a completion queue"));
     ibv_qp_init_attr wanted{};
@@ -117,7 +117,7 @@ void QueuePair::open(const Tree& tree, const Port& port, const OnStep& on_step) 
     context_ = open_verbs(*node);
     if (const int error = errno; !context_) {
         if (is_out_of_contexts(error))
-            throw VerbsError(Reason::no_verbs, fmt::format("cannot be opened: {}; {}", no_context, no_context_cure));
+            throw VerbsError(Reason::no_verbs, format_text("cannot be opened: {}; {}", no_context, no_context_cure));
         throw_if_exhausted(error);
         if (node.fault)
             throw VerbsError(node.fault.reason, node.fault.detail);
@@ -206,7 +206,7 @@ unsigned QueuePair::await_completions() {
             throw VerbsError(Reason::no_traffic, "cannot poll its completion queue");
         for (const ibv_wc& completion : std::span(ended.data(), static_cast<size_t>(count)))
             if (completion.status != IBV_WC_SUCCESS)
-                throw VerbsError(Reason::no_traffic, fmt::format("fails to deliver a test message: {}",
+                throw VerbsError(Reason::no_traffic, format_text("fails to deliver a test message: {}",
                                                                  ibv_wc_status_str(completion.status)));
         if (count > 0)
             return static_cast<unsigned>(count);

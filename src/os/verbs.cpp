@@ -22,7 +22,7 @@ static Fault check_permissions(const std::string& path, mode_t needed, std::stri
     if (stat(path.c_str(), &status) < 0 || (status.st_mode & needed) == needed)
         return {};
     return {Reason::no_verbs,
-            fmt::format("is closed to ordinary users: {} has mode {:04o}; {}", path, status.st_mode & ALLPERMS, cure)};
+            format_text("is closed to ordinary users: {} has mode {:04o}; {}", path, status.st_mode & ALLPERMS, cure)};
 }
 
 // Whether ordinary users can use verbs. Judged by file modes, since the units cannot switch to another user and try.
@@ -33,7 +33,7 @@ static Fault check_verbs_permissions(const std::string& node_path) {
     keep_worst(fault, check_permissions(providers, S_IROTH | S_IXOTH, "make it readable"));
     for (const std::string& name : list_folder(providers).names)
         if (name.ends_with(".driver"))
-            keep_worst(fault, check_permissions(fmt::format("{}/{}", providers, name), S_IROTH, "make it readable"));
+            keep_worst(fault, check_permissions(format_text("{}/{}", providers, name), S_IROTH, "make it readable"));
     return fault;
 }
 
@@ -113,7 +113,7 @@ Result<std::vector<PkeySlot>> read_pkeys(const Tree& tree, const std::string& de
         return Fault{Reason::unreadable, "cannot read slot 0 of its partition table"};
     std::vector<PkeySlot> used;
     for (const std::string& index : slots.names) {
-        const auto pkey = tree.number(fmt::format("{}/{}", folder, index));
+        const auto pkey = tree.number(format_text("{}/{}", folder, index));
         if (!pkey)
             return Fault{Reason::unreadable, "cannot read slot " + index + " of its partition table"};
         const PkeySlot slot{static_cast<unsigned>(parse_digits(index).value_or(0)), static_cast<uint16_t>(*pkey)};

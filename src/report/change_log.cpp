@@ -35,7 +35,7 @@ void ChangeLog::log_arrival(Adapter& adapter, const Port& port, Time now) {
     if (!adapter.present) {
         const std::string place = port.pci.empty() ? "" : " at " + port.pci;
         const std::string role =
-            port.counted() ? "" : fmt::format(", {} not counted: {}", port.name(), role_name(port.role));
+            port.counted() ? "" : format_text(", {} not counted: {}", port.name(), role_name(port.role));
         log(port.device,
             device_entry(EntryKind::adapter_seen, Severity::info, port.device,
                          "adapter " + port.device + " seen" + place + role),
@@ -80,7 +80,7 @@ void ChangeLog::log_suppressed(const Snapshot& snapshot, Time now) {
                 conditions.push_back(port.name() + " is " + port_condition(port));
         entries_.push_back(
             device_entry(EntryKind::suppressed, Severity::warning, device,
-                         fmt::format("{} had {} more {}; now {}", device, std::exchange(limit.suppressed, 0),
+                         format_text("{} had {} more {}; now {}", device, std::exchange(limit.suppressed, 0),
                                      is_for_counters ? "rises in link errors" : "changes",
                                      conditions.empty() ? "it has no counted port" : join(conditions, ", "))));
     }

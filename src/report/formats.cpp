@@ -10,7 +10,7 @@ std::string label(std::string_view name, std::string_view value) {
     std::string escaped;
     for (const char letter : printable(value))
         escaped.append(letter == '\\' ? 2 : 1, letter);
-    return fmt::format("{}=\"{}\"", name, escaped);
+    return format_text("{}=\"{}\"", name, escaped);
 }
 
 class Gauge {
@@ -18,14 +18,14 @@ public:
     Gauge(std::string_view name, std::string_view help) : name_(name), help_(help) {}
 
     template <typename Number> Gauge& add(Number value, const std::string& labels = "") {
-        samples_ += fmt::format("ib_ready_{}{} {}\n", name_, labels.empty() ? "" : "{" + labels + "}", value);
+        samples_ += format_text("ib_ready_{}{} {}\n", name_, labels.empty() ? "" : "{" + labels + "}", value);
         return *this;
     }
 
     [[nodiscard]] std::string text() const {
         if (samples_.empty())
             return "";
-        return fmt::format("# HELP ib_ready_{0} {1}\n# TYPE ib_ready_{0} gauge\n{2}", name_, help_, samples_);
+        return format_text("# HELP ib_ready_{0} {1}\n# TYPE ib_ready_{0} gauge\n{2}", name_, help_, samples_);
     }
 
 private:
@@ -73,8 +73,8 @@ std::string nagios_line(const Assessment& assessment) {
     // A host can pass with fewer ports than wanted: without InfiniBand, or where groups overlap. The threshold is then
     // left out, or graphs would show the pass as critical.
     const bool passes_with_fewer = assessment.passes() && assessment.ready_ports < assessment.wanted_ports;
-    const std::string critical = passes_with_fewer ? "" : fmt::format("{}:", assessment.wanted_ports);
-    return fmt::format("IB {} - {} | ready_ports={};;{};0 wanted_ports={};;;0\n", assessment.passes() ? "OK" : failed,
+    const std::string critical = passes_with_fewer ? "" : format_text("{}:", assessment.wanted_ports);
+    return format_text("IB {} - {} | ready_ports={};;{};0 wanted_ports={};;;0\n", assessment.passes() ? "OK" : failed,
                        assessment.line(), assessment.ready_ports, critical, assessment.wanted_ports);
 }
 

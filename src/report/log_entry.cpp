@@ -10,16 +10,16 @@ std::string_view kind_name(EntryKind kind) {
     return names.at(static_cast<size_t>(kind));
 }
 
-std::string message_id(std::string_view topic) { return fmt::format("1b4ead7c52f64e0b9d3a86c1{:08x}", fnv1a(topic)); }
+std::string message_id(std::string_view topic) { return format_text("1b4ead7c52f64e0b9d3a86c1{:08x}", fnv1a(topic)); }
 
 LogEntry verdict_entry(const Assessment& assessment) {
     LogEntry entry{EntryKind::verdict, Severity::info, assessment.line()};
     entry.topic = verdict_name(assessment.verdict);
-    entry.fields = {fmt::format("IB_VERDICT={}", entry.topic), fmt::format("IB_READY_PORTS={}", assessment.ready_ports),
-                    fmt::format("IB_WANTED_PORTS={}", assessment.wanted_ports)};
+    entry.fields = {format_text("IB_VERDICT={}", entry.topic), format_text("IB_READY_PORTS={}", assessment.ready_ports),
+                    format_text("IB_WANTED_PORTS={}", assessment.wanted_ports)};
     if (!assessment.passes()) {
         entry.topic = reason_code(assessment.reason());
-        entry.fields.push_back(fmt::format("IB_REASON={}", entry.topic));
+        entry.fields.push_back(format_text("IB_REASON={}", entry.topic));
     }
     return entry;
 }

@@ -48,7 +48,7 @@ bool wants_colour(int descriptor) { return is_capable_terminal(descriptor) && en
 bool leads_to_journal(int descriptor) {
     struct stat file {};
     return fstat(descriptor, &file) == 0 &&
-           environment("JOURNAL_STREAM") == fmt::format("{}:{}", file.st_dev, file.st_ino);
+           environment("JOURNAL_STREAM") == format_text("{}:{}", file.st_dev, file.st_ino);
 }
 
 Logger::Logger(const Style& style) : style_(style) {
@@ -61,7 +61,7 @@ void Logger::log(const LogEntry& entry) {
     if (entry.severity == Severity::debug && !style_.debug)
         return;
     const Time elapsed = time_since_start();
-    const std::string time = fmt::format("[+{:.3f}s] ", to_seconds(elapsed));
+    const std::string time = format_text("[+{:.3f}s] ", to_seconds(elapsed));
     const std::string message = printable(entry.message);
     if (style_.to_journal)
         journal_.try_write(

@@ -30,7 +30,7 @@ static int write_metrics(const Channel& channel, const std::filesystem::path& pa
     struct stat status {};
     if (stat(folder.c_str(), &status) < 0)
         return errno;
-    const std::string file_id = fmt::format("{} {} {}", status.st_dev, status.st_ino, path.filename().string());
+    const std::string file_id = format_text("{} {} {}", status.st_dev, status.st_ino, path.filename().string());
     const Claims claims;
     if (std::ranges::any_of(claims.holders(file_id), [](pid_t monitor) { return monitor != getppid(); }))
         return 0;

@@ -7,20 +7,20 @@ static LogEntry port_entry(const Port& port, EntryKind kind, Severity severity, 
     LogEntry entry{kind,
                    severity,
                    port.name() + " " + what_happened,
-                   {"IB_DEVICE=" + port.device, fmt::format("IB_PORT={}", port.number)}};
+                   {"IB_DEVICE=" + port.device, format_text("IB_PORT={}", port.number)}};
     if (link.state)
         entry.fields.push_back("IB_STATE=" + state_name(*link.state));
     if (link.phys_state)
         entry.fields.push_back("IB_PHYS_STATE=" + phys_state_name(*link.phys_state));
     if (link.lid)
-        entry.fields.push_back(fmt::format("IB_LID={}", *link.lid));
+        entry.fields.push_back(format_text("IB_LID={}", *link.lid));
     if (link.sm_lid)
-        entry.fields.push_back(fmt::format("IB_SM_LID={}", *link.sm_lid));
+        entry.fields.push_back(format_text("IB_SM_LID={}", *link.sm_lid));
     return entry;
 }
 
 static std::string active_with_lids(const Link& link) {
-    return fmt::format("ACTIVE, LID {}, SM LID {}", link.lid ? std::to_string(*link.lid) : "unknown",
+    return format_text("ACTIVE, LID {}, SM LID {}", link.lid ? std::to_string(*link.lid) : "unknown",
                        link.sm_lid.value_or(0));
 }
 
@@ -56,7 +56,7 @@ void PortHistory::log_link(const Port& port, Time now, std::vector<LogEntry>& en
         entries.push_back(
             port_entry(port, EntryKind::link_returned, Severity::notice,
                        "is back after an outage of " + format_timespan(outage) + ": " + active_with_lids(link)));
-        entries.back().fields.push_back(fmt::format("IB_OUTAGE_USEC={}", outage.count()));
+        entries.back().fields.push_back(format_text("IB_OUTAGE_USEC={}", outage.count()));
     } else if (!up_ && port.is_up()) {
         entries.push_back(port_entry(port, EntryKind::port_active, Severity::info, "is " + active_with_lids(link)));
     } else if (condition != condition_) {
@@ -72,15 +72,15 @@ void PortHistory::log_lids_and_rate(const Port& port, std::vector<LogEntry>& ent
     now.link = port.reading.link;
     if (before.link.lid && now.link.lid && before.link.lid != now.link.lid)
         entries.push_back(port_entry(port, EntryKind::lid_changed, Severity::notice,
-                                     fmt::format("LID changed from {} to {}", *before.link.lid, *now.link.lid)));
+                                     format_text("LID changed from {} to {}", *before.link.lid, *now.link.lid)));
     if (before.link.sm_lid != now.link.sm_lid)
         entries.push_back(port_entry(
             port, EntryKind::sm_changed, Severity::notice,
-            fmt::format("SM LID changed from {} to {}", before.link.sm_lid.value_or(0), now.link.sm_lid.value_or(0))));
+            format_text("SM LID changed from {} to {}", before.link.sm_lid.value_or(0), now.link.sm_lid.value_or(0))));
     if (before.rate && now.rate && before.rate->mbps != now.rate->mbps) {
         const bool dropped = now.rate->mbps < before.rate->mbps;
         entries.push_back(port_entry(port, EntryKind::rate_changed, dropped ? Severity::warning : Severity::notice,
-                                     fmt::format("rate {} from {} to {} Gb/s", dropped ? "dropped" : "rose",
+                                     format_text("rate {} from {} to {} Gb/s", dropped ? "dropped" : "rose",
                                                  format_gbps(before.rate->mbps), format_gbps(now.rate->mbps))));
         entries.back().fields.push_back("IB_RATE_GBPS=" + format_gbps(now.rate->mbps));
     }
@@ -90,13 +90,13 @@ void PortHistory::log_counters(const Port& port, std::vector<LogEntry>& entries)
     Counters risen = risen_link_errors(last_up_->counters, port.details.counters);
     if (const auto flaps = risen.extract("link_downed"))
         entries.push_back(port_entry(port, EntryKind::link_flapped, Severity::warning,
-                                     fmt::format("flapped between two looks: link_downed rose by {}", flaps.mapped())));
+                                     format_text("flapped between two looks: link_downed rose by {}", flaps.mapped())));
     else if (port.drops > drops_)
         entries.push_back(port_entry(port, EntryKind::link_flapped, Severity::warning,
                                      "flapped: the link was lost and came back between two looks"));
     std::string list;
     for (const auto& [name, rise] : risen)
-        list += fmt::format("{}{} +{}", list.empty() ? "" : ", ", name, rise);
+        list += format_text("{}{} +{}", list.empty() ? "" : ", ", name, rise);
     if (!list.empty())
         entries.push_back(port_entry(port, EntryKind::errors_rose, Severity::warning, "link errors rose: " + list));
 }

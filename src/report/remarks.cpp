@@ -15,7 +15,7 @@ static std::vector<std::string> hardware_remarks(const Port& port, const std::se
     const PortReading& reading = port.details;
     std::vector<std::string> remarks;
     if (firmware_of_board.size() > 1)
-        remarks.push_back(fmt::format("the firmware differs between adapters{}: {}",
+        remarks.push_back(format_text("the firmware differs between adapters{}: {}",
                                       reading.board_id.empty() ? "" : " of board " + excerpt(reading.board_id),
                                       enumerate({firmware_of_board.begin(), firmware_of_board.end()}, 100)));
     if (const std::string shortfall = reading.pcie ? reading.pcie->shortfall() : ""; !shortfall.empty())
@@ -23,7 +23,7 @@ static std::vector<std::string> hardware_remarks(const Port& port, const std::se
     if (const auto losses = reading.counters.find("link_downed");
         losses != reading.counters.end() && losses->second >= many_link_losses)
         remarks.push_back(
-            fmt::format("{} has lost its link {} times since its counters were reset", port.name(), losses->second));
+            format_text("{} has lost its link {} times since its counters were reset", port.name(), losses->second));
     std::vector<std::string> saturated;
     for (const std::string name : link_error_counters)
         if (has_saturated(reading.counters, name))
@@ -37,7 +37,7 @@ static std::vector<std::string> link_remarks(const Port& port, uint32_t fastest)
     const PortReading& reading = port.details;
     std::vector<std::string> remarks = reading.remarks;
     if (const uint32_t rate = working_rate(port); rate > 0 && rate < fastest)
-        remarks.push_back(fmt::format("{} runs at {} Gb/s, slower than its siblings at {} Gb/s", port.name(),
+        remarks.push_back(format_text("{} runs at {} Gb/s, slower than its siblings at {} Gb/s", port.name(),
                                       format_gbps(rate), format_gbps(fastest)));
     else if (rate > 0 && reading.rate->lanes.starts_with("1X"))
         remarks.push_back(port.name() + " runs on one lane, which often means a bad cable");
@@ -51,7 +51,7 @@ static std::vector<std::string> link_remarks(const Port& port, uint32_t fastest)
         return remarks;
     for (const Netdev& netdev : *reading.netdevs)
         if (netdev.mode == "datagram" && netdev.mtu.value_or(0) + ipoib_header > *reading.mtu)
-            remarks.push_back(fmt::format("{} has MTU {}, but {} with MTU {} carries only {} in datagram mode",
+            remarks.push_back(format_text("{} has MTU {}, but {} with MTU {} carries only {} in datagram mode",
                                           netdev.name, netdev.mtu.value_or(0), port.name(), *reading.mtu,
                                           *reading.mtu - ipoib_header));
     return remarks;

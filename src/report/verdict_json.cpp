@@ -30,7 +30,7 @@ static Json netdev_json(const Netdev& netdev) {
 }
 
 static Json pkey_json(const PkeySlot& slot) {
-    return {{"index", slot.index}, {"pkey", fmt::format("0x{:04x}", slot.pkey)}, {"full", slot.is_full_member()}};
+    return {{"index", slot.index}, {"pkey", format_text("0x{:04x}", slot.pkey)}, {"full", slot.is_full_member()}};
 }
 
 static Json port_json(const Port& port, const Fault& fault, const std::vector<std::string>& remarks) {

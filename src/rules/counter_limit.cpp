@@ -24,7 +24,7 @@ std::vector<std::string> CounterLimit::counters() const {
 
 Fault CounterLimit::needs_root(const Port& port, const std::string& why) const {
     return {.reason = Reason::no_access,
-            .detail = fmt::format("{} cannot be judged by {}: {}", port.name(), text(), why),
+            .detail = format_text("{} cannot be judged by {}: {}", port.name(), text(), why),
             .cure = "run the check as root with a writable /run/ib-ready, or enable ib-ready-monitor"};
 }
 
@@ -46,7 +46,7 @@ Fault CounterLimit::counter_fault(const Port& port) const {
                 keep_worst(worst, needs_root(port, "no run of root has recorded " + name));
         } else if (const uint64_t maximum = reading.counters.at(name); maximum > limit_) {
             keep_worst(worst, {.reason = excess(maximum, name).reason,
-                               .detail = fmt::format("{} has {} saturated at {}, more than {} allows", port.name(),
+                               .detail = format_text("{} has {} saturated at {}, more than {} allows", port.name(),
                                                      name, maximum, text()),
                                .cure = "reseat or replace the cable, then reset the counters of the port "
                                        "(perfquery -R) and run ib-ready --forget"});
@@ -54,7 +54,7 @@ Fault CounterLimit::counter_fault(const Port& port) const {
     }
     if (worst || has_usable_counter)
         return worst;
-    return {Reason::unsupported, fmt::format("{} has no counter that can count for {}", port.name(), text())};
+    return {Reason::unsupported, format_text("{} has no counter that can count for {}", port.name(), text())};
 }
 
 Fault CounterLimit::history_fault(const Port& port, const Snapshot& snapshot) const {

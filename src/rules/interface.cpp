@@ -39,7 +39,7 @@ public:
             return {Reason::no_carrier, name_ + (interface.up ? " has no carrier" : " has not been set up")};
         // The MTU is checked after the carrier, because IPoIB lowers the MTU when it joins the broadcast group.
         if (interface.mtu < min_mtu_)
-            return {Reason::small_mtu, fmt::format("{} has MTU {}, below {}", name_, interface.mtu, min_mtu_)};
+            return {Reason::small_mtu, format_text("{} has MTU {}, below {}", name_, interface.mtu, min_mtu_)};
         if (!needs_address_)
             return {};
         if (!interface.has_address)

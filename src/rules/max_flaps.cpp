@@ -12,7 +12,7 @@ private:
     [[nodiscard]] bool watches(const std::string& counter) const override { return counter == "link_downed"; }
 
     [[nodiscard]] Fault excess(uint64_t count, const std::string& /*counter*/) const override {
-        const std::string times = count == 1 ? "once" : fmt::format("{} times", count);
+        const std::string times = count == 1 ? "once" : format_text("{} times", count);
         return {Reason::flapping, "has lost its link " + times + ", more than " + text() + " allows"};
     }
 };

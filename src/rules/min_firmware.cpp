@@ -5,6 +5,13 @@ namespace ib_ready {
 
 namespace {
 
+std::string version_text(const Version& version) {
+    std::string text;
+    for (const uint64_t number : version)
+        text += (text.empty() ? "" : ".") + std::to_string(number);
+    return text;
+}
+
 class MinFirmware : public Rule {
 public:
     // Of two versions of one family the higher counts, so that a drop-in can raise it.
@@ -25,10 +32,10 @@ public:
         const auto least = least_.find(version->front());
         if (least == least_.end())
             return {.reason = Reason::wrong_firmware,
-                    .detail = fmt::format("{}, and MinFirmware= lists no family {}", subject, version->front()),
+                    .detail = format_text("{}, and MinFirmware= lists no family {}", subject, version->front()),
                     .cure = "add a version of that family to MinFirmware=, if this model belongs here"};
         if (*version < least->second)
-            return {Reason::wrong_firmware, fmt::format("{}, below {}", subject, fmt::join(least->second, "."))};
+            return {Reason::wrong_firmware, format_text("{}, below {}", subject, version_text(least->second))};
         return {};
     }
 

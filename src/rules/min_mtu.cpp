@@ -25,7 +25,7 @@ public:
             return unknown_value(port, "MTU", mtu.fault);
         if (*mtu >= bytes_)
             return {};
-        return {Reason::small_mtu, fmt::format("{} has MTU {}, below {}", port.name(), *mtu, bytes_)};
+        return {Reason::small_mtu, format_text("{} has MTU {}, below {}", port.name(), *mtu, bytes_)};
     }
 
 private:

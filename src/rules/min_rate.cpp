@@ -34,7 +34,7 @@ public:
             return unknown_value(port, "rate", rate.fault);
         if (rate->mbps >= mbps_)
             return {};
-        return {Reason::slow_link, fmt::format("{} runs at {} Gb/s ({}), below {} Gb/s", port.name(),
+        return {Reason::slow_link, format_text("{} runs at {} Gb/s ({}), below {} Gb/s", port.name(),
                                                format_gbps(rate->mbps), rate->lanes, format_gbps(mbps_))};
     }
 
@@ -52,9 +52,9 @@ public:
             return {};
         const std::string best = format_gbps(port.past.best_mbps);
         return {.reason = Reason::slow_link,
-                .detail = fmt::format("{} runs at {} Gb/s ({}), {}{} Gb/s", port.name(), format_gbps(rate->mbps),
+                .detail = format_text("{} runs at {} Gb/s ({}), {}{} Gb/s", port.name(), format_gbps(rate->mbps),
                                       rate->lanes, earlier_rate_words, best),
-                .cure = fmt::format("{}; the port ran at {} Gb/s before; to accept the lower rate, {}",
+                .cure = format_text("{}; the port ran at {} Gb/s before; to accept the lower rate, {}",
                                     reason_advice(Reason::slow_link), best, forget_advice)};
     }
 };

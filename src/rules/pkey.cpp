@@ -49,7 +49,7 @@ public:
         if (!table || table.fault)
             return unknown_value(port, "partition table", table.fault);
         const bool limited = has_pkey(*table, wanted_ & 0x7FFFU);
-        return {Reason::no_pkey, fmt::format("{} is {} member of partition 0x{:04x}", port.name(),
+        return {Reason::no_pkey, format_text("{} is {} member of partition 0x{:04x}", port.name(),
                                              limited ? "only a limited" : "not a", wanted_)};
     }
 

@@ -59,12 +59,12 @@ private:
         const std::string name = port.name() + " has a path to " + format_peer(peer_) + " that";
         if (path.mbps != 0 && path.mbps < mbps_)
             return {.reason = Reason::slow_link,
-                    .detail = fmt::format("{} runs at {} Gb/s, below {} Gb/s", name, format_gbps(path.mbps),
+                    .detail = format_text("{} runs at {} Gb/s, below {} Gb/s", name, format_gbps(path.mbps),
                                           format_gbps(mbps_)),
                     .cure = "check each link on the way (ibtracert); an old subnet manager also gives too low a rate "
                             "for a speed that it does not know"};
         if (path.mtu != 0 && path.mtu < mtu_)
-            return {Reason::small_mtu, fmt::format("{} has MTU {}, below {}", name, path.mtu, mtu_)};
+            return {Reason::small_mtu, format_text("{} has MTU {}, below {}", name, path.mtu, mtu_)};
         if (path.mbps < mbps_ || path.mtu < mtu_)
             return {Reason::unsupported, name + " has a rate or an MTU that ib-ready does not know"};
         return {};

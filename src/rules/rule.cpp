@@ -32,8 +32,8 @@ bool has_counter_rules(const Settings& settings, bool with_defaults) {
 
 Fault unknown_value(const Port& port, std::string_view what, const Fault& why) {
     if (!why)
-        return {Reason::unreadable, fmt::format("{} fails a read of its {}", port.name(), what)};
-    return {why.reason, fmt::format("{} does not tell its {}: {}", port.name(), what, why.detail), false, why.cure};
+        return {Reason::unreadable, format_text("{} fails a read of its {}", port.name(), what)};
+    return {why.reason, format_text("{} does not tell its {}: {}", port.name(), what, why.detail), false, why.cure};
 }
 
 Fault fabric_fault(const Port& port, const std::optional<Fault>& outcome, Reason silence, const std::string& asked) {

@@ -46,7 +46,7 @@ public:
 
     // "MinRate=NDR", or "the default MaxFlaps=3/1h"
     [[nodiscard]] std::string text() const {
-        return fmt::format("{}{}={}", is_default ? "the default " : "", setting->key, value);
+        return format_text("{}{}={}", is_default ? "the default " : "", setting->key, value);
     }
 
     // The setting and the value that the rule was parsed from.

@@ -29,7 +29,7 @@ public:
             return {};
         return {.reason = Reason::no_verbs,
                 .detail = port.name() + " has lost its verbs device, so no job can open it",
-                .cure = fmt::format("load ib_uverbs; the port had a verbs device before; to accept it without one, {}",
+                .cure = format_text("load ib_uverbs; the port had a verbs device before; to accept it without one, {}",
                                     forget_advice)};
     }
 };

@@ -41,7 +41,7 @@ int run_health_check(Session& session) {
     const auto [snapshot, assessment] = check_host(session, settings, {});
     log_if_new(session, assessment);
     session.print(drain_reason(assessment, snapshot) + "\n" +
-                  (assessment.passes() ? "" : fmt::format("Try: {}\n", assessment.cause.fault.advice())));
+                  (assessment.passes() ? "" : format_text("Try: {}\n", assessment.cause.fault.advice())));
     const bool verdict_stands = settings.error.empty() || assessment.status() == exit_status::not_ready;
     return verdict_stands ? assessment.status() : exit_status::usage;
 }

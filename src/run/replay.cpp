@@ -51,7 +51,7 @@ std::string judgements_text(const Settings& settings, const Snapshot& snapshot) 
                 continue;
             const Fault fault = rule->judge(port, snapshot);
             text += printable(rule->text()) + "\t" + printable(port.name()) +
-                    (fault ? fmt::format("\t{}\t{}\t{}\n", reason_code(fault.reason), printable(fault.detail),
+                    (fault ? format_text("\t{}\t{}\t{}\n", reason_code(fault.reason), printable(fault.detail),
                                          printable(fault.cure))
                            : "\n");
         }
@@ -93,10 +93,10 @@ void reject_partial_dump(const Tree& tree) {
     const std::set<std::string> present = files_of_dump(tree.root());
     std::erase_if(missing, [&](const std::string& file) { return present.contains(file); });
     if (missing.empty() && !recorded_verdict(tree).is_object())
-        missing = {fmt::format("a readable {}", dump::status)};
+        missing = {format_text("a readable {}", dump::status)};
     if (!missing.empty())
         throw UsageError(
-            printable(fmt::format("ib-ready: the dump in {} lacks {}", tree.root(), enumerate(missing, 100))));
+            printable(format_text("ib-ready: the dump in {} lacks {}", tree.root(), enumerate(missing, 100))));
 }
 
 void compare_with_recorded(Session& session, const Assessment& assessment) {

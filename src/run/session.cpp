@@ -89,14 +89,14 @@ void Session::write_metrics(const Settings& settings, const Snapshot& snapshot, 
 // A typo must not stop bad nodes from being drained, so the last good settings are kept in /run as a fallback.
 // The name of the file in the run record that keeps the last good settings. Each --config has a separate file.
 static std::string fallback_file(const Options& options) {
-    return options.config.empty() ? "settings" : fmt::format("settings-{:x}", std::hash<std::string>()(options.config));
+    return options.config.empty() ? "settings" : format_text("settings-{:x}", std::hash<std::string>()(options.config));
 }
 
 // A blank line follows each file, so that a trailing backslash does not continue into the next file.
 static std::string as_one_file(const std::vector<SettingsFile>& files) {
     std::string text;
     for (const SettingsFile& file : files)
-        text += fmt::format("# {}\n{}\n\n", printable(file.path), file.text);
+        text += format_text("# {}\n{}\n\n", printable(file.path), file.text);
     return text;
 }
 

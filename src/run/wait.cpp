@@ -154,7 +154,7 @@ private:
         LogEntry entry = verdict_entry(assessment);
         entry.kind = EntryKind::timeout;
         entry.severity = Severity::error;
-        entry.message += fmt::format("; {}. Try: {}", how_the_wait_ended(), assessment.cause.fault.advice());
+        entry.message += format_text("; {}. Try: {}", how_the_wait_ended(), assessment.cause.fault.advice());
         session_.notifier.status(entry.message);
         session_.logger.log(entry);
         boot_.record_giving_up();

@@ -10,6 +10,7 @@
 #include "world.hpp"
 
 #include <functional>
+#include <iostream>
 
 namespace ib_ready {
 
@@ -27,7 +28,7 @@ struct Sample {
     Slot slot{.active = false};
 };
 
-std::string device_name(size_t slot, const Slot& state) { return fmt::format("ib{}_{}", slot, state.renames); }
+std::string device_name(size_t slot, const Slot& state) { return format_text("ib{}_{}", slot, state.renames); }
 
 Terms terms_of(const World& world) {
     if (world.single_look)
@@ -304,10 +305,10 @@ int main(int count, char** words) try {
     for (uint64_t seed = first; seed < first + timelines; ++seed) {
         Timeline timeline(static_cast<unsigned>(seed));
         if (const std::string fault = timeline.run(); !fault.empty() && ++faults <= 3)
-            fmt::print("seed {}: {}\n{}", seed, fault, timeline.world.settings_file());
+            std::cout << format_text("seed {}: {}\n{}", seed, fault, timeline.world.settings_file());
         passes += timeline.decision == Gate::Decision::open ? 1 : 0;
     }
-    fmt::print("{} timelines: {} ended in a pass, {} went wrong\n", timelines, passes, faults);
+    std::cout << format_text("{} timelines: {} ended in a pass, {} went wrong\n", timelines, passes, faults);
     // With too few of either ending, they would have shown little.
     return faults == 0 && (timelines < 100 || (passes > timelines / 4 && passes < timelines / 10 * 9)) ? 0 : 1;
 } catch (const std::exception& error) {

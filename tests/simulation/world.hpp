@@ -47,7 +47,7 @@ struct ModelGroup {
     [[nodiscard]] bool likes(const Slot& slot) const { return slot.has_link() && (slot.fast || !needs_rate); }
 };
 
-inline std::string slot_address(size_t slot) { return fmt::format("0000:1{}:00.0", slot); }
+inline std::string slot_address(size_t slot) { return format_text("0000:1{}:00.0", slot); }
 
 class World {
 public:
@@ -78,9 +78,9 @@ public:
 
     [[nodiscard]] std::string settings_file() const {
         std::string text =
-            fmt::format("[Gate]\nInfiniBand={}\nSettle={}\n", required ? "required" : "auto", settle / 1s);
+            format_text("[Gate]\nInfiniBand={}\nSettle={}\n", required ? "required" : "auto", settle / 1s);
         for (const ModelGroup& group : groups) {
-            text += fmt::format("[Require g{}]\nMinPorts={}\nMinRate={}\nLiveSM={}\n", &group - groups.data(),
+            text += format_text("[Require g{}]\nMinPorts={}\nMinRate={}\nLiveSM={}\n", &group - groups.data(),
                                 group.min_ports == 0 ? "all" : std::to_string(group.min_ports),
                                 group.needs_rate ? "200" : "", group.needs_sm);
             for (size_t slot = 0; slot < slot_count; ++slot)

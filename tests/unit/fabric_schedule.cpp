@@ -183,7 +183,7 @@ TEST_CASE("a test of Verbs= without a result is no pass") {
 TEST_CASE("in an hour the monitor tests Verbs= six times, or each minute while it fails") {
     const bool asks_sm = GENERATE(false, true);
     const bool fails = GENERATE(false, true);
-    Asking node(fmt::format("Verbs=yes\nLiveSM={}", asks_sm), {.verbs_period = 10min});
+    Asking node(format_text("Verbs=yes\nLiveSM={}", asks_sm), {.verbs_period = 10min});
     node.host.port("mlx5_0").reading.verbs_node = "uverbs0";
     node.schedule.confirm({.every = 10s});
     node.look(0s);
@@ -202,7 +202,7 @@ TEST_CASE("in an hour the monitor tests Verbs= six times, or each minute while i
 
 TEST_CASE("a pass of Verbs= does not make the monitor ask a silent SM more often") {
     const auto queries_in_an_hour = [](bool with_verbs) {
-        Asking node(fmt::format("LiveSM=yes\nVerbs={}", with_verbs), {.verbs_period = 10min});
+        Asking node(format_text("LiveSM=yes\nVerbs={}", with_verbs), {.verbs_period = 10min});
         node.host.port("mlx5_0").reading.verbs_node = "uverbs0";
         node.schedule.confirm({.every = 2s});
         node.look(0s);
