@@ -49,25 +49,30 @@ static void record_gate_command(const std::vector<std::string>& words) {
 }
 
 static int run_mode(const Options& options) {
-    if (options.mode == Mode::help || options.mode == Mode::version) {
-        const std::string text = options.mode == Mode::help ? help_text() : "ib-ready " IB_READY_VERSION "\n";
+    const RunKind kind = traits_of(options).kind;
+    if (kind == RunKind::help || kind == RunKind::version) {
+        const std::string text = kind == RunKind::help ? help_text() : "ib-ready " IB_READY_VERSION "\n";
         return write_all(STDOUT_FILENO, text) == 0 ? exit_status::ok : exit_status::not_ready;
     }
-    const std::map<Mode, int (*)(Session&)> modes{
-        {Mode::wait, run_wait},
-        {Mode::check, options.retry ? run_wait : run_check},
-        {Mode::status, run_status},
-        {Mode::monitor, run_monitor},
-        {Mode::links, run_links},
-        {Mode::counters, run_counters},
-        {Mode::probe, run_probe},
-        {Mode::dump, run_dump},
-        {Mode::print_config, options.from_host ? run_from_host : run_print_config},
-        {Mode::check_config, run_check_config},
-        {Mode::forget, run_forget},
+    const std::map<RunKind, int (*)(Session&)> modes{
+        {RunKind::wait, run_wait},
+        {RunKind::wait_retry, run_wait},
+        {RunKind::check, run_check},
+        {RunKind::check_retry, run_wait},
+        {RunKind::health_check, run_health_check},
+        {RunKind::status, run_status},
+        {RunKind::monitor, run_monitor},
+        {RunKind::links, run_links},
+        {RunKind::counters, run_counters},
+        {RunKind::probe, run_probe},
+        {RunKind::dump, run_dump},
+        {RunKind::print_config, run_print_config},
+        {RunKind::from_host, run_from_host},
+        {RunKind::check_config, run_check_config},
+        {RunKind::forget, run_forget},
     };
     Session session(options);
-    const int status = modes.at(options.mode)(session);
+    const int status = modes.at(kind)(session);
     session.metrics.flush();
     return status;
 }
@@ -85,8 +90,8 @@ static int run_program(const std::vector<std::string>& words) {
     try {
         record_gate_command(words);
         const Options options = parse_options(words);
-        notifies_systemd = options.mode == Mode::wait || options.mode == Mode::monitor;
-        prints_verdict = options.mode <= Mode::status && !options.quiet;
+        notifies_systemd = traits_of(options).notifies_errors;
+        prints_verdict = traits_of(options).prints_verdict && !options.quiet;
         return run_mode(options);
     } catch (const UsageError& error) {
         return fail(exit_status::usage, error.what());

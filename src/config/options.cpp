@@ -1,6 +1,7 @@
 #include "config/options.hpp"
 
 #include "config/flags.hpp"
+#include "config/modes.hpp"
 #include "model/values.hpp"
 
 #include <deque>
@@ -124,8 +125,8 @@ private:
         if ((options_.host || options_.product) && (!can_act_as_other_host || options_.retry))
             reject_usage(
                 "--host and --product need --check, --status, --print-config or --check-config, and no --retry");
-        const bool gives_one_verdict = mode == Mode::wait || mode == Mode::check || mode == Mode::status;
-        if (options_.format > Format::json && !gives_one_verdict)
+
+        if (options_.format > Format::json && !traits_of(options_).prints_verdict)
             reject_usage("--format must be text or json with " + mode_flag(mode));
         if (mode == Mode::forget && (options_.format != Format::text || !options_.sysfs_root.empty()))
             reject_usage("--forget acts on this host alone, and takes neither --sysfs-root nor --json");

@@ -3,6 +3,7 @@
 #include "config/ini.hpp"
 #include "config/kernel_command_line.hpp"
 #include "config/merge.hpp"
+#include "config/modes.hpp"
 #include "os/files.hpp"
 
 #include <cstdlib>
@@ -39,9 +40,8 @@ static std::vector<std::string> settings_paths(const Options& options) {
     return paths;
 }
 
-// --check-config judges the files, which may be meant for other hosts.
 static std::string kernel_command_line(const Options& options) {
-    if (!options.config.empty() || options.mode == Mode::check_config)
+    if (!options.config.empty() || !traits_of(options).reads_kernel_command_line)
         return "";
     // systemd's own tools honour this variable too.
     if (const char* line = std::getenv("SYSTEMD_PROC_CMDLINE"))
@@ -117,13 +117,10 @@ std::vector<Section> load_sections(const std::vector<SettingsFile>& files, const
 }
 
 Settings settings_for_mode(const std::vector<Section>& sections, const Options& options, const HostIdentity& host) {
-    Settings settings =
-        make_settings(sections, host, options.mode == Mode::wait ? When::boot : When::check, options.unit);
+    const ModeTraits& traits = traits_of(options);
+    Settings settings = make_settings(sections, host, traits.gates_boot ? When::boot : When::check, options.unit);
     reject_ignored_flags(sections, options, settings);
-    // A unit's hold belongs to the boot. --from-host needs to know what the host has lost.
-    const Mode mode = options.mode;
-    if ((mode == Mode::check && options.unit.empty()) || mode == Mode::status || mode == Mode::monitor ||
-        mode == Mode::dump || mode == Mode::forget || options.from_host)
+    if (traits.applies_check_defaults && options.unit.empty())
         add_check_defaults(settings);
     return settings;
 }

@@ -34,18 +34,6 @@ void log_if_new(Session& session, const Assessment& assessment) {
         Logger({.quiet = true, .to_journal = true}).log(entry);
 }
 
-// While the settings are bad, the last good ones may drain a node, but not resume it.
-int run_health_check(Session& session) {
-    const Settings settings = session.load_settings();
-    session.logger.log_trouble("settings", settings.error);
-    const auto [snapshot, assessment] = check_host(session, settings, {});
-    log_if_new(session, assessment);
-    session.print(drain_reason(assessment, snapshot) + "\n" +
-                  (assessment.passes() ? "" : format_text("Try: {}\n", assessment.cause.fault.advice())));
-    const bool verdict_stands = settings.error.empty() || assessment.status() == exit_status::not_ready;
-    return verdict_stands ? assessment.status() : exit_status::usage;
-}
-
 } // namespace
 
 Time deadline_of(const Options& options, const Settings& settings, Time usual) {
@@ -91,11 +79,22 @@ Look check_host(Session& session, const Settings& settings, const DetailRequest&
 }
 
 int run_check(Session& session) {
-    if (session.options.health)
-        return run_health_check(session);
+
     const Look look = check_host(session, session.load_settings(), session.detail_request());
     session.print_verdict(look.snapshot, look.assessment);
     return look.assessment.status();
+}
+
+// While the settings are invalid, the last valid ones may drain a node, but not resume it.
+int run_health_check(Session& session) {
+    const Settings settings = session.load_settings();
+    session.logger.log_trouble("settings", settings.error);
+    const auto [snapshot, assessment] = check_host(session, settings, {});
+    log_if_new(session, assessment);
+    session.print(drain_reason(assessment, snapshot) + "\n" +
+                  (assessment.passes() ? "" : format_text("Try: {}\n", assessment.cause.fault.advice())));
+    const bool verdict_stands = settings.error.empty() || assessment.status() == exit_status::not_ready;
+    return verdict_stands ? assessment.status() : exit_status::usage;
 }
 
 } // namespace ib_ready

@@ -6,7 +6,9 @@
 
 namespace ib_ready {
 
+// --check, and --check --health. Both return the exit status.
 int run_check(Session& session);
+int run_health_check(Session& session);
 
 struct Look {
     Snapshot snapshot;

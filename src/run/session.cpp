@@ -6,15 +6,14 @@
 
 namespace ib_ready {
 
-// Only a wait and the monitor write to the journal: under --check --retry, each held unit would repeat the gate's
-// story. A run on another tree writes there only if its standard error leads there too.
+// A run on another tree writes to the journal only if its standard error leads there too.
 static Logger::Style log_style(const Options& options) {
-    const bool tells_story = options.mode == Mode::wait || options.mode == Mode::monitor;
+    const ModeTraits& traits = traits_of(options);
     return {.quiet = options.quiet,
             .debug = options.debug,
-            .to_journal = tells_story && (options.sysfs_root.empty() || leads_to_journal(STDERR_FILENO)),
-            .with_time = tells_story || options.retry || options.debug,
-            .with_time_in_journal = options.mode == Mode::wait};
+            .to_journal = traits.writes_journal && (options.sysfs_root.empty() || leads_to_journal(STDERR_FILENO)),
+            .with_time = traits.writes_journal || traits.waits || options.debug,
+            .with_time_in_journal = traits.gates_boot};
 }
 
 static Options with_settings_of_dump(Options options) {
@@ -29,9 +28,9 @@ static Options with_settings_of_dump(Options options) {
 }
 
 Session::Session(Options given)
-    : options(with_settings_of_dump(std::move(given))), tree(options.sysfs_root, Tree::Blocking::never), record(tree),
-      worked(tree, record), host(host_identity(tree)), logger(log_style(options)),
-      metrics(loop, logger, options.mode == Mode::monitor) {
+    : options(with_settings_of_dump(std::move(given))), traits(traits_of(options)),
+      tree(options.sysfs_root, Tree::Blocking::never), record(tree), worked(tree, record), host(host_identity(tree)),
+      logger(log_style(options)), metrics(loop, logger, traits.reserves_metrics_file) {
     // A mistyped root would otherwise pass as a host without InfiniBand.
     if (!tree.is_live() && access((options.sysfs_root + "/.").c_str(), F_OK) < 0)
         throw UsageError("ib-ready: --sysfs-root=" + printable(options.sysfs_root) + ": " + error_text(errno));
@@ -100,8 +99,6 @@ static std::string as_one_file(const std::vector<SettingsFile>& files) {
     return text;
 }
 
-static bool gives_verdicts(Mode mode) { return mode == Mode::wait || mode == Mode::check || mode == Mode::monitor; }
-
 Settings Session::usable_settings(const std::vector<SettingsFile>& files, const Options& sources) {
     sections = load_sections(files, sources);
     Settings settings = settings_for_mode(sections, options, host);
@@ -116,20 +113,18 @@ Settings Session::usable_settings(const std::vector<SettingsFile>& files, const 
 
 // An invalid key file counts as invalid settings. The file is followed from here on, so that its repair is noticed.
 void Session::validate_mkey(const Settings& settings) {
-    if ((!gives_verdicts(options.mode) && options.mode != Mode::dump) || !has_fabric_rules(settings))
+    if (traits.fallback == Fallback::none || !has_fabric_rules(settings))
         return;
     mkey_path_ = mkey_path(settings);
     mkey_stamp_ = file_stamp(mkey_path_);
     load_mkey(settings);
 }
 
-bool Session::follows_files() const { return options.retry || options.mode == Mode::monitor; }
-
-std::string Session::stamp_of_followed_files() const { return follows_files() ? settings_stamp(options) : ""; }
+std::string Session::stamp_of_followed_files() const { return traits.reloads ? settings_stamp(options) : ""; }
 
 bool Session::settings_are_stale() {
     const bool renamed = host_name() != host.short_name;
-    const bool key_has_changed = follows_files() && !mkey_path_.empty() && file_stamp(mkey_path_) != mkey_stamp_;
+    const bool key_has_changed = traits.reloads && !mkey_path_.empty() && file_stamp(mkey_path_) != mkey_stamp_;
     if (!renamed && !key_has_changed && stamp_of_followed_files() == settings_stamp_)
         return false;
     logger.log(Severity::info, (renamed ? "the host is now called " + host_name() : "a settings file has changed") +
@@ -140,7 +135,6 @@ bool Session::settings_are_stale() {
 Settings Session::load_settings() {
     host.short_name = host_name();
     settings_stamp_ = stamp_of_followed_files();
-    const bool drains = options.health || options.mode == Mode::monitor;
     const std::string fallback = fallback_file(options);
     mkey_path_.clear();
     std::string error;
@@ -153,11 +147,11 @@ Settings Session::load_settings() {
         validate_mkey(settings);
         // A --config may be only a trial, and a MKeyFile= that was not read may be bad. Neither makes a safe fallback.
         const bool is_proven = options.config.empty() && (settings.mkey_file.empty() || has_fabric_rules(settings));
-        if (drains || (gives_verdicts(options.mode) && is_proven))
+        if (traits.fallback == Fallback::saves_and_uses || (traits.fallback == Fallback::saves && is_proven))
             record.keep_text(fallback, as_one_file(files));
         return settings;
     } catch (const UsageError& bad) {
-        if (!drains && options.mode != Mode::dump)
+        if (traits.fallback != Fallback::uses && traits.fallback != Fallback::saves_and_uses)
             throw;
         error = bad.what();
     }

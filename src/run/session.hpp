@@ -1,6 +1,7 @@
 // A session holds what every mode works with: the options, the host's files, the event loop and the outputs.
 #pragma once
 
+#include "config/modes.hpp"
 #include "config/sources.hpp"
 #include "fabric/fabric.hpp"
 #include "gate/gate.hpp"
@@ -17,16 +18,16 @@ public:
     // Throws UsageError.
     explicit Session(Options given);
 
-    // Throws UsageError for bad settings, except in the monitor, a dump and under --health. Those get the settings
-    // that were last good in this boot, or else the defaults, with `error` set.
+    // Invalid settings throw UsageError, unless the mode uses the fallback. It then gets the last valid settings of
+    // this boot, or else the defaults, with `error` set.
     [[nodiscard]] Settings load_settings();
-    // Whether the host's name has changed since load_settings(), or for the retry and the monitor a file. Logs which.
+    // Whether the host's name has changed since load_settings(), or a file has, if the mode reloads. Logs which.
     [[nodiscard]] bool settings_are_stale();
     // `tries` is how often a query is sent before its silence counts. Throws UsageError.
     [[nodiscard]] FabricOptions fabric_options(const Settings& settings, unsigned tries, Time deadline) const;
     // What the chosen format shows of a verdict beyond the line.
     [[nodiscard]] DetailRequest detail_request() const {
-        return {.rate = options.format == Format::json, .status = options.mode == Mode::status};
+        return {.rate = options.format == Format::json, .status = traits.shows_all_ports};
     }
 
     // To standard output, unless --quiet. Returns the exit status for a mode that does nothing but print.
@@ -36,6 +37,7 @@ public:
     void warn(const std::string& message) { logger.log(Severity::warning, message); }
 
     const Options options;
+    const ModeTraits& traits;
     Tree tree;
     RunRecord record;
     WorkedRecord worked;
@@ -51,7 +53,6 @@ private:
     [[nodiscard]] std::string host_name() const;
     Settings usable_settings(const std::vector<SettingsFile>& files, const Options& sources);
     void validate_mkey(const Settings& settings);
-    [[nodiscard]] bool follows_files() const;
     [[nodiscard]] std::string stamp_of_followed_files() const;
 
     std::string settings_stamp_;

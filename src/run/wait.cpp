@@ -12,17 +12,17 @@ namespace ib_ready {
 
 namespace {
 
-Settings adapted_to_flags(Settings settings, const Options& options) {
-    if (options.retry) {
+Settings adapted_to_mode(Settings settings, const ModeTraits& traits) {
+    if (!traits.has_deadline) {
         // What the gate can never pass, the retry must not pass, or it would start the gate again without end.
         if (settings.cannot_settle())
             settings.settle = forever;
         settings.timeout = forever;
     }
     // --check --retry ends when --check would pass.
-    if (!settings.wait || options.mode == Mode::check)
+    if (!settings.wait || !traits.gates_boot)
         settings.settle = 0s;
-    settings.wait |= options.mode == Mode::check;
+    settings.wait |= !traits.gates_boot;
     return settings;
 }
 
@@ -42,8 +42,8 @@ Terms terms_of(const Settings& settings, const BootWait& boot) {
 }
 
 // systemd shows the last status for as long as the unit stays active, also during a later outage.
-std::string final_status(const Assessment& assessment, const Options& options) {
-    if (options.retry)
+std::string final_status(const Assessment& assessment, const ModeTraits& traits) {
+    if (!traits.has_deadline)
         return assessment.line();
     return assessment.line() +
            "; this was at boot, or when this unit last started; for the present state, run ib-ready --status";
@@ -52,8 +52,8 @@ std::string final_status(const Assessment& assessment, const Options& options) {
 class Wait {
 public:
     explicit Wait(Session& session)
-        : session_(session), options_(session.options), boot_(session), changes_(boot_.continues_earlier_wait()),
-          ticker_(session.loop, [this] { show_awaited(); }),
+        : session_(session), options_(session.options), traits_(session.traits), boot_(session),
+          changes_(boot_.continues_earlier_wait()), ticker_(session.loop, [this] { show_awaited(); }),
           terminate_(session.loop, SIGTERM, [this] { die_of(SIGTERM); }),
           interrupt_(session.loop, SIGINT, [this] { die_of(SIGINT); }) {}
 
@@ -73,9 +73,9 @@ private:
     // Returns with `status_` set, or when the settings have to be read again.
     void wait_by_present_settings() try {
         const Settings given = session_.load_settings();
-        settings_ = adapted_to_flags(given, options_);
+        settings_ = adapted_to_mode(given, traits_);
         const bool is_reload = gate_.has_value();
-        if (given.cannot_settle() && options_.mode == Mode::wait)
+        if (given.cannot_settle() && traits_.gates_boot)
             session_.warn(cannot_settle_text);
         session_.logger.log_trouble("settings", "");
         // The gate that failed has already named the skipped sections.
@@ -89,7 +89,7 @@ private:
         gate_.emplace(settings_, terms_);
         watch_host(session_, settings_, plan(), [this](const Snapshot& snapshot) { return on_snapshot(snapshot); });
     } catch (const UsageError& error) {
-        if (!options_.retry || !options_.config.empty())
+        if (!traits_.reloads || !options_.config.empty())
             throw;
         boot_.record_failure();
         session_.logger.log_trouble("settings", awaited_ = error.what());
@@ -98,11 +98,11 @@ private:
     }
 
     [[nodiscard]] Plan plan() const {
-        const Duration period = options_.retry ? retry_period : wait_period;
+        const Duration period = traits_.has_deadline ? wait_period : retry_period;
         return {.detail_request = session_.detail_request(),
                 .period = terms_.single_look ? forever : period,
                 // Events need open verbs handles, which would block the driver restart that may end an outage.
-                .events = !terms_.single_look && !options_.retry && !boot_.continues_earlier_wait(),
+                .events = !terms_.single_look && traits_.has_deadline && !boot_.continues_earlier_wait(),
                 // An SM's sweep activates all nodes at one stroke, so their queries are spread out.
                 .fabric = {.spread = std::min<Duration>(1s, terms_.deadline / 20),
                            .deadline = terms_.deadline,
@@ -116,7 +116,7 @@ private:
         const bool releases_boot =
             step.decision == Gate::Decision::open || (step.decision == Gate::Decision::give_up && !settings_.wait);
         // Before any logging, since the boot is waiting.
-        if (const int error = releases_boot ? session_.notifier.ready(final_status(gate_->assessment(), options_)) : 0)
+        if (const int error = releases_boot ? session_.notifier.ready(final_status(gate_->assessment(), traits_)) : 0)
             session_.warn("cannot send READY=1: " + error_text(error));
         if (step.accepted)
             snapshot_ = snapshot;
@@ -142,7 +142,7 @@ private:
         }
         if (assessment.verdict == Verdict::ready) {
             boot_.record_success();
-            if (boot_.continues_earlier_wait() && !options_.retry)
+            if (boot_.continues_earlier_wait() && traits_.has_deadline)
                 entry.message += "; the whole wait took " + format_timespan(boot_.waited());
         }
         session_.logger.log(entry);
@@ -223,6 +223,7 @@ private:
 
     Session& session_;
     const Options& options_;
+    const ModeTraits& traits_;
     BootWait boot_;
     ChangeLog changes_;
     Settings settings_;

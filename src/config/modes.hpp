@@ -1,0 +1,71 @@
+// This module says what each mode does. Other code asks for a trait, and does not test the flags that select a mode.
+#pragma once
+
+#include "config/options.hpp"
+
+namespace ib_ready {
+
+// A mode, together with the flags that change what it does.
+enum class RunKind {
+    wait,
+    // --retry
+    wait_retry,
+    check,
+    // --check --retry, which the holds of units run
+    check_retry,
+    // --check --health
+    health_check,
+    status,
+    monitor,
+    links,
+    counters,
+    probe,
+    dump,
+    print_config,
+    // --print-config --from-host
+    from_host,
+    check_config,
+    forget,
+    help,
+    version,
+};
+
+// What a mode does with the copy of the last valid settings in /run.
+enum class Fallback {
+    none,
+    // It updates the copy, unless the settings may be a trial. Invalid settings are an error.
+    saves,
+    // It uses the copy while the settings are invalid, and never updates it.
+    uses,
+    // For the modes that drain nodes. A typo must not keep a faulty node in service.
+    saves_and_uses,
+};
+
+struct ModeTraits {
+    RunKind kind;
+    // It prints one verdict to standard output.
+    bool prints_verdict = false;
+    // It polls until the host is ready. Its progress and READY=1 go to the notify socket, if there is one.
+    bool waits = false;
+    // It is a part of the boot's wait, so the groups with When=boot apply, and so does Settle=.
+    bool gates_boot = false;
+    // It tells systemd of an error that ends the program.
+    bool notifies_errors = false;
+    // It logs all that it sees to the journal.
+    bool writes_journal = false;
+    Fallback fallback = Fallback::none;
+    // It reads the settings again when a file changes.
+    bool reloads = false;
+    // What has worked on this machine must still work. --unit turns this off, since a hold is a part of the boot.
+    bool applies_check_defaults = false;
+    bool has_deadline = true;
+    // It reads all that --status shows, also of the ports that do not count.
+    bool shows_all_ports = false;
+    // It keeps other runs from writing its metrics file.
+    bool reserves_metrics_file = false;
+    bool reads_kernel_command_line = true;
+};
+
+const ModeTraits& traits_of(const Options& options);
+
+} // namespace ib_ready
