@@ -67,7 +67,7 @@ std::string counters_text(const std::vector<PortCounters>& ports, std::optional<
     std::string notes;
     for (const PortCounters& port : ports) {
         if (port.fault)
-            notes += format_text("{}: {}\n", reason_code(port.fault.reason), printable(port.fault.detail));
+            notes += format_text("{}: {}\n", reason_code(port.fault.reason), printable(port.fault.message()));
         else
             readable.push_back(port);
     }
@@ -97,12 +97,11 @@ PortCounters counters_of(const Port& port, const Counters* before) {
     if (port.role_doubt || !port.reading.link.state)
         result.fault = link_fault(port);
     else if (port.details.fault)
-        result.fault = {port.details.fault.reason,
-                        "reading the counters of " + port.name() + " " + port.details.fault.detail};
+        result.fault = failed_query(port.name(), "a query of its counters", port.details.fault);
     else if (!port.details.counters.empty())
-        result.fault = {Reason::unreadable, port.name() + " could not be read at the start of the window"};
+        result.fault = fault_about(port.name(), Reason::unreadable, "could not be read at the start of the window");
     else
-        result.fault = {Reason::unsupported, port.name() + " has no counters"};
+        result.fault = fault_about(port.name(), Reason::unsupported, "has no counters");
     return result;
 }
 

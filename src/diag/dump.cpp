@@ -106,7 +106,7 @@ int run_dump(Session& session) try {
     std::string logged = read_and_remove(folder + dump::details_log);
     logged += read_and_remove(folder + dump::verdict_log);
     if (const Fault fault = find_shortage(look))
-        throw NoResources(fault.detail);
+        throw NoResources(fault.message());
     std::vector<Access> accesses;
     for (wire::Decoder decoder(logged); !decoder.at_end();)
         wire::transfer(decoder, accesses.emplace_back());

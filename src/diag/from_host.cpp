@@ -40,20 +40,21 @@ static std::string preamble(const Snapshot& snapshot, const HostIdentity& host, 
                                    scope, printable(host.short_name));
     for (const Port& port : snapshot.ports)
         if (const Fault fault = link_fault(port); port.counted() && fault)
-            text += format_text("# Left out: {}\n", printable(fault.detail));
+            text += format_text("# Left out: {}\n", printable(fault.message()));
     std::set<std::string> shown;
-    for (const std::vector<std::string>& remarks : port_remarks(snapshot))
-        for (const std::string& remark : remarks)
-            if (shown.insert(remark).second)
-                text += format_text("# Check before pinning: {}\n", printable(remark));
+    for (const std::vector<Remark>& remarks : port_remarks(snapshot))
+        for (const Remark& remark : remarks)
+            if (shown.insert(remark.message()).second)
+                text += format_text("# Check before pinning: {}\n", printable(remark.message()));
     for (const Port& port : snapshot.ports)
         if (const Fault fault = port.fabric.verbs_outcome.value_or(Fault{}))
-            text += format_text("# Without Verbs=yes: {}\n", printable(fault.detail));
+            text += format_text("# Without Verbs=yes: {}\n", printable(fault.message()));
     for (const Port& port : snapshot.ports)
         if (const Fault fault = port.details.pcie.fault; port.is_up() && fault.reason == Reason::unreadable)
-            text += format_text("# Without MinPCIe=: {}\n", printable(unknown_value(port, "PCIe link", fault).detail));
+            text +=
+                format_text("# Without MinPCIe=: {}\n", printable(unknown_value(port, "PCIe link", fault).message()));
     for (const PendingAdapter& adapter : snapshot.pending)
-        text += format_text("# Left out: {}\n", printable(adapter.fault.detail));
+        text += format_text("# Left out: {}\n", printable(adapter.fault.message()));
     return text;
 }
 
@@ -206,10 +207,10 @@ int run_from_host(Session& session) {
         // Fail if a port may be working but cannot be read: a drop-in without that port would pass hosts that lack it.
         Fault fault = look.assessment.fault_of(port);
         if (can_pin(port) && port.details.fault)
-            fault = port.details.fault.prefixed(port.name() + " has a read that");
+            fault = failed_query(port.name(), "a query of its details", port.details.fault);
         if (port.counted() && fault &&
             (can_pin(port) || fault.reason == Reason::stalled || cannot_tell(fault.reason))) {
-            session.warn("cannot pin this host: " + std::string(reason_code(fault.reason)) + ": " + fault.detail);
+            session.warn("cannot pin this host: " + std::string(reason_code(fault.reason)) + ": " + fault.message());
             return status_for(fault.reason);
         }
     }

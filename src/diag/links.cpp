@@ -17,7 +17,7 @@ static std::string lid_label(const CableEnd& end) {
 }
 
 static Json fault_json(const Fault& fault) {
-    return {{"reason", unless_empty(reason_code(fault.reason))}, {"detail", fault.detail}};
+    return {{"reason", unless_empty(reason_code(fault.reason))}, {"detail", fault.message()}};
 }
 
 static Json cable_json(const Cable& cable) {
@@ -41,7 +41,7 @@ static std::vector<Port> starting_ports(const std::vector<Port>& ports, Scan& sc
     std::vector<Port> usable;
     for (const Port& port : ports) {
         if (port.omni_path)
-            scan.gaps.push_back({Reason::unsupported, port.name() + " is Omni-Path"});
+            scan.gaps.push_back(fault_about(port.name(), Reason::unsupported, "is Omni-Path"));
         else if (port.role_doubt || !port.reading.link.state)
             scan.gaps.push_back(link_fault(port));
         else
@@ -94,7 +94,7 @@ std::string links_text(const Scan& scan) {
     if (!scan.gaps.empty())
         text += "\nThis scan is partial:\n";
     for (const Fault& gap : scan.gaps)
-        text += format_text("  {}: {}\n", reason_code(gap.reason), printable(gap.detail));
+        text += format_text("  {}: {}\n", reason_code(gap.reason), printable(gap.message()));
     return text;
 }
 
@@ -130,7 +130,7 @@ int run_links(Session& session) {
     const bool json = session.options.format == Format::json;
     if (json && !scan.gaps.empty())
         session.warn(
-            format_text("this scan is partial: {}: {}", reason_code(scan.gaps[0].reason), scan.gaps[0].detail));
+            format_text("this scan is partial: {}: {}", reason_code(scan.gaps[0].reason), scan.gaps[0].message()));
     return session.print(json ? links_json(scan) : links_text(scan)) == 0 ? scan_status(scan) : exit_status::not_ready;
 }
 

@@ -40,8 +40,8 @@ bool has_requirements(const Group& group) {
 // IPoIB's usual names are suspect even where the host's interfaces are not known.
 std::string named_interface(const std::vector<Selector>& selectors, const std::vector<Port>& ports) {
     for (const Selector& selector : selectors) {
-        if (std::string interface = selector.describe_interface(ports); !interface.empty())
-            return interface;
+        if (const Fault fault = selector.interface_fault(ports))
+            return fault.message();
         if (selector.is_stray_name(ports) && glob_matches("ib[[0-9]*", selector.pattern))
             return selector.text + " looks like a network interface";
     }

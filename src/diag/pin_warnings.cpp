@@ -8,7 +8,7 @@ static uint32_t present_rate(const Port& port) {
 
 static std::string port_warning(const Port& port, uint32_t fastest) {
     if (const Fault fault = link_fault(port))
-        return "not pinned: " + fault.detail + (port.past.expected ? ", and has worked before" : "");
+        return "not pinned: " + fault.message() + (port.past.expected ? ", and has worked before" : "");
     const uint32_t rate = present_rate(port);
     if (rate > 0 && rate < port.past.best_mbps)
         return format_text("pinned too low: {} runs at {} Gb/s, below its earlier {} Gb/s", port.name(),
@@ -34,7 +34,7 @@ std::vector<std::string> pin_warnings(const Snapshot& snapshot, const Group& cho
             warnings.push_back("not pinned: " + port.name() + " was here before, and is gone or is Ethernet now");
     if (chosen.ports.empty())
         for (const PendingAdapter& adapter : snapshot.pending)
-            warnings.push_back("not pinned: " + adapter.fault.detail);
+            warnings.push_back("not pinned: " + adapter.fault.message());
     for (const Selector& selector : chosen.ports)
         if (std::ranges::none_of(snapshot.ports,
                                  [&](const Port& port) { return port.counted() && selector.matches(port); }))

@@ -28,7 +28,7 @@ std::string path_text(const ProbedPath& path) {
 
 bool has_passed(const Probe& probe, const std::string& step) { return !probe.fault || &step != &probe.steps.back(); }
 
-// A no-verbs fault gets no advice, since its detail says what to do.
+// A no-verbs fault gets no advice, since its text says what to do.
 std::string_view probe_advice(const Probe& probe) {
     if (probe.fault.reason != Reason::no_traffic)
         return probe.fault.reason == Reason::no_verbs ? "" : probe.fault.advice();
@@ -56,7 +56,7 @@ std::string probe_text(const Port& port, const Probe& probe) {
     for (const std::string& note : probe.notes)
         text += wrap("  Note: " + printable(note), screen_width, 4);
     if (probe.fault)
-        text += wrap(format_text("  {}: {}", reason_code(probe.fault.reason), printable(probe.fault.detail)),
+        text += wrap(format_text("  {}: {}", reason_code(probe.fault.reason), printable(probe.fault.message())),
                      screen_width, 4);
     if (const std::string_view cure = probe_advice(probe); !cure.empty())
         text += wrap(format_text("  Try: {}", cure), screen_width, 7);
@@ -82,7 +82,7 @@ Json probe_json(const Port& port, const Probe& probe) {
     return {{"device", port.device},
             {"port", port.number},
             {"reason", unless_empty(reason_code(probe.fault.reason))},
-            {"detail", unless_empty(probe.fault.detail)},
+            {"detail", unless_empty(probe.fault.message())},
             {"steps", array_of(probe.steps, step_json)},
             {"sizes", array_of(probe.sizes, size_json)},
             {"paths", array_of(probe.paths, path_json)},
@@ -120,7 +120,7 @@ Probe run_until_deadline(Session& session, decltype(probe_loopback) part, const 
                                  (found.steps.empty() ? "" : found.steps.back()));
     };
     const Fault out_of_time{
-        .reason = Reason::no_resources, .detail = "the time ran out", .cure = "give a longer --timeout"};
+        .reason = Reason::no_resources, .text = "the time ran out", .cure = "give a longer --timeout"};
     Fault end = time_since_start() < request.fabric.deadline
                     ? run_in_child(session.loop, request.fabric.deadline, work, show)
                     : out_of_time;
@@ -132,7 +132,7 @@ Probe run_until_deadline(Session& session, decltype(probe_loopback) part, const 
     if (end && found.steps.empty())
         found.steps.emplace_back("start");
     if (end && !found.fault)
-        found.fault = end.prefixed("the probe of " + request.port.name() + " did not end:");
+        found.fault = fault_about(request.port.name(), end.reason, "did not finish the probe: " + end.text, end.cure);
     return found;
 }
 
@@ -204,7 +204,7 @@ int run_probe(Session& session) {
     const std::string count =
         format_text("{}/{} ports passed the probe",
                     std::ranges::count_if(probes, [](const Probe& probe) { return !probe.fault; }), ports.size());
-    std::string line = worst ? format_text("{}: {} ({})", reason_code(worst.reason), printable(worst.detail), count)
+    std::string line = worst ? format_text("{}: {} ({})", reason_code(worst.reason), printable(worst.message()), count)
                              : "ready: " + count;
     if (ports.empty())
         line = look.assessment.line();

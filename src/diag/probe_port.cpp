@@ -86,9 +86,10 @@ public:
         } catch (const VerbsError& error) {
             // A job would run into the same limits and permissions as the caller, so they count as no-verbs.
             const bool is_callers_limit = error.reason == Reason::no_resources || error.reason == Reason::no_access;
-            found_.fault = {is_callers_limit ? Reason::no_verbs : error.reason, port_.name() + " " + error.what()};
+            found_.fault = fault_about(port_.name(), is_callers_limit ? Reason::no_verbs : error.reason, error.what());
             if (parse_state(tree_.text(port_folder(port_.device, port_.number) + "state")) != port_state::active)
-                found_.fault = {Reason::no_link, port_.name() + " lost its link, or went away, during the probe"};
+                found_.fault =
+                    fault_about(port_.name(), Reason::no_link, "lost its link, or went away, during the probe");
         } catch (const NoResources& error) {
             found_.fault = {Reason::no_resources, error.what()};
         }
@@ -98,7 +99,7 @@ public:
     void loopback() {
         QueuePair pair(tree_, port_, sizes.back(), 0, [this](std::string_view step) { begin(step); });
         if (const Fault access_fault = find_verbs_node(tree_, port_.device).fault)
-            found_.notes.push_back(port_.name() + " " + access_fault.detail);
+            found_.notes.push_back(access_fault.about(port_.name()).message());
         pair.connect(pair, pair.active_mtu(), 0);
         begin("message");
         pair.send(pair, sizes.back());
@@ -119,14 +120,14 @@ public:
             if (const Result<Path>& path = given.at(peer))
                 found_.paths.push_back({format_peer(peer), *path});
             else
-                found_.notes.push_back(port_.name() + " " + path.fault.detail);
+                found_.notes.push_back(path.fault.about(port_.name()).message());
         }
         for (const Port& partner : request_.partners)
             if (const Result<Path>& path = given.at({true, *partner.guid}); path && path->mtu != 0)
                 return send_across(partner, *path);
         if (!request_.partners.empty())
             found_.notes.push_back("nothing is sent across the switch, since " + port_.name() + " " +
-                                   given.at({true, *request_.partners[0].guid}).fault.detail);
+                                   given.at({true, *request_.partners[0].guid}).fault.message());
     }
 
 private:

@@ -102,7 +102,7 @@ void add_hints(const Settings& settings, std::vector<Port>& ports) {
             if (group.contains(port) && port.reading.link.is_physically_down())
                 for (const auto& rule : group.rules)
                     if (const std::string hint = rule->hint_without_link(port); !hint.empty())
-                        port.details.remarks.push_back(hint);
+                        port.details.remarks.push_back({port.name(), hint});
 }
 
 std::string uncounted_notes(const Snapshot& snapshot) {
@@ -125,13 +125,15 @@ std::string uncounted_notes(const Snapshot& snapshot) {
 
 std::string fault_notes(const Snapshot& snapshot, const Assessment& assessment) {
     std::map<std::pair<Reason, std::string>, std::vector<std::string>> details;
-    std::set<std::string> noted;
+    // Several groups may report the same fault, which is printed once.
+    std::set<std::string> printed;
     const auto note = [&](const Fault& fault, const std::string& more) {
         // The verdict's advice also says how to accept the host as it is.
         const Fault& cause = assessment.cause.fault;
-        const std::string advice((fault.detail == cause.detail ? cause : fault).advice());
-        if (fault && noted.insert(fault.detail).second)
-            details[{fault.reason, advice}].push_back(fault.detail + more);
+        const bool is_cause = fault.reason == cause.reason && fault.subject == cause.subject;
+        const std::string advice((is_cause ? cause : fault).advice());
+        if (fault && printed.insert(fault.message()).second)
+            details[{fault.reason, advice}].push_back(fault.message() + more);
     };
     for (const Port& port : snapshot.ports) {
         const std::optional<int> phys = port.reading.link.phys_state;
@@ -159,21 +161,18 @@ std::string remark_notes(const Snapshot& snapshot, const Assessment& assessment)
     // A remark that repeats a fault is left out.
     std::set<std::string> shown;
     for (const Port& port : snapshot.ports)
-        shown.insert(assessment.fault_of(port).detail);
+        shown.insert(assessment.fault_of(port).message());
     std::vector<std::pair<std::string, std::vector<std::string>>> notes;
-    std::map<std::string, size_t> by_text_after_name;
-    const std::vector<std::vector<std::string>> remarks = port_remarks(snapshot);
-    for (size_t i = 0; i < remarks.size(); ++i) {
-        const std::string name = snapshot.ports[i].name();
-        for (const std::string& remark : remarks[i]) {
-            if (!shown.insert(remark).second)
+    std::map<std::string, size_t> note_with_text;
+    for (const std::vector<Remark>& remarks : port_remarks(snapshot)) {
+        for (const Remark& remark : remarks) {
+            if (!shown.insert(remark.message()).second)
                 continue;
-            const auto [first, is_new] =
-                by_text_after_name.emplace(remark.substr(remark.starts_with(name) ? name.size() : 0), notes.size());
+            const auto [first, is_new] = note_with_text.emplace(remark.text, notes.size());
             if (is_new)
-                notes.push_back({remark, {}});
+                notes.push_back({remark.message(), {}});
             else
-                notes[first->second].second.push_back(name);
+                notes[first->second].second.push_back(remark.subject);
         }
     }
     std::string text;

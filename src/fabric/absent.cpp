@@ -25,7 +25,7 @@ std::map<Peer, Result<Path>> find_paths(const Port& /*port*/, const std::set<Pee
 void walk_fabric(const std::vector<Port>& ports, int /*most_hops*/, const FabricOptions& /*options*/,
                  const std::function<void(const Scan&)>& report) {
     for (const Port& port : ports)
-        report({{}, {{Reason::unsupported, port.name() + " " + std::string(built_without)}}});
+        report({{}, {fault_about(port.name(), Reason::unsupported, std::string(built_without))}});
 }
 
 } // namespace ib_ready

@@ -44,7 +44,7 @@ class MadPort {
 public:
     MadPort(const Tree& tree, const Port& port, const FabricOptions& options);
 
-    // Why the port could not be opened. The detail is worded to follow the port's name.
+    // Why the port could not be opened. The caller adds the fault's subject.
     [[nodiscard]] const Fault& fault() const { return fault_; }
     // VFs and multi-plane adapters can send no subnet management packets.
     [[nodiscard]] bool has_qp0() const { return has_qp0_; }

@@ -38,7 +38,7 @@ public:
         needs_grh_ = verbs.grh_required;
         if (verbs.fault)
             grh_unknown_ = {Reason::no_access,
-                            "gets no answer, and cannot tell whether it needs a GRH: " + verbs.fault.detail};
+                            "gets no answer, and cannot tell whether it needs a GRH: " + verbs.fault.message()};
     }
 
     [[nodiscard]] const MadPort& mad() const { return mad_; }

@@ -32,9 +32,10 @@ public:
     void start_at(const Port& port) {
         MadPort& mad = mads_.emplace_back(tree_, port, options_);
         if (mad.fault()) {
-            unreported_.gaps.push_back({mad.fault().reason, port.name() + " " + mad.fault().detail});
+            unreported_.gaps.push_back(fault_about(port.name(), mad.fault().reason, mad.fault().text));
         } else if (!mad.has_qp0()) {
-            unreported_.gaps.push_back({Reason::unsupported, port.name() + " has no QP0, so it cannot follow cables"});
+            unreported_.gaps.push_back(
+                fault_about(port.name(), Reason::unsupported, "has no QP0, so it cannot follow cables"));
         } else if (const auto own =
                        ask(mad, {directed_query(IB_ATTR_NODE_INFO, {}), directed_query(IB_ATTR_NODE_DESC, {}),
                                  directed_query(IB_ATTR_PORT_INFO, {}, static_cast<unsigned>(port.number))});
@@ -101,7 +102,7 @@ private:
         for (size_t i = 0; i < infos.size(); ++i) {
             const auto port = static_cast<int>(queries[i].modifier);
             if (!infos[i].ok()) {
-                note_gap(from.node, port, "does not tell its state");
+                note_gap(from.node, port, "does not report its state");
             } else if (infos[i].field(IB_PORT_PHYS_STATE_F) == phys_state::link_up) {
                 const auto state = static_cast<int>(infos[i].field(IB_PORT_STATE_F));
                 Lead& lead = leads.emplace_back(Lead{.route = from.route});

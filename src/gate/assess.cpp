@@ -65,7 +65,7 @@ static bool surely_has_infiniband(const Snapshot& snapshot) {
 static void pass_without_infiniband(Assessment& result, const std::string& why) {
     result.verdict = Verdict::no_infiniband;
     result.cause = {};
-    result.cause.fault.detail = why.empty() ? "this host has no InfiniBand adapter" : why;
+    result.cause.fault.text = why.empty() ? "this host has no InfiniBand adapter" : why;
     for (GroupResult& group : result.groups)
         group.fault = {};
 }
@@ -108,14 +108,14 @@ std::string Assessment::line() const {
     if (verdict == Verdict::ready)
         return format_text("ready: {}/{} ports", ready_ports, wanted_ports);
     if (verdict == Verdict::no_infiniband)
-        return clip("no-infiniband: " + printable(cause.fault.detail), line_limit);
+        return clip("no-infiniband: " + printable(cause.fault.message()), line_limit);
 
     // The totals of several groups could look like a pass. A cause that is no group's has no figures of its own.
     const bool of_group = cause.wanted_ports > 0;
-    const std::string tail =
-        format_text("{} ({}/{} ports ready)", cause.name.empty() ? "" : "; group " + cause.name,
-                    of_group ? cause.ready.size() : ready_ports, of_group ? cause.wanted_ports : wanted_ports);
-    std::string head = printable(format_text("{}: {}", reason_code(reason()), cause.fault.detail));
+    const std::string group = cause.name.empty() ? "" : std::string(group_words) + cause.name;
+    const std::string tail = format_text("{} ({}/{}{}", group, of_group ? cause.ready.size() : ready_ports,
+                                         of_group ? cause.wanted_ports : wanted_ports, ready_count_words);
+    std::string head = printable(format_text("{}: {}", reason_code(reason()), cause.fault.message()));
     constexpr size_t list_overhead = std::string_view("; also not ready:  and 999 more").size();
     const size_t used = head.size() + tail.size() + list_overhead;
     if (!cause.also_missing.empty() && used < line_limit)

@@ -11,7 +11,7 @@ enum class Verdict { ready, not_ready, no_infiniband };
 // The one value that every output renders.
 struct Assessment {
     Verdict verdict = Verdict::not_ready;
-    // The group with the worst fault. With no-infiniband, only the detail is set.
+    // The group with the worst fault. With no-infiniband, only the text is set.
     GroupResult cause;
     size_t ready_ports = 0;
     size_t wanted_ports = 0;
@@ -28,7 +28,7 @@ struct Assessment {
     [[nodiscard]] bool passes() const { return verdict != Verdict::not_ready; }
     [[nodiscard]] Reason reason() const { return cause.fault.reason; }
     [[nodiscard]] int status() const { return status_for(reason()); }
-    // At most 200 bytes of printable ASCII, without quotes, times or LIDs. A fault's detail starts with its device,
+    // At most 200 bytes of printable ASCII, without quotes, times or LIDs. The fault's subject follows the reason,
     // since sinfo -R shows 20 characters.
     [[nodiscard]] std::string line() const;
 };

@@ -13,7 +13,7 @@ constexpr std::string_view unproven_count = "; more ports are required than have
 // The 8 of "(7/8 ports ready)", or 0.
 size_t proven_count(const std::string& reason) {
     constexpr uint64_t largest = 256;
-    const size_t end = reason.rfind(" ports ready)");
+    const size_t end = reason.rfind(ready_count_words);
     const size_t slash = reason.rfind('/', end);
     if (end == std::string::npos || slash == std::string::npos)
         return 0;
@@ -95,7 +95,7 @@ std::vector<Port> with_ports_of_reason(const Snapshot& snapshot, std::vector<Por
         return worked;
 
     // The count may be that of one group. Ports outside the group must not make up for a port that is gone.
-    const bool is_of_group = reason.find("; group ") != std::string::npos || count_expected(worked) > count;
+    const bool is_of_group = reason.find(group_words) != std::string::npos || count_expected(worked) > count;
     if (is_of_group && reason.starts_with(reason_code(Reason::too_few_ports)))
         for (const Port& port : named_ports(snapshot, words))
             if (std::ranges::count(snapshot.ports, port.id(), &Port::id) == 0)

@@ -13,7 +13,7 @@ static void merge_answers(FabricFindings& found, const FabricQuestions& asked, c
     const std::string lost = "got no result from its query";
     if (asked.verbs)
         found.verbs_outcome = answers.verbs_outcome.value_or(
-            answers.obstacle ? answers.obstacle : Fault{Reason::stalled, "does not return from the test of its verbs"});
+            answers.obstacle ? answers.obstacle : Fault{Reason::stalled, "does not finish the verbs test"});
     if (asked.sends_packets())
         found.obstacle = answers.obstacle;
     if (asked.sa) {

@@ -62,8 +62,8 @@ void Gate::follow_streaks(const Snapshot& snapshot, const Assessment& fresh, Tim
             if (before == streaks_.end() || before->second.drops != port.drops)
                 confirming_from_ = now;
             else if (const Counters risen = risen_link_errors(before->second.counters, streak.counters); !risen.empty())
-                new_errors_ = {Reason::link_errors,
-                               port.name() + " had a rise of " + risen.begin()->first + " during Settle="};
+                new_errors_ = fault_about(port.name(), Reason::link_errors,
+                                          "had a rise of " + risen.begin()->first + " during Settle=");
             else
                 streak.since = before->second.since;
         }
@@ -143,8 +143,9 @@ Fault Gate::confirm(const Snapshot& snapshot, Time now) {
     if (port == nullptr)
         return {};
     if (is_read(*port, 0))
-        return {reason_for_silence(port->fabric), port->name() + " has a pass that is not confirmed yet", true};
-    return {Reason::settling, port->name() + " is up, and is being read once more", true};
+        return Fault{reason_for_silence(port->fabric), "has passed a test, which is being repeated", true}.about(
+            port->name());
+    return Fault{Reason::settling, "is up, and is being read once more", true}.about(port->name());
 }
 
 } // namespace ib_ready

@@ -15,21 +15,19 @@ Member lost_member(const Port& port, Reason reason, const Snapshot& snapshot) {
     std::string fate = passed_through ? "has been handed to a VM since" : "is gone";
     if (port.role == Role::ethernet)
         fate = "has come back as Ethernet";
-    const std::string detail =
-        format_text("{}{} {} and {}", port.name(), port.pci.empty() ? "" : " at " + port.pci,
-                    port.past.expected ? "has worked on this host" : "was here earlier in this boot", fate);
-    return {.name = port.name(), .fault = {reason, detail}, .expected = port.past.expected};
+    const std::string subject = port.name() + (port.pci.empty() ? "" : " at " + port.pci);
+    const std::string history = port.past.expected ? "has worked on this host" : "was here earlier in this boot";
+    return {.name = port.name(),
+            .fault = fault_about(subject, reason, history + " and " + fate),
+            .expected = port.past.expected};
 }
 
 Member unmatched_member(const Selector& selector, const Snapshot& snapshot) {
-    if (const std::string interface = selector.describe_interface(snapshot.ports); !interface.empty())
-        return {
-            selector.text,
-            {.reason = Reason::no_adapter, .detail = interface, .cure = "name the port in Ports=, not its interface"}};
+    if (const Fault fault = selector.interface_fault(snapshot.ports))
+        return {selector.text, fault};
     const std::string uncounted = describe_uncounted(snapshot, &selector);
-    return {selector.text,
-            {Reason::no_adapter,
-             selector.text + " matches no InfiniBand port" + (uncounted.empty() ? "" : ": " + uncounted)}};
+    return {selector.text, fault_about(selector.text, Reason::no_adapter,
+                                       "matches no InfiniBand port" + (uncounted.empty() ? "" : ": " + uncounted))};
 }
 
 bool matches_counted(const Selector& selector, const Snapshot& snapshot) {
@@ -83,8 +81,10 @@ std::vector<Selector> by_exactness(std::vector<Selector> selectors) {
 
 Member awaited_member(const Selector& selector, const PendingAdapter& adapter) {
     Member member{.name = selector.text, .fault = adapter.fault, .expected = adapter.expected};
-    if (selector.kind != Selector::Kind::pci)
-        member.fault.detail = selector.text + " is missing, and " + member.fault.detail;
+    if (selector.kind != Selector::Kind::pci) {
+        member.fault.subject = selector.text;
+        member.fault.text = "is missing, and " + adapter.fault.message();
+    }
     return member;
 }
 
@@ -259,7 +259,7 @@ void judge_group(const Group& group, std::vector<Member> members, const Snapshot
     if (group.min_ports && gone.empty())
         append(members, absent.unmatched);
     for (const Member& member : members)
-        if (member.fault && member.fault.detail != result.fault.detail)
+        if (member.fault && !member.fault.has_subject_of(result.fault))
             result.also_missing.push_back(member.name);
 }
 

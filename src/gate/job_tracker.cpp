@@ -52,8 +52,7 @@ void JobTracker::start_over(Time now) {
 void JobTracker::note_starvation(Time now) { starved_until_ = now + stalled_after; }
 
 Fault JobTracker::starvation(Time now) const {
-    return now < starved_until_ ? Fault{Reason::no_resources, "gets no further: ib-ready lacks processor time"}
-                                : Fault{};
+    return now < starved_until_ ? Fault{Reason::no_resources, "ib-ready lacks processor time"} : Fault{};
 }
 
 void JobTracker::start_asked(const std::function<Fault(const Job&)>& start, Time now) {
@@ -97,8 +96,7 @@ Result<const JobTracker::Finished*> JobTracker::result(const Job::Key& key, Time
     const bool is_overdue =
         running_.contains(key) && now >= running_.at(key).started + entry.last_took() + overdue_after;
     if (entry.last && !is_overdue && now < entry.stalls_at())
-        return entry.last->answer.failure ? entry.last->answer.failure.prefixed("fails:")
-                                          : Result<const Finished*>(&*entry.last);
+        return entry.last->answer.failure ? entry.last->answer.failure : Result<const Finished*>(&*entry.last);
     return entry.asked_at == forever ? Fault{} : blame(entry, now);
 }
 
@@ -108,12 +106,12 @@ Fault JobTracker::blame(const Entry& entry, Time now) const {
     const Job::Key& key = entry.job.key;
     const bool awaited = now < entry.stalls_at();
     if (const Fault starved = starvation(now))
-        return {starved.reason, starved.detail, awaited};
+        return {starved.reason, starved.text, awaited};
     if (!running_.contains(key))
-        return {Reason::no_resources, "cannot begin: " + no_worker_.detail, awaited};
+        return {Reason::no_resources, no_worker_.text, awaited};
     if (const Time started = running_.at(key).started; started - entry.asked_at > now - started)
-        return {Reason::no_resources, "has spent most of its time waiting for a process", awaited};
-    return {Reason::stalled, "does not return", awaited};
+        return {Reason::no_resources, "the query had to wait for a free worker", awaited};
+    return {.reason = Reason::stalled, .awaited = awaited};
 }
 
 bool JobTracker::expects_quick_answer(Time now) const {

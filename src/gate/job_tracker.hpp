@@ -32,8 +32,7 @@ public:
     // Returns whether the answer is believed.
     bool finish(const Job::Key& key, Answer answer, Time now);
 
-    // The answer that stands, or why there is none, in words that follow "PORT has a read that". A job that was never
-    // asked has neither.
+    // The valid answer, or else a fault for failed_query(). A job that was never asked has neither.
     [[nodiscard]] Result<const Finished*> result(const Job::Key& key, Time now) const;
     [[nodiscard]] bool is_busy() const { return !running_.empty() || !waiting_.empty(); }
     // Whether an answer is owed that a verdict should wait for, since it is not known to be slow.

@@ -56,14 +56,14 @@ std::map<std::string, Slot> survey_slots(const Snapshot& snapshot) {
 
 // A fault if it is still unknown whether the port is a management port.
 Fault slot_doubt(const Slot& slot, const Port& port) {
-    const std::string subject = port.name() + " may be an NVSwitch management port, and ";
+    const std::string doubt = "may be an NVSwitch management port, and ";
     if (slot.vpd_results.contains(Vpd::unread))
-        return (slot.read_fault ? slot.read_fault : Fault{Reason::stalled, "does not return"})
-            .prefixed(port.name() + " has a read of the VPD in its PCI slot that");
+        return failed_query(port.name(), "a VPD query of its PCI slot",
+                            slot.read_fault ? slot.read_fault : Fault{Reason::stalled});
     if (slot.looks_like_bridge() && slot.vpd_results.contains(Vpd::denied))
-        return {Reason::no_access, subject + "only root can read its VPD"};
+        return fault_about(port.name(), Reason::no_access, doubt + "only root can read its VPD");
     if (slot.looks_like_bridge() && slot.vpd_results.contains(Vpd::failed))
-        return {Reason::unreadable, subject + "reading its VPD fails"};
+        return fault_about(port.name(), Reason::unreadable, doubt + "reading its VPD fails");
     return {};
 }
 
@@ -101,9 +101,9 @@ void assign_port_roles(Snapshot& snapshot, const Settings& settings, std::map<st
 }
 
 Fault pending_fault(const std::string& name, const PciFunction& function) {
-    Fault fault{Reason::no_driver, name + " is an adapter with no RDMA port yet"};
+    Fault fault = fault_about(name, Reason::no_driver, "is an adapter with no RDMA port yet");
     if (function.in_flash_recovery) {
-        fault.detail = name + " is an adapter in flash recovery, and runs no firmware";
+        fault.text = "is an adapter in flash recovery, and runs no firmware";
         fault.cure = "burn its firmware (mstflint) and power-cycle the host";
     } else if (function.has_driver) {
         fault.cure = "look for crashed firmware in dmesg, check that mlx5_ib, mlx4_ib or hfi1 is loaded, and look "

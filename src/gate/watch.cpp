@@ -7,6 +7,10 @@
 
 namespace ib_ready {
 
+static Fault as_obstacle(const Fault& starvation) {
+    return starvation ? Fault{starvation.reason, "cannot be tested: " + starvation.text} : Fault{};
+}
+
 void Watch::on_timer() {
     if (system_.starvation() >= starved_after)
         jobs_.note_starvation(system_.now());
@@ -51,7 +55,7 @@ void Watch::on_answer(const Job::Key& key, Answer answer) {
 }
 
 void Watch::on_findings(uint64_t round, FabricFindings findings) {
-    keep_worst(findings.obstacle, jobs_.starvation(system_.now()));
+    keep_worst(findings.obstacle, as_obstacle(jobs_.starvation(system_.now())));
     fabric_.finish(round, findings, system_.now());
     has_news_ = true;
     update();
@@ -147,7 +151,7 @@ void Watch::fill_in(Port& port, Time now) const {
     if (const auto drops = drops_.find(port.id()); drops != drops_.end()) {
         port.drops = drops->second.count;
         if (port.is_up() && port.read_at < drops->second.latest)
-            port.reading = {.fault = {Reason::no_link, "shows a link that has been lost since", true}};
+            port.reading = {.fault = {Reason::no_link, "the link was lost after the last one", true}};
     }
     // What a rule has read is shown too.
     PortReading& shown = port.details;
@@ -186,7 +190,7 @@ Snapshot Watch::snapshot(Time now) {
     snapshot.has_stalled_read = jobs_.has_stalled_read(now);
     fabric_.update(snapshot, now);
     for (Port& port : snapshot.ports)
-        keep_worst(port.fabric.obstacle, jobs_.starvation(now));
+        keep_worst(port.fabric.obstacle, as_obstacle(jobs_.starvation(now)));
     return snapshot;
 }
 

@@ -39,28 +39,29 @@ std::vector<Netdev> read_netdevs(const Tree& tree, const std::string& device, in
 }
 
 // Why a user's job could not use the port, as far as can be told without creating verbs objects.
-std::vector<std::string> usability_remarks(const Tree& tree, const Job& job, int port, LivePort& source,
-                                           const PortReading& reading) {
-    const std::string name = format_text("{}:{} ", job.target, port);
-    std::vector<std::string> found;
+std::vector<Remark> usability_remarks(const Tree& tree, const Job& job, int port, LivePort& source,
+                                      const PortReading& reading) {
+    const std::string name = format_text("{}:{}", job.target, port);
+    std::vector<Remark> found;
     if (reading.verbs_node.fault.reason == Reason::no_verbs)
-        found.push_back(name + reading.verbs_node.fault.detail);
+        found.push_back({name, reading.verbs_node.fault.text});
     if (source.verbs().lacks_provider)
-        found.push_back(name + std::string(no_provider));
+        found.push_back({name, std::string(no_provider)});
     // Until the SM has set the table, it holds the firmware's default.
     const auto& table = reading.partitions;
     if (table && std::ranges::none_of(*table, &PkeySlot::is_full_member) &&
         parse_state(source.file("state").value_or("")) == port_state::active)
-        found.push_back(name + lack_of_membership(table->empty() ? PkeySlot{} : table->front()));
+        found.push_back({name, lack_of_membership(table->empty() ? PkeySlot{} : table->front())});
     const auto gid = parse_gid(source.file("gids/0").value_or(""));
     if ((gid && gid->guid == 0) || parse_guid(tree.text(device_folder(job.target) + "node_guid")) == 0U)
-        found.push_back(name + "has a GUID of all zeros; a VF needs one assigned by its host");
+        found.push_back({name, "has a GUID of all zeros; a VF needs one assigned by its host"});
     // 8 MiB is the kernel's default since 5.16. Older hosts give 64 KiB, with which no MPI starts.
     constexpr uint64_t min_locked_memory = 8U << 20U;
     if (const uint64_t limit = locked_memory_limit(); tree.is_live() && limit < min_locked_memory)
-        found.push_back(format_text(
-            "the locked-memory limit is {} KiB here (ulimit -l), too low for RDMA in a job that inherits it",
-            limit / 1024));
+        found.push_back(
+            {"", format_text(
+                     "the locked-memory limit is {} KiB here (ulimit -l), too low for RDMA in a job that inherits it",
+                     limit / 1024)});
     return found;
 }
 

@@ -17,7 +17,7 @@ constexpr int alternative_name_attribute = 53;
 static Interface failed_interface(const std::string& why, int error = errno) {
     throw_if_exhausted(error);
     Interface interface;
-    interface.fault = {Reason::unreadable, "fails: " + why};
+    interface.fault = {Reason::unreadable, why};
     return interface;
 }
 

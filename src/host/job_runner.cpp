@@ -39,7 +39,7 @@ Time read_link_files(const Tree& tree, const std::string& folder, PortReading& r
         const auto parsed = parse(file.text);
         if (!parsed && !reading.fault)
             reading.fault = {Reason::unreadable,
-                             "fails: " + name + (file.error == 0 ? " holds no number" : ": " + error_text(file.error))};
+                             name + (file.error == 0 ? " holds no number" : ": " + error_text(file.error))};
         return parsed;
     };
     Link& link = reading.link;

@@ -18,7 +18,7 @@ static void read_link_layer(const Tree& tree, Port& port) {
         port.link_layer = layer.text == "IB" ? "InfiniBand" : layer.text; // as old OFED spells it
     else if (layer.error != ENOENT)
         port.reading.fault = {Reason::unreadable,
-                              "fails: link_layer: " + (layer.error == 0 ? "empty" : error_text(layer.error))};
+                              "link_layer: " + (layer.error == 0 ? "empty" : error_text(layer.error))};
 }
 
 // Empty if sysfs cannot tell.

@@ -65,7 +65,7 @@ struct FabricQuestions {
     void add(const FabricQuestions& more);
 };
 
-// An empty outcome has no answer yet. The detail of each fault is worded to follow the port's name.
+// An empty outcome has no answer yet. The caller adds the fault's subject.
 struct FabricFindings {
     std::optional<Fault> sm_outcome;
     SubnetManager sm;

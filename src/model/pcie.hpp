@@ -32,7 +32,7 @@ struct PciePath {
     // Some link could carry no more than the slowest does, so nothing has trained badly.
     bool slot_is_limit = false;
 
-    // These give words that follow the port's name. shortfall() is "" if the adapter gets all that it can take.
+    // Each returns the text of a fault or a remark. shortfall() is "" if the adapter gets all that it can take.
     [[nodiscard]] std::string describe_slowest() const;
     [[nodiscard]] std::string shortfall() const;
 };

@@ -48,7 +48,10 @@ std::string_view reason_advice(Reason reason);
 
 // How an administrator accepts a change that a default of the checks has failed.
 inline constexpr std::string_view forget_advice = "run ib-ready --forget";
-// In a drain reason, these words come before the rate that a port has lost. They are read back after a reboot.
+// A drain reason is read back after a reboot, perhaps by a later release, so these words must not change. They follow
+// the count of ports, precede a group's name, and precede the rate that a port has lost.
+inline constexpr std::string_view ready_count_words = " ports ready)";
+inline constexpr std::string_view group_words = "; group ";
 inline constexpr std::string_view earlier_rate_words = "below its earlier ";
 
 namespace exit_status {
@@ -65,22 +68,59 @@ constexpr int status_for(Reason reason) {
     return cannot_tell(reason) ? exit_status::cannot_tell : exit_status::not_ready;
 }
 
+// "mlx5_0:1" and "has no link" give "mlx5_0:1 has no link". Without a subject, the text is a whole sentence.
+inline std::string sentence_about(const std::string& subject, const std::string& text) {
+    return subject.empty() ? text : subject + " " + text;
+}
+
 // The outcome of a read or a rule. The default is a pass.
+//
+// Code that does not know the port's name leaves the subject empty, and its caller adds the name with about().
 struct Fault {
     Reason reason = Reason::none;
-    std::string detail{};
+    // What is wrong with the subject, such as "has no link to a switch". It is only displayed.
+    std::string text{};
     // The answer is still on its way, so this is neither final nor worth a journal entry.
     bool awaited = false;
     // What to try, where the advice for the reason does not fit.
     std::string cure{};
+    // The port, adapter, interface or selector that has the fault. Empty for a fault of the whole host.
+    std::string subject{};
 
     explicit operator bool() const { return reason != Reason::none; }
-    [[nodiscard]] Fault prefixed(const std::string& subject) const {
-        return {reason, subject + " " + detail, awaited, cure};
-    }
+    [[nodiscard]] Fault about(std::string name) const { return {reason, text, awaited, cure, std::move(name)}; }
+    [[nodiscard]] bool has_subject_of(const Fault& other) const { return !subject.empty() && subject == other.subject; }
+    [[nodiscard]] std::string message() const { return sentence_about(subject, text); }
     [[nodiscard]] std::string_view advice() const { return cure.empty() ? reason_advice(reason) : cure; }
 };
-IB_WIRE_FIELDS(Fault, reason, detail, awaited, cure)
+IB_WIRE_FIELDS(Fault, reason, text, awaited, cure, subject)
+
+inline Fault fault_about(std::string subject, Reason reason, std::string text, std::string cure = "") {
+    return {.reason = reason, .text = std::move(text), .cure = std::move(cure), .subject = std::move(subject)};
+}
+
+// The fault of a subject whose `query`, such as "a port query", has no result. The text of `why` is the cause, if
+// known.
+inline Fault failed_query(std::string subject, const std::string& query, const Fault& why) {
+    Fault fault = why.about(std::move(subject));
+    if (!why)
+        fault.reason = Reason::unreadable;
+    if (why.reason == Reason::stalled)
+        fault.text = "does not answer " + query;
+    else
+        fault.text = "has no result from " + query + (why.text.empty() ? "" : ": " + why.text);
+    return fault;
+}
+
+// A finding that breaks no rule.
+struct Remark {
+    // The port's name, or empty if the text is a whole sentence.
+    std::string subject;
+    std::string text;
+
+    [[nodiscard]] std::string message() const { return sentence_about(subject, text); }
+};
+IB_WIRE_FIELDS(Remark, subject, text)
 
 // Of two faults with one reason, an answer beats one that is still awaited.
 inline void keep_worst(Fault& kept, Fault other) {

@@ -56,14 +56,15 @@ bool Selector::is_stray_name(const std::vector<Port>& ports) const {
     return kind == Kind::name && std::ranges::none_of(ports, [&](const Port& one) { return matches_device(one); });
 }
 
-std::string Selector::describe_interface(const std::vector<Port>& ports) const {
+Fault Selector::interface_fault(const std::vector<Port>& ports) const {
     if (!is_stray_name(ports))
-        return "";
+        return {};
     for (const Port& candidate : ports)
         for (const std::string& name : candidate.interface_names)
             if (glob_matches(pattern, name))
-                return name + " is a network interface, of port " + candidate.name();
-    return "";
+                return fault_about(name, Reason::no_adapter, "is a network interface, of port " + candidate.name(),
+                                   "name the port in Ports=, not its interface");
+    return {};
 }
 
 Selector parse_selector(std::string_view text) {

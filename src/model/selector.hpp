@@ -24,8 +24,8 @@ struct Selector {
     [[nodiscard]] bool matches_pci(const std::string& address) const;
     // Whether this is a name that matches none of the ports' devices.
     [[nodiscard]] bool is_stray_name(const std::vector<Port>& ports) const;
-    // "ib1 is a network interface, of port mlx5_1:1" for a stray name that matches an interface, or else "".
-    [[nodiscard]] std::string describe_interface(const std::vector<Port>& ports) const;
+    // A fault if this is a stray name that matches a network interface, such as ib1.
+    [[nodiscard]] Fault interface_fault(const std::vector<Port>& ports) const;
 };
 
 bool any_matches(const std::vector<Selector>& selectors, const Port& port);

@@ -11,10 +11,10 @@ static std::string name_at(int number, const std::vector<std::string_view>& name
 static Fault down_fault(const Port& port) {
     const std::optional<int> phys = port.reading.link.phys_state;
     if (phys == phys_state::disabled)
-        return {Reason::disabled, port.name() + " is physically Disabled"};
+        return fault_about(port.name(), Reason::disabled, "is physically Disabled");
     if (phys == phys_state::link_up)
-        return {Reason::port_down, port.name() + " has a link but stays DOWN"};
-    return {Reason::no_link, port.name() + " has no link to a switch"};
+        return fault_about(port.name(), Reason::port_down, "has a link but stays DOWN");
+    return fault_about(port.name(), Reason::no_link, "has no link to a switch");
 }
 
 bool Port::is_up() const {
@@ -46,17 +46,18 @@ Fault link_fault(const Port& port) {
     if (port.role_doubt)
         return port.role_doubt;
     if (!link.state || (link.state == port_state::active && !link.sm_lid))
-        return (why ? why : Fault{Reason::unreadable, "fails"}).prefixed(port.name() + " has a read that");
+        return failed_query(port.name(), "a port query", why);
     switch (*link.state) {
     case port_state::active:
         if (link.is_physically_down())
             return down_fault(port);
-        return port.is_up() ? Fault{} : Fault{Reason::no_sm, port.name() + " is ACTIVE but knows no subnet manager"};
+        return port.is_up() ? Fault{}
+                            : fault_about(port.name(), Reason::no_sm, "is ACTIVE but knows no subnet manager");
     case port_state::init:
-        return {Reason::no_sm, port.name() + " is INIT, no subnet manager has activated it"};
+        return fault_about(port.name(), Reason::no_sm, "is INIT, no subnet manager has activated it");
     case port_state::armed:
     case port_state::active_defer:
-        return {Reason::not_active, port.name() + " is " + state_name(*link.state) + ", not ACTIVE"};
+        return fault_about(port.name(), Reason::not_active, "is " + state_name(*link.state) + ", not ACTIVE");
     default:
         return down_fault(port);
     }

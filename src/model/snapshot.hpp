@@ -53,7 +53,7 @@ IB_WIRE_FIELDS(Netdev, name, mtu, mode)
 // What must be asked of the adapter, and so may fail or hang.
 struct PortReading {
     Link link;
-    // Why the link, or a part of it, is missing. Its detail follows "PORT has a read that".
+    // Why the link, or a part of it, is missing. failed_query() makes a sentence of it.
     Fault fault;
     Result<Rate> rate;
     Result<unsigned> mtu;
@@ -75,8 +75,7 @@ struct PortReading {
     std::optional<uint64_t> system_guid;
     // The slots of the partition table that are in use.
     std::optional<std::vector<PkeySlot>> partitions;
-    // Whole sentences.
-    std::vector<std::string> remarks;
+    std::vector<Remark> remarks;
 };
 IB_WIRE_FIELDS(PortReading, link, fault, rate, mtu, pcie, pkeys, has_all_pkeys, counters, absent_counters,
                counter_faults, netdevs, verbs_node, firmware, board_id, system_guid, partitions, remarks)

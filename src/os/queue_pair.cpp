@@ -71,7 +71,7 @@ QueuePair::QueuePair(const Tree& tree, const Port& port, size_t bytes, uint16_t 
     const auto full_key = static_cast<uint16_t>(partition == 0 ? 0 : partition | 0x8000U);
     const Result<PkeySlot> slot = find_pkey(tree, port.device, port.number, full_key);
     if (!slot)
-        throw VerbsError(slot.fault.reason, slot.fault.detail);
+        throw VerbsError(slot.fault.reason, slot.fault.text);
     if (partition == 0 && !slot->is_full_member())
         throw VerbsError(Reason::no_pkey, lack_of_membership(*slot));
     if (slot->pkey == 0)
@@ -111,7 +111,7 @@ void QueuePair::open(const Tree& tree, const Port& port, const OnStep& on_step) 
     on_step("node");
     const Result<std::string> node = find_verbs_node(tree, port.device);
     if (!node)
-        throw VerbsError(node.fault.reason, node.fault.detail);
+        throw VerbsError(node.fault.reason, node.fault.text);
 
     on_step("provider");
     context_ = open_verbs(*node);
@@ -120,7 +120,7 @@ void QueuePair::open(const Tree& tree, const Port& port, const OnStep& on_step) 
             throw VerbsError(Reason::no_verbs, format_text("cannot be opened: {}; {}", no_context, no_context_cure));
         throw_if_exhausted(error);
         if (node.fault)
-            throw VerbsError(node.fault.reason, node.fault.detail);
+            throw VerbsError(node.fault.reason, node.fault.text);
         if (error == ENOSYS)
             throw VerbsError(Reason::no_verbs, std::string(no_provider));
         // The node's mode lets everyone in, so a job may well be able to open it.

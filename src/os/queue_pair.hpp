@@ -9,9 +9,9 @@
 
 namespace ib_ready {
 
-// A step of the setup or a transfer has failed. The fault's detail is worded to follow the port's name.
+// A step of the setup or a transfer has failed. The caller adds the fault's subject.
 struct VerbsError : std::runtime_error {
-    VerbsError(Reason why, const std::string& detail) : std::runtime_error(detail), reason(why) {}
+    VerbsError(Reason why, const std::string& text) : std::runtime_error(text), reason(why) {}
     [[nodiscard]] Fault fault() const { return {reason, what()}; }
 
     Reason reason;

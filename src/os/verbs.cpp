@@ -76,7 +76,7 @@ VerbsContext open_verbs(const std::string& node) {
 bool is_out_of_contexts(int error) { return error == ENOMEM && may_map(16U << 20U, 0); }
 
 VerbsPort query_verbs_port(const Tree& tree, const std::string& device, int port) {
-    const auto failure = [](Reason reason, const std::string& detail) { return VerbsPort{0, false, {reason, detail}}; };
+    const auto failure = [](Reason reason, const std::string& text) { return VerbsPort{0, false, {reason, text}}; };
     if (!tree.is_live())
         return failure(Reason::unsupported, "only verbs tell it, and --sysfs-root rules them out");
     const auto nodes = verbs_nodes(tree);

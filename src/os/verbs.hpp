@@ -16,7 +16,7 @@ using VerbsContext = Handle<ibv_context, ibv_close_device>;
 std::map<std::string, std::string> verbs_nodes(const Tree& tree);
 
 // The device's node. A fault is set as well if ordinary users may not open the node or read the provider files. The
-// fault's detail is worded to follow the port's name.
+// caller adds the fault's subject.
 Result<std::string> find_verbs_node(const Tree& tree, const std::string& device);
 
 // Null, with errno set, on failure. The node must exist, or libibverbs would load ib_uverbs.
@@ -44,7 +44,8 @@ Result<std::vector<PkeySlot>> read_pkeys(const Tree& tree, const std::string& de
 // A slot of the key's partition, or for key 0 of any. A table may hold both keys of a partition, the limited one first,
 // so the full one is preferred unless `pkey` is limited itself. The slot's key is 0 if none is found.
 Result<PkeySlot> find_pkey(const Tree& tree, const std::string& device, int port, uint16_t pkey);
-// Explains why a port is a full member of no partition, given find_pkey()'s slot. Worded to follow the port's name.
+// Explains why a port is a full member of no partition, given find_pkey()'s slot. It is the text of a fault or a
+// remark.
 std::string lack_of_membership(const PkeySlot& best);
 
 // RLIMIT_MEMLOCK of this process, in bytes.

@@ -33,7 +33,7 @@ static Json pkey_json(const PkeySlot& slot) {
     return {{"index", slot.index}, {"pkey", format_text("0x{:04x}", slot.pkey)}, {"full", slot.is_full_member()}};
 }
 
-static Json port_json(const Port& port, const Fault& fault, const std::vector<std::string>& remarks) {
+static Json port_json(const Port& port, const Fault& fault, const std::vector<Remark>& remarks) {
     const Link& link = port.reading.link;
     const PortReading& details = port.details;
     return {{"device", port.device},
@@ -47,7 +47,7 @@ static Json port_json(const Port& port, const Fault& fault, const std::vector<st
             {"counted", port.counted()},
             {"ready", port.counted() && !fault},
             {"reason", unless_empty(port.counted() ? reason_code(fault.reason) : role_name(port.role))},
-            {"detail", unless_empty(fault.detail)},
+            {"detail", unless_empty(fault.message())},
             {"advice", unless_empty(fault.advice())},
             {"width", nullable(details.rate, [](const Rate& rate) { return unless_empty(rate.lanes); })},
             {"mtu", nullable(details.mtu)},
@@ -63,7 +63,7 @@ static Json port_json(const Port& port, const Fault& fault, const std::vector<st
             {"interfaces", details.netdevs ? array_of(*details.netdevs, netdev_json) : Json()},
             {"sm", sm_json(port.fabric.sm)},
             {"neighbor", nullable(port.fabric.neighbor, end_json)},
-            {"notes", remarks}};
+            {"notes", array_of(remarks, [](const Remark& remark) { return remark.message(); })}};
 }
 
 static Json group_json(const GroupResult& group) {

@@ -23,9 +23,8 @@ std::vector<std::string> CounterLimit::counters() const {
 }
 
 Fault CounterLimit::needs_root(const Port& port, const std::string& why) const {
-    return {.reason = Reason::no_access,
-            .detail = format_text("{} cannot be judged by {}: {}", port.name(), text(), why),
-            .cure = "run the check as root with a writable /run/ib-ready, or enable ib-ready-monitor"};
+    return fault_about(port.name(), Reason::no_access, format_text("cannot be judged by {}: {}", text(), why),
+                       "run the check as root with a writable /run/ib-ready, or enable ib-ready-monitor");
 }
 
 // Checks that the port has counters to judge. Counters that the port lacks are skipped. A saturated counter no longer
@@ -45,16 +44,16 @@ Fault CounterLimit::counter_fault(const Port& port) const {
             if (!port.history.contains(name))
                 keep_worst(worst, needs_root(port, "no run of root has recorded " + name));
         } else if (const uint64_t maximum = reading.counters.at(name); maximum > limit_) {
-            keep_worst(worst, {.reason = excess(maximum, name).reason,
-                               .detail = format_text("{} has {} saturated at {}, more than {} allows", port.name(),
-                                                     name, maximum, text()),
-                               .cure = "reseat or replace the cable, then reset the counters of the port "
-                                       "(perfquery -R) and run ib-ready --forget"});
+            keep_worst(worst,
+                       fault_about(port.name(), excess(maximum, name).reason,
+                                   format_text("has {} saturated at {}, more than {} allows", name, maximum, text()),
+                                   "reseat or replace the cable, then reset the counters of the port "
+                                   "(perfquery -R) and run ib-ready --forget"));
         }
     }
     if (worst || has_usable_counter)
         return worst;
-    return {Reason::unsupported, format_text("{} has no counter that can count for {}", port.name(), text())};
+    return fault_about(port.name(), Reason::unsupported, format_text("has no usable counter for {}", text()));
 }
 
 Fault CounterLimit::history_fault(const Port& port, const Snapshot& snapshot) const {
@@ -78,7 +77,7 @@ Fault CounterLimit::history_fault(const Port& port, const Snapshot& snapshot) co
     const auto limit = static_cast<double>(limit_);
     if (std::round(total) > limit) {
         const auto worst = std::ranges::max_element(risen, {}, [](const auto& item) { return item.second; });
-        return excess(static_cast<uint64_t>(std::llround(total)), worst->first).prefixed(port.name());
+        return excess(static_cast<uint64_t>(std::llround(total)), worst->first).about(port.name());
     }
     return std::round(total + undated) > limit ? needs_root(port, "its counters rose, but no run has recorded when")
                                                : Fault{};

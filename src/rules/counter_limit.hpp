@@ -16,7 +16,7 @@ public:
 protected:
     [[nodiscard]] Fault history_fault(const Port& port, const Snapshot& snapshot) const;
     [[nodiscard]] virtual bool watches(const std::string& counter) const = 0;
-    // The fault for exceeding the limit. `counter` rose the most. The detail is worded to follow the port's name.
+    // The fault for exceeding the limit. `counter` rose the most. The caller adds the fault's subject.
     [[nodiscard]] virtual Fault excess(uint64_t count, const std::string& counter) const = 0;
 
 private:

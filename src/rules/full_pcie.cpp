@@ -17,11 +17,9 @@ public:
         const std::string shortfall = pcie->shortfall();
         if (shortfall.empty())
             return {};
-        return {.reason = Reason::slow_pcie,
-                .detail = port.name() + " " + shortfall,
-                .cure = pcie->slot_is_limit
-                            ? "if the adapter belongs in this slot, set that MinPCIe= in place of FullPCIe="
-                            : ""};
+        return fault_about(
+            port.name(), Reason::slow_pcie, shortfall,
+            pcie->slot_is_limit ? "if the adapter belongs in this slot, set that MinPCIe= in place of FullPCIe=" : "");
     }
 };
 

@@ -29,22 +29,22 @@ public:
 
     [[nodiscard]] Fault judge(const Port& /*port*/, const Snapshot& snapshot) const override {
         const auto found = snapshot.interfaces.find(name_);
-        const Fault why = found == snapshot.interfaces.end() ? Fault{Reason::unreadable, "fails"} : found->second.fault;
+        const Fault why = found == snapshot.interfaces.end() ? Fault{Reason::unreadable} : found->second.fault;
         if (why)
-            return why.prefixed(name_ + " has a read that");
+            return failed_query(name_, "an interface query", why);
         const Interface& interface = found->second;
         if (!interface.present)
-            return {Reason::no_interface, name_ + " does not exist"};
+            return fault_about(name_, Reason::no_interface, "does not exist");
         if (!interface.carrier)
-            return {Reason::no_carrier, name_ + (interface.up ? " has no carrier" : " has not been set up")};
+            return fault_about(name_, Reason::no_carrier, interface.up ? "has no carrier" : "has not been set up");
         // The MTU is checked after the carrier, because IPoIB lowers the MTU when it joins the broadcast group.
         if (interface.mtu < min_mtu_)
-            return {Reason::small_mtu, format_text("{} has MTU {}, below {}", name_, interface.mtu, min_mtu_)};
+            return fault_about(name_, Reason::small_mtu, format_text("has MTU {}, below {}", interface.mtu, min_mtu_));
         if (!needs_address_)
             return {};
         if (!interface.has_address)
-            return {Reason::unsupported, name_ + " shows no addresses in a sysfs tree; use :carrier"};
-        return *interface.has_address ? Fault{} : Fault{Reason::no_address, name_ + " has no usable address"};
+            return fault_about(name_, Reason::unsupported, "shows no addresses in a sysfs tree; use :carrier");
+        return *interface.has_address ? Fault{} : fault_about(name_, Reason::no_address, "has no usable address");
     }
 
 private:

@@ -25,17 +25,18 @@ public:
         const Result<std::string>& firmware = port.reading.firmware;
         if (!firmware)
             return unknown_value(port, "firmware", firmware.fault);
-        const std::string subject = port.name() + " has firmware " + excerpt(*firmware);
+        const std::string found = "has firmware " + excerpt(*firmware);
         const auto version = parse_version(*firmware);
         if (!version)
-            return {Reason::unsupported, subject + ", which is no version number"};
+            return fault_about(port.name(), Reason::unsupported, found + ", which is not a version number");
         const auto least = least_.find(version->front());
         if (least == least_.end())
-            return {.reason = Reason::wrong_firmware,
-                    .detail = format_text("{}, and MinFirmware= lists no family {}", subject, version->front()),
-                    .cure = "add a version of that family to MinFirmware=, if this model belongs here"};
+            return fault_about(port.name(), Reason::wrong_firmware,
+                               format_text("{}, and MinFirmware= lists no family {}", found, version->front()),
+                               "add a version of that family to MinFirmware=, if this model belongs here");
         if (*version < least->second)
-            return {Reason::wrong_firmware, format_text("{}, below {}", subject, version_text(least->second))};
+            return fault_about(port.name(), Reason::wrong_firmware,
+                               format_text("{}, below {}", found, version_text(least->second)));
         return {};
     }
 

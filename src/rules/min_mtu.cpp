@@ -25,7 +25,7 @@ public:
             return unknown_value(port, "MTU", mtu.fault);
         if (*mtu >= bytes_)
             return {};
-        return {Reason::small_mtu, format_text("{} has MTU {}, below {}", port.name(), *mtu, bytes_)};
+        return fault_about(port.name(), Reason::small_mtu, format_text("has MTU {}, below {}", *mtu, bytes_));
     }
 
 private:

@@ -28,11 +28,10 @@ public:
             return unknown_value(port, "PCIe link", pcie.fault);
         if (pcie->slowest.bandwidth() >= bandwidth_)
             return {};
-        return {.reason = Reason::slow_pcie,
-                .detail = port.name() + " " + pcie->describe_slowest() + ", below " + text(),
-                .cure = pcie->slot_is_limit || pcie->best.bandwidth() < bandwidth_
-                            ? "the adapter or its slot allows no more, so change those or lower MinPCIe="
-                            : ""};
+        return fault_about(port.name(), Reason::slow_pcie, pcie->describe_slowest() + ", below " + text(),
+                           pcie->slot_is_limit || pcie->best.bandwidth() < bandwidth_
+                               ? "the adapter or its slot allows no more, so change those or lower MinPCIe="
+                               : "");
     }
 
 private:

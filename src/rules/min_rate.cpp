@@ -34,8 +34,9 @@ public:
             return unknown_value(port, "rate", rate.fault);
         if (rate->mbps >= mbps_)
             return {};
-        return {Reason::slow_link, format_text("{} runs at {} Gb/s ({}), below {} Gb/s", port.name(),
-                                               format_gbps(rate->mbps), rate->lanes, format_gbps(mbps_))};
+        return fault_about(port.name(), Reason::slow_link,
+                           format_text("runs at {} Gb/s ({}), below {} Gb/s", format_gbps(rate->mbps), rate->lanes,
+                                       format_gbps(mbps_)));
     }
 
 private:
@@ -51,11 +52,11 @@ public:
         if (!rate || rate->mbps == 0 || rate->mbps >= port.past.best_mbps)
             return {};
         const std::string best = format_gbps(port.past.best_mbps);
-        return {.reason = Reason::slow_link,
-                .detail = format_text("{} runs at {} Gb/s ({}), {}{} Gb/s", port.name(), format_gbps(rate->mbps),
-                                      rate->lanes, earlier_rate_words, best),
-                .cure = format_text("{}; the port ran at {} Gb/s before; to accept the lower rate, {}",
-                                    reason_advice(Reason::slow_link), best, forget_advice)};
+        return fault_about(port.name(), Reason::slow_link,
+                           format_text("runs at {} Gb/s ({}), {}{} Gb/s", format_gbps(rate->mbps), rate->lanes,
+                                       earlier_rate_words, best),
+                           format_text("{}; the port ran at {} Gb/s before; to accept the lower rate, {}",
+                                       reason_advice(Reason::slow_link), best, forget_advice));
     }
 };
 

@@ -62,12 +62,13 @@ public:
         if (right_node && port_.value_or(found.port) == found.port)
             return {};
         const std::string seen = (guid_ ? format_guid(found.node_guid) + " " : "") + description;
-        return {Reason::wrong_neighbor, port.name() + " leads to " + clip(printable(seen), width) + "[" +
-                                            std::to_string(found.port) + "], expected " + expected(port)};
+        return fault_about(port.name(), Reason::wrong_neighbor,
+                           "leads to " + clip(printable(seen), width) + "[" + std::to_string(found.port) +
+                               "], expected " + expected(port));
     }
 
     [[nodiscard]] std::string hint_without_link(const Port& port) const override {
-        return port.name() + " should lead to " + expected(port);
+        return "should lead to " + expected(port);
     }
 
 private:

@@ -49,8 +49,9 @@ public:
         if (!table || table.fault)
             return unknown_value(port, "partition table", table.fault);
         const bool limited = has_pkey(*table, wanted_ & 0x7FFFU);
-        return {Reason::no_pkey, format_text("{} is {} member of partition 0x{:04x}", port.name(),
-                                             limited ? "only a limited" : "not a", wanted_)};
+        return fault_about(
+            port.name(), Reason::no_pkey,
+            format_text("is {} member of partition 0x{:04x}", limited ? "only a limited" : "not a", wanted_));
     }
 
 private:

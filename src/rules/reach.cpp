@@ -56,17 +56,19 @@ private:
     }
 
     [[nodiscard]] Fault judge_path(const Port& port, const Path& path) const {
-        const std::string name = port.name() + " has a path to " + format_peer(peer_) + " that";
+        const std::string has_path = "has a path to " + format_peer(peer_) + " that";
         if (path.mbps != 0 && path.mbps < mbps_)
-            return {.reason = Reason::slow_link,
-                    .detail = format_text("{} runs at {} Gb/s, below {} Gb/s", name, format_gbps(path.mbps),
-                                          format_gbps(mbps_)),
-                    .cure = "check each link on the way (ibtracert); an old subnet manager also gives too low a rate "
-                            "for a speed that it does not know"};
+            return fault_about(
+                port.name(), Reason::slow_link,
+                format_text("{} runs at {} Gb/s, below {} Gb/s", has_path, format_gbps(path.mbps), format_gbps(mbps_)),
+                "check each link on the way (ibtracert); an old subnet manager also gives too low a rate "
+                "for a speed that it does not know");
         if (path.mtu != 0 && path.mtu < mtu_)
-            return {Reason::small_mtu, format_text("{} has MTU {}, below {}", name, path.mtu, mtu_)};
+            return fault_about(port.name(), Reason::small_mtu,
+                               format_text("{} has MTU {}, below {}", has_path, path.mtu, mtu_));
         if (path.mbps < mbps_ || path.mtu < mtu_)
-            return {Reason::unsupported, name + " has a rate or an MTU that ib-ready does not know"};
+            return fault_about(port.name(), Reason::unsupported,
+                               has_path + " has a rate or an MTU that ib-ready does not know");
         return {};
     }
 

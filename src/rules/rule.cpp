@@ -32,19 +32,19 @@ bool has_counter_rules(const Settings& settings, bool with_defaults) {
 
 Fault unknown_value(const Port& port, std::string_view what, const Fault& why) {
     if (!why)
-        return {Reason::unreadable, format_text("{} fails a read of its {}", port.name(), what)};
-    return {why.reason, format_text("{} does not tell its {}: {}", port.name(), what, why.detail), false, why.cure};
+        return fault_about(port.name(), Reason::unreadable, format_text("does not report its {}", what));
+    return fault_about(port.name(), why.reason, format_text("does not report its {}: {}", what, why.text), why.cure);
 }
 
 Fault fabric_fault(const Port& port, const std::optional<Fault>& outcome, Reason silence, const std::string& asked) {
     if (port.omni_path)
-        return {Reason::unsupported, port.name() + " is Omni-Path, where fabric rules cannot be judged"};
+        return fault_about(port.name(), Reason::unsupported, "is Omni-Path, where fabric rules cannot be judged");
     if (outcome && !*outcome)
         return {};
     const Fault fault = port.fabric.obstacle
                             ? port.fabric.obstacle
                             : outcome.value_or(Fault{silence, "has no answer from " + asked + " yet", true});
-    return fault.prefixed(port.name());
+    return fault.about(port.name());
 }
 
 } // namespace ib_ready

@@ -22,7 +22,7 @@ public:
     virtual std::vector<std::string> pci_ancestors() = 0;
     // From libibverbs.
     virtual Result<unsigned> active_mtu() = 0;
-    // The port's node in /dev/infiniband. A fault's detail is worded to follow the port's name.
+    // The port's node in /dev/infiniband. The caller adds the fault's subject.
     virtual Result<std::string> verbs_node() = 0;
 };
 
@@ -41,7 +41,7 @@ public:
     // Called only for a port that is up. An unknown value must never pass, except under a default rule.
     [[nodiscard]] virtual Fault judge(const Port& port, const Snapshot& snapshot) const = 0;
 
-    // For --status: a hint for repairing a port that has no link, or "".
+    // For --status: the text of a remark on a port that has no link, or "".
     [[nodiscard]] virtual std::string hint_without_link(const Port& /*port*/) const { return ""; }
 
     // "MinRate=NDR", or "the default MaxFlaps=3/1h"

@@ -16,9 +16,9 @@ public:
             return unknown_value(port, "verbs node", {});
         const Fault unfinished = port.fabric.obstacle.reason == Reason::no_resources
                                      ? port.fabric.obstacle
-                                     : Fault{Reason::stalled, "does not return from the test of its verbs", true};
+                                     : Fault{Reason::stalled, "does not finish the verbs test", true};
         const Fault fault = node.fault ? node.fault : port.fabric.verbs_outcome.value_or(unfinished);
-        return fault ? fault.prefixed(port.name()) : fault;
+        return fault ? fault.about(port.name()) : fault;
     }
 };
 
@@ -27,10 +27,10 @@ public:
     [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
         if (!port.past.had_verbs_node || port.has_verbs_node.value_or(true))
             return {};
-        return {.reason = Reason::no_verbs,
-                .detail = port.name() + " has lost its verbs device, so no job can open it",
-                .cure = format_text("load ib_uverbs; the port had a verbs device before; to accept it without one, {}",
-                                    forget_advice)};
+        return fault_about(
+            port.name(), Reason::no_verbs, "has lost its verbs device, so no job can open it",
+            format_text("load ib_uverbs; the port had a verbs device before; to accept it without one, {}",
+                        forget_advice));
     }
 };
 

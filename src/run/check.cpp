@@ -26,7 +26,7 @@ void log_if_new(Session& session, const Assessment& assessment) {
     const std::string& error = assessment.settings_error;
     // A pass by older settings resumes no node, so the catalog must not explain it as "ready".
     LogEntry entry = assessment.passes() && !error.empty()
-                         ? LogEntry{.message = "no resume until the settings are mended"}
+                         ? LogEntry{.message = "no resume until the settings are fixed"}
                          : verdict_entry(assessment);
     entry.message = "health check: " + entry.message + (error.empty() ? "" : "; " + error);
     entry.severity = assessment.passes() && error.empty() ? Severity::info : Severity::warning;

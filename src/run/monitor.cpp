@@ -54,7 +54,7 @@ private:
             session_.logger.log(*entry);
         }
         const std::string line =
-            assessment.line() + (assessment.settings_error.empty() ? "" : "; the settings are bad");
+            assessment.line() + (assessment.settings_error.empty() ? "" : "; the settings are invalid");
         if (!assessment.cause.fault.awaited) {
             // The journal is rate-limited, but the Slurm unit and the JSON get every verdict, since programs act on
             // them.

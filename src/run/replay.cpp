@@ -25,8 +25,9 @@ public:
         const auto found = by_port_.find(printable(port.name()));
         if (found != by_port_.end())
             return found->second;
-        return is_default ? Fault{}
-                          : Fault{Reason::unsupported, port.name() + " has no record of " + text() + " in the dump"};
+        return is_default
+                   ? Fault{}
+                   : fault_about(port.name(), Reason::unsupported, "has no record of " + text() + " in the dump");
     }
 
 private:
@@ -41,6 +42,14 @@ Reason reason_with_code(const std::string& text) {
     return Reason::unsupported;
 }
 
+// A dump stores a fault's subject as the first word of its message.
+Fault recorded_fault(const std::string& code, const std::string& message, const std::string& cure) {
+    const size_t space = message.find(' ');
+    if (space == std::string::npos)
+        return {.reason = reason_with_code(code), .text = message, .cure = cure};
+    return fault_about(message.substr(0, space), reason_with_code(code), message.substr(space + 1), cure);
+}
+
 } // namespace
 
 std::string judgements_text(const Settings& settings, const Snapshot& snapshot) {
@@ -51,7 +60,7 @@ std::string judgements_text(const Settings& settings, const Snapshot& snapshot) 
                 continue;
             const Fault fault = rule->judge(port, snapshot);
             text += printable(rule->text()) + "\t" + printable(port.name()) +
-                    (fault ? format_text("\t{}\t{}\t{}\n", reason_code(fault.reason), printable(fault.detail),
+                    (fault ? format_text("\t{}\t{}\t{}\n", reason_code(fault.reason), printable(fault.message()),
                                          printable(fault.cure))
                            : "\n");
         }
@@ -65,8 +74,7 @@ void replay_judgements(const Tree& tree, Settings& settings) {
         std::vector<std::string> words = split(line, "\t");
         const bool passed = words.size() == 2;
         words.resize(5);
-        recorded[words[0]][words[1]] =
-            passed ? Fault{} : Fault{.reason = reason_with_code(words[2]), .detail = words[3], .cure = words[4]};
+        recorded[words[0]][words[1]] = passed ? Fault{} : recorded_fault(words[2], words[3], words[4]);
     }
     for (Group& group : settings.groups)
         for (std::shared_ptr<Rule>& rule : group.rules)

@@ -54,7 +54,7 @@ static Result<uint64_t> mkey_for(const Settings& settings) try {
     if (settings.error.empty())
         throw;
     return Fault{.reason = Reason::no_access,
-                 .detail = "cannot ask the fabric: the file with the M_Key is invalid",
+                 .text = "cannot ask the fabric: the file with the M_Key is invalid",
                  .cure = "fix the file that the error in the settings names"};
 }
 
@@ -158,7 +158,7 @@ Settings Session::load_settings() {
 
     std::string text = record.recall_text(fallback);
     if (text.empty() && without_key) {
-        without_key->error = error + "; going on without the key";
+        without_key->error = error + "; continuing without the key";
         return *without_key;
     }
     Settings settings;
@@ -171,7 +171,7 @@ Settings Session::load_settings() {
         settings = usable_settings({}, flags_alone);
         text.clear();
     }
-    settings.error = error + (text.empty() ? "; going on by the defaults" : "; going on by the last good settings");
+    settings.error = error + (text.empty() ? "; using the defaults" : "; using the last good settings");
     return settings;
 }
 

@@ -83,7 +83,7 @@ def test_the_monitor_starts_on_them_and_follows_edits(root, sandbox, tree, notif
     sandbox.write(TYPO, "typo")
     tree.set("ibrail1", POLLING)
     monitor = root.start("--monitor", "--interval=20ms", "--json", env=notify.env)
-    assert notify.await_status("no-link: ").endswith("; the settings are bad")
+    assert notify.await_status("no-link: ").endswith("; the settings are invalid")
     assert "typo.conf:1: " in json.loads(monitor.out)["settings_error"]
     until(lambda: settings_ok() == 0)
     sandbox.write(TYPO, "[Require]\nMinPorts=1\n")

@@ -74,7 +74,7 @@ def test_an_adapter_at_its_best_is_not_told_to_be_reseated(ib, tree):
 
 def test_a_pin_says_why_it_lacks_pcie(ib, tree):
     plug(tree, pcie(16, 32), {**pcie(16, 32), "current_link_width": None})
-    assert "# Without MinPCIe=: mlx5_0:1 does not tell" in ib.run("--print-config", "--from-host").out
+    assert "# Without MinPCIe=: mlx5_0:1 does not report" in ib.run("--print-config", "--from-host").out
 
 
 @pytest.mark.parametrize("firmware, line", [

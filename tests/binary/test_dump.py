@@ -213,7 +213,7 @@ def test_slow_spare_port_is_not_recorded_as_stuck(ib, tree, tmp_path, slow, repl
     assert ib.run(f"--dump={tmp_path}/dump", "--ports=mlx5_0", env=slow(0, 3300)).code == 0
     report = replay(tmp_path / "dump").run("--status", "--json").json()
     assert (report["ports"][1]["ready"], report["ports"][1]["rate_gbps"]) == (True, 200)
-    assert not any("does not return" in note for note in report["ports"][1]["notes"])
+    assert not any("does not answer" in note for note in report["ports"][1]["notes"])
 
 
 def test_stuck_spare_port_holds_a_dump_little_longer_than_a_check(ib, tree, tmp_path):

@@ -120,7 +120,7 @@ def test_says_why_values_are_missing(ib, tree):
     tree.rails(ACTIVE)
     tree.stall("mlx5_0", "pkeys/0")
     result = ib.run("--status", "--timeout=1s")
-    assert result.code == 0 and "mlx5_0:1 has a read that does not return" in result.out
+    assert result.code == 0 and "mlx5_0:1 does not answer a" in result.out
 
 
 def test_host_without_ports(ib):

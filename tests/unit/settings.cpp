@@ -17,7 +17,7 @@ Group group_from(const std::string& lines) { return settings_from("[Require]\n" 
 // Which quotes the rule as it was understood.
 std::string neighbor_fault(const Group& group) {
     const Port port{.fabric = {.neighbor_outcome = Fault{}, .neighbor = CableEnd{}}};
-    return group.rules.at(0)->judge(port, {}).detail;
+    return group.rules.at(0)->judge(port, {}).message();
 }
 
 std::string printed_config(const std::string& text) {
@@ -99,7 +99,7 @@ TEST_CASE("Host= and Product= limit their own section, before merging") {
                       "[Require b]\nProduct=PowerEdge*\nMinPorts=2\n");
     REQUIRE(settings.groups.size() == 1);
     REQUIRE(settings.groups[0].rules.size() == 1);
-    CHECK_THAT(settings.groups[0].rules[0]->judge({}, {}).detail, Has("MTU"));
+    CHECK_THAT(settings.groups[0].rules[0]->judge({}, {}).message(), Has("MTU"));
     CHECK(settings.infiniband == Expectation::automatic);
 }
 

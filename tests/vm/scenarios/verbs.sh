@@ -167,7 +167,7 @@ test_stuck_verbs_hold_neither_the_deadline_nor_more_than_one_process() {
   add_usable_port
   vhca refuse mlx5_0 qp -1
   for _ in 1 2 3; do
-    exits 1 'stalled: mlx5_0:1 does not return from the test of its verbs*Try: look for firmware *' \
+    exits 1 'stalled: mlx5_0:1 does not finish the verbs test*Try: look for firmware *' \
       timeout 20 ib-ready --check --health --verbs --timeout=2s
   done
   exits 1 '*stalled: the probe of mlx5_0:1 did not end*' timeout 20 ib-ready --probe --timeout=2s
