@@ -12,8 +12,8 @@ version = '-DIB_READY_VERSION="@0@"'.format(meson.project_version())
 
 sources = files(
   'base/text.cpp', 'base/time.cpp',
-  'model/counters.cpp', 'model/fabric.cpp', 'model/pcie.cpp', 'model/selector.cpp', 'model/settings.cpp',
-  'model/snapshot.cpp', 'model/sysfs_values.cpp', 'model/values.cpp',
+  'model/counters.cpp', 'model/fabric.cpp', 'model/pcie.cpp', 'model/pkey_table.cpp', 'model/selector.cpp',
+  'model/settings.cpp', 'model/snapshot.cpp', 'model/sysfs_values.cpp', 'model/values.cpp',
   'rules/all_rules.cpp', 'rules/counter_limit.cpp', 'rules/full_pcie.cpp', 'rules/interface.cpp', 'rules/live_sm.cpp',
   'rules/max_flaps.cpp', 'rules/max_link_errors.cpp', 'rules/min_firmware.cpp', 'rules/min_mtu.cpp',
   'rules/min_pcie.cpp', 'rules/min_rate.cpp', 'rules/neighbor.cpp', 'rules/pkey.cpp', 'rules/reach.cpp',
@@ -22,7 +22,7 @@ sources = files(
   'gate/group.cpp', 'gate/job_tracker.cpp', 'gate/jobs.cpp', 'gate/lost_ports.cpp', 'gate/roles.cpp', 'gate/watch.cpp',
   'gate/worked_ports.cpp',
   'os/child.cpp', 'os/claims.cpp', 'os/files.cpp', 'os/loop.cpp', 'os/queue_pair.cpp', 'os/run_in_child.cpp',
-  'os/tree.cpp', 'os/unit_name.cpp', 'os/verbs.cpp',
+  'os/timed_child.cpp', 'os/tree.cpp', 'os/unit_name.cpp', 'os/verbs.cpp',
   'config/conditions.cpp', 'config/diag_files.cpp', 'config/flags.cpp', 'config/host_list.cpp', 'config/ini.cpp',
   'config/kernel_command_line.cpp', 'config/merge.cpp', 'config/modes.cpp', 'config/options.cpp', 'config/sources.cpp',
   'config/table.cpp',

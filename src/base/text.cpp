@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 
 #include <charconv>
+#include <cstring>
 #include <fnmatch.h>
 #include <numeric>
 
@@ -36,7 +37,9 @@ std::string lower(std::string_view text) {
 }
 
 bool equal_ignoring_case(std::string_view left, std::string_view right) {
-    return left.size() == right.size() && lower(left) == lower(right);
+    if (left.size() != right.size())
+        return false;
+    return left.empty() || strncasecmp(left.data(), right.data(), left.size()) == 0;
 }
 
 std::vector<std::string> split(std::string_view text, std::string_view separators) {
@@ -48,6 +51,20 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
         start = text.find_first_not_of(separators, end);
     }
     return pieces;
+}
+
+std::vector<std::string_view> split_lines(std::string_view text) {
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    std::vector<std::string_view> lines;
+    while (!text.empty()) {
+        // Any line may start with a byte order mark, since files get joined with cat.
+        if (text.starts_with(byte_order_mark))
+            text.remove_prefix(byte_order_mark.size());
+        const size_t end = std::min(text.find_first_of("\r\n"), text.size());
+        lines.push_back(text.substr(0, end));
+        text.remove_prefix(std::min(end + (text.substr(end, 2) == "\r\n" ? 2 : 1), text.size()));
+    }
+    return lines;
 }
 
 std::string join(const std::vector<std::string>& words, std::string_view separator) {

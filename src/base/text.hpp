@@ -23,6 +23,8 @@ bool equal_ignoring_case(std::string_view left, std::string_view right);
 
 // Empty pieces are dropped.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
+// The lines of a text file, including the empty ones. A line ends with LF, CR or both. Byte order marks are dropped.
+std::vector<std::string_view> split_lines(std::string_view text);
 std::string join(const std::vector<std::string>& words, std::string_view separator);
 
 // "a, b and 3 more", about `width` bytes long at most.

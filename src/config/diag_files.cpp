@@ -10,11 +10,9 @@ namespace ib_ready {
 // Calls `visit` with each line that is neither blank nor a comment, and with the line's "FILE:LINE".
 static void for_each_entry(std::string_view text, const std::string& path,
                            const std::function<void(std::string_view, const std::string&)>& visit) {
-    if (text.starts_with("\xEF\xBB\xBF"))
-        text.remove_prefix(3);
-    for (size_t number = 1; !text.empty(); ++number) {
-        const std::string_view raw = text.substr(0, text.find('\n'));
-        text.remove_prefix(std::min(raw.size() + 1, text.size()));
+    size_t number = 0;
+    for (const std::string_view raw : split_lines(text)) {
+        ++number;
         const std::string_view line = trim(raw.substr(0, raw.find('#')));
         if (!line.empty())
             visit(line, printable(path) + ":" + std::to_string(number));

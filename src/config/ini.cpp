@@ -17,16 +17,12 @@ bool starts_comment(std::string_view text) { return text.starts_with('#') || tex
 
 // Drops comments and blank lines, and joins continued lines.
 std::vector<LogicalLine> logical_lines(std::string_view text) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     std::vector<LogicalLine> lines;
     bool continued = false;
-    for (size_t number = 1; !text.empty(); ++number) {
-        // Any line may start with a byte order mark, since files get joined with cat.
-        if (text.starts_with(byte_order_mark))
-            text.remove_prefix(byte_order_mark.size());
-        const size_t end = std::min(text.find_first_of("\r\n"), text.size());
-        const std::string_view line = trim(text.substr(0, end));
-        text.remove_prefix(std::min(end + (text.substr(end, 2) == "\r\n" ? 2 : 1), text.size()));
+    size_t number = 0;
+    for (const std::string_view raw : split_lines(text)) {
+        ++number;
+        const std::string_view line = trim(raw);
         if (starts_comment(line) || (line.empty() && !continued))
             continue;
         if (!continued)

@@ -1,6 +1,7 @@
 #include "host/rdma_devices.hpp"
 
 #include "model/sysfs_values.hpp"
+#include "os/verbs.hpp"
 
 namespace ib_ready {
 
@@ -23,16 +24,8 @@ static void read_link_layer(const Tree& tree, Port& port) {
 
 // Empty if sysfs cannot tell.
 static std::optional<bool> has_verbs_node(const Tree& tree, const std::string& device) {
-    const std::string folder = device_folder(device) + "device/infiniband_verbs/";
-    const Listing nodes = tree.list(folder);
-    bool is_certain = nodes.error == 0 || nodes.error == ENOENT;
-    for (const std::string& node : nodes.names) {
-        const FileText owner = tree.read(folder + node + "/ibdev");
-        if (owner.text == device)
-            return true;
-        is_certain &= owner.error == 0;
-    }
-    return is_certain ? std::optional(false) : std::nullopt;
+    const ListedVerbsNode node = listed_verbs_node(tree, device);
+    return node.is_certain ? std::optional(!node.name.empty()) : std::nullopt;
 }
 
 // An RDMA device, as one reading of its folder has found it.

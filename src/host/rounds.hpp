@@ -4,7 +4,7 @@
 
 #include "fabric/fabric.hpp"
 #include "gate/fabric_schedule.hpp"
-#include "os/child.hpp"
+#include "os/timed_child.hpp"
 
 namespace ib_ready {
 
@@ -22,14 +22,11 @@ public:
 
 private:
     struct Running {
-        std::unique_ptr<Child> child;
-        std::unique_ptr<Timer> silence;
+        std::unique_ptr<TimedChild> child;
         FabricFindings findings;
-        // The child has asked all that it could, or is stuck. If it ends before that, it has died.
-        bool done = false;
     };
 
-    void finish(uint64_t serial);
+    void finish(uint64_t serial, TimedChild::End end);
 
     Loop& loop_;
     FabricOptions options_;

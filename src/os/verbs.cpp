@@ -1,5 +1,7 @@
 #include "os/verbs.hpp"
 
+#include "model/pkey_table.hpp"
+
 #include <span>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -37,12 +39,23 @@ static Fault check_verbs_permissions(const std::string& node_path) {
     return fault;
 }
 
-Result<std::string> find_verbs_node(const Tree& tree, const std::string& device) {
+ListedVerbsNode listed_verbs_node(const Tree& tree, const std::string& device) {
     const std::string folder = device_folder(device) + "device/infiniband_verbs/";
+    const Listing nodes = tree.list(folder);
+    bool is_certain = nodes.error == 0 || nodes.error == ENOENT;
+    for (const std::string& node : nodes.names) {
+        const FileText owner = tree.read(folder + node + "/ibdev");
+        if (owner.text == device)
+            return {.name = node, .is_certain = true};
+        is_certain &= owner.error == 0;
+    }
+    return {.is_certain = is_certain};
+}
+
+Result<std::string> find_verbs_node(const Tree& tree, const std::string& device) {
     Result<std::string> node;
-    for (const std::string& name : tree.list(folder).names)
-        if (tree.text(folder + name + "/ibdev") == device)
-            node.emplace(name);
+    if (const ListedVerbsNode listed = listed_verbs_node(tree, device); !listed.name.empty())
+        node.emplace(listed.name);
     if (!tree.is_live()) {
         node.fault = {Reason::unsupported, "has no verbs under --sysfs-root"};
         return node;
@@ -102,25 +115,17 @@ VerbsPort query_verbs_port(const Tree& tree, const std::string& device, int port
     return {128U << static_cast<unsigned>(attributes.active_mtu), (attributes.flags & IBV_QPF_GRH_REQUIRED) != 0, {}};
 }
 
-// Bit 15 of a P_Key is the kind of membership.
-static unsigned partition_of(uint16_t pkey) { return pkey & 0x7fffU; }
-
 Result<std::vector<PkeySlot>> read_pkeys(const Tree& tree, const std::string& device, int port,
                                          const std::function<bool(PkeySlot)>& stop_at) {
     const std::string folder = port_folder(device, port) + "pkeys";
     const Listing slots = tree.list(folder);
     if (slots.error != 0)
         return Fault{Reason::unreadable, "cannot read slot 0 of its partition table"};
-    std::vector<PkeySlot> used;
-    for (const std::string& index : slots.names) {
-        const auto pkey = tree.number(format_text("{}/{}", folder, index));
-        if (!pkey)
-            return Fault{Reason::unreadable, "cannot read slot " + index + " of its partition table"};
-        const PkeySlot slot{static_cast<unsigned>(parse_digits(index).value_or(0)), static_cast<uint16_t>(*pkey)};
-        if (partition_of(slot.pkey) != 0 && stop_at(used.emplace_back(slot)))
-            break;
-    }
-    return used;
+    const auto read = [&](const std::string& index) { return tree.number(folder + "/" + index); };
+    const PkeyWalk walk = walk_pkeys(slots.names, read, UnreadableSlot::stop, stop_at);
+    if (!walk.unreadable_slot.empty())
+        return Fault{Reason::unreadable, "cannot read slot " + walk.unreadable_slot + " of its partition table"};
+    return walk.used;
 }
 
 Result<PkeySlot> find_pkey(const Tree& tree, const std::string& device, int port, uint16_t pkey) {

@@ -15,6 +15,16 @@ using VerbsContext = Handle<ibv_context, ibv_close_device>;
 // libibverbs itself keeps a device's old name after a rename.
 std::map<std::string, std::string> verbs_nodes(const Tree& tree);
 
+struct ListedVerbsNode {
+    // Such as "uverbs0", or empty if none was found.
+    std::string name{};
+    // False if a read failed, so that a node may have been missed.
+    bool is_certain = false;
+};
+
+// The node that sysfs lists for the device. This call alone never blocks.
+ListedVerbsNode listed_verbs_node(const Tree& tree, const std::string& device);
+
 // The device's node. A fault is set as well if ordinary users may not open the node or read the provider files. The
 // caller adds the fault's subject.
 Result<std::string> find_verbs_node(const Tree& tree, const std::string& device);

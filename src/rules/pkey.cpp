@@ -1,3 +1,4 @@
+#include "model/pkey_table.hpp"
 #include "rules/rule.hpp"
 
 namespace ib_ready {
@@ -21,8 +22,7 @@ class PKey : public Rule {
 public:
     explicit PKey(std::string_view text) : wanted_(pkey_value(text)) {}
 
-    // Each slot costs a firmware command, so the walk stops at the wanted key. An unreadable slot does not stop it,
-    // since the key may come later.
+    // An unreadable slot is skipped, since the key may come later.
     void read(PortSource& source, PortReading& reading) const override {
         if (reading.has_all_pkeys || (reading.pkeys && has_pkey(*reading.pkeys, wanted_)))
             return;
@@ -30,16 +30,17 @@ public:
         const auto slots = source.list("pkeys");
         if (slots.fault.reason == Reason::unreadable)
             reading.pkeys.fault = slots.fault;
-        for (const std::string& slot : slots.value_or(std::vector<std::string>())) {
-            const auto pkey = parse_number(source.file("pkeys/" + slot).value_or(""));
-            if (!pkey)
-                reading.pkeys.fault = {Reason::unreadable, "slot " + slot + " cannot be read"};
-            else if (*pkey != 0)
-                table.push_back(static_cast<uint16_t>(*pkey));
-            if (has_pkey(table, wanted_))
-                return;
-        }
-        reading.has_all_pkeys = true;
+        const auto read_slot = [&](const std::string& slot) {
+            return parse_number(source.file("pkeys/" + slot).value_or(""));
+        };
+        const auto is_wanted = [&](PkeySlot slot) { return has_pkey({slot.pkey}, wanted_); };
+        const PkeyWalk walk =
+            walk_pkeys(slots.value_or(std::vector<std::string>()), read_slot, UnreadableSlot::skip, is_wanted);
+        for (const PkeySlot& slot : walk.used)
+            table.push_back(slot.pkey);
+        if (!walk.unreadable_slot.empty())
+            reading.pkeys.fault = {Reason::unreadable, "slot " + walk.unreadable_slot + " cannot be read"};
+        reading.has_all_pkeys = !has_pkey(table, wanted_);
     }
 
     [[nodiscard]] Fault judge(const Port& port, const Snapshot& /*snapshot*/) const override {
