@@ -170,7 +170,7 @@ test_stuck_verbs_hold_neither_the_deadline_nor_more_than_one_process() {
     exits 1 'stalled: mlx5_0:1 does not finish the verbs test*Try: look for firmware *' \
       timeout 20 ib-ready --check --health --verbs --timeout=2s
   done
-  exits 1 '*stalled: the probe of mlx5_0:1 did not end*' timeout 20 ib-ready --probe --timeout=2s
+  exits 1 '*stalled: mlx5_0:1 did not finish the probe*' timeout 20 ib-ready --probe --timeout=2s
   eventually prints 1 pgrep --count --exact ib-ready --runstates D
   vhca refuse mlx5_0 qp 0
   eventually holds_no_object
