@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The storage recipe of integrations.md, with /home from a real NFS server over IPoIB and a late OpenSM.
+# The recipe of storage.md, with /home from a real NFS server over IPoIB and a late OpenSM.
 # kernel: 6.1
 
 before_boot() {
@@ -12,7 +12,7 @@ before_boot() {
   follow_slurm_setup
   configure '[Gate]' Timeout=5s Ignore=mlx5_1 '[Require rails]' Ports=mlx5_2 \
     '[Require health]' When=check Ports=mlx5_2 MinRate=XDR
-  SYSTEMD_OFFLINE=1 follow integrations.md Storage 1
+  SYSTEMD_OFFLINE=1 follow storage.md 'Hold a mount or a storage client' 1
 }
 
 test_the_boot_ends_without_the_mount_and_the_node_is_drained() {

@@ -1,12 +1,12 @@
 # shellcheck shell=bash
-# The plain drop-in, Wants= and After= on the gate. The subnet manager comes after the deadline. /var/lib/ib-ready is
+# The README's drop-in, Wants= and After= on the gate. The subnet manager comes after the deadline. /var/lib/ib-ready is
 # mounted only after the network is online, as it is on NFS, and is read-only at first.
 # kernel: 6.1
 
 before_boot() {
   configure '[Gate]' Timeout=6s
   mkdir /etc/systemd/system/slurmd.service.d
-  printf '%s\n' '[Unit]' Wants=ib-ready.service After=ib-ready.service >/etc/systemd/system/slurmd.service.d/ib.conf
+  block README.md ib-ready 1 >/etc/systemd/system/slurmd.service.d/ib.conf
   echo 'state /var/lib/ib-ready tmpfs ro,_netdev 0 0' >>/etc/fstab
   systemctl --quiet enable ib-ready munge slurmctld slurmd remote-fs.target
   add_port init mlx5_0
@@ -35,8 +35,9 @@ test_the_gate_still_recovers_when_the_link_comes() {
 
 test_a_loss_is_noticed_although_the_folder_is_read_only() {
   exits 0 'ready: 2/2 ports' ib-ready --check
+  exits 0 '' bash <(block README.md ib-ready 2)
   link_down mlx5_1
-  exits 1 'no-link: mlx5_1:1 * (1/2 ports ready)' ib-ready --check
+  exits 1 'no-link: mlx5_1:1 * (1/2 ports ready)' bash <(block README.md ib-ready 2)
   prints '' ls /var/lib/ib-ready
 }
 

@@ -79,7 +79,7 @@ test_InfiniBand_off_lifts_the_drain() {
 test_a_sites_own_script_adds_flags_and_names_its_slurm_conf() {
   mend
   install -D /etc/slurm/slurm.conf /site/slurm/slurm.conf
-  install <(block integrations.md 'Draining and resuming' 1) /site/health-check
+  install <(block slurm.md 'Draining and resuming' 1) /site/health-check
   link_down mlx5_1
   SLURM_CONF=/nonexistent /site/health-check
   reason_is 'no-link: mlx5_1:1 *'

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# A drained node under Slurm's power saving, with and without the README's line for it.
+# A drained node under Slurm's power saving, with and without the manual's line for it.
 # kernel: 6.1
 
 before_boot() {
@@ -42,7 +42,11 @@ test_with_the_line_the_node_returns_once_its_link_is_back() {
   scancel --name=first-job
   rm /tmp/switched-off
   sed -i s/SuspendTime=5/SuspendTime=INFINITE/ /etc/slurm/slurm.conf
-  block README.md 'Protect a Slurm node' "$(knows_SuspendExcStates && echo 3 || echo 4)" >>/etc/slurm/slurm.conf
+  if knows_SuspendExcStates; then
+    block README.md 'Protect a Slurm node' 3
+  else
+    block slurm.md 'Power saving before Slurm 23.02' 1
+  fi >>/etc/slurm/slurm.conf
   systemctl stop slurmctld
   rm /var/lib/slurm/slurmctld/node_state*
   systemctl start slurmctld slurmd ib-ready-slurm

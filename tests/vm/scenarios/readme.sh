@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# A running Slurm node goes through the README, whose own blocks of code are run: from the rollout to the removal.
+# A running Slurm node goes through rollout.md and the README's setup. The test runs the code blocks of those pages.
 # kernel: 6.12
 # product: package
 
@@ -18,7 +18,7 @@ setup='Protect a Slurm node'
 test_the_first_stage_logs_a_dead_link_and_takes_nothing_out() {
   within 120 node_is idle
   apt install /lab/ib-ready.deb
-  follow README.md 'Roll out in stages' 1
+  follow rollout.md 'Roll out in stages' 1
   link_down mlx5_0
   logged '*no-link: *' IB_EVENT=verdict
   job_runs
@@ -26,8 +26,8 @@ test_the_first_stage_logs_a_dead_link_and_takes_nothing_out() {
 }
 
 test_the_recommended_setup_drains_and_resumes() {
-  exits 0 'node1 (1 host): no group, *0 findings in *' follow README.md 'Roll out in stages' 2
-  follow README.md 'Roll out in stages' 3
+  exits 0 'node1 (1 host): no group, *0 findings in *' follow rollout.md 'Roll out in stages' 2
+  follow rollout.md 'Roll out in stages' 3
   follow README.md "$setup" 1
   block README.md "$setup" 2 >>/etc/slurm/slurm.conf
   scontrol reconfigure
@@ -55,14 +55,14 @@ test_after_a_reboot_without_an_SM_the_node_shows_the_cause_and_a_job_waits() {
 test_switching_it_off_lifts_the_drain() {
   link_down mlx5_0
   eventually node_is drained
-  follow README.md 'Switch off and remove' 1
+  follow guide.md 'Switch it off' 1
   job_runs
 }
 
 test_slurmd_restarts_and_runs_jobs_after_the_removal() {
   sed -i /^Prolog=/d /etc/slurm/slurm.conf
   scontrol reconfigure
-  follow README.md 'Switch off and remove' 2
+  follow rollout.md 'Remove ib-ready' 1
   prints '' pgrep -f 'ib-ready|follow-monitor'
   prints '' find /etc/systemd/system /etc/ib-ready* -xtype l
   restart_slurmd

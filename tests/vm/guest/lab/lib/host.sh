@@ -60,3 +60,6 @@ follow() {
 
 # write_script PATH: from standard input.
 write_script() { cat >"$1" && chmod +x "$1"; }
+
+# name_node NAME: for before_boot. Gives the host and its Slurm node that name.
+name_node() { sed -i "s/node1/$1/g" /etc/hostname /etc/hosts /etc/slurm/slurm.conf; }

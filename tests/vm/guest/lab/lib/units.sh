@@ -83,7 +83,7 @@ health_check() { SLURMD_NODENAME=node1 /usr/share/ib-ready/slurm-health-check; }
 
 job_runs() {
   within 120 node_is idle
-  exits 0 node1 timeout 120 srun hostname
+  exits 0 "$HOSTNAME" timeout 120 srun hostname
 }
 
 # Starts a job that runs until job_ends_well.
