@@ -7,7 +7,7 @@
 
 namespace ib_ready {
 
-// Bad flags or settings: exit status 2. The message is one printable line.
+// The flags or settings are invalid. The message is one printable line, and the exit status is 2.
 struct UsageError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
@@ -17,7 +17,7 @@ struct BadValue : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-// ib-ready itself lacks a process, memory or a descriptor: exit status 3.
+// ib-ready itself lacks a process, memory or a descriptor. The exit status is 3.
 struct NoResources : std::runtime_error {
     using std::runtime_error::runtime_error;
 };

@@ -27,17 +27,17 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 std::vector<std::string_view> split_lines(std::string_view text);
 std::string join(const std::vector<std::string>& words, std::string_view separator);
 
-// "a, b and 3 more", about `width` bytes long at most.
+// Returns a list such as "a, b and 3 more", of at most about `width` bytes.
 std::string enumerate(const std::vector<std::string>& names, size_t width);
 
-// Escapes as \xNN every byte that is not printable ASCII, quotes, and '|', at which Nagios splits its input.
+// Escapes these bytes as \xNN: quotes, bytes that are not printable ASCII, and '|'. Nagios splits its input at '|'.
 std::string printable(std::string_view text);
 std::string clip(std::string text, size_t width);
 
-// Untrusted text, escaped and clipped for use in a message.
+// Escapes and shortens untrusted text for use in a message.
 std::string excerpt(std::string_view text);
 
-// Breaks at spaces; later lines start with `indent` spaces.
+// Breaks the text at spaces. All lines but the first start with `indent` spaces.
 std::string wrap(std::string_view text, size_t width, size_t indent);
 
 template <typename Item> void append(std::vector<Item>& items, const std::vector<Item>& more) {
@@ -52,13 +52,13 @@ std::string glob_escape(std::string_view text);
 
 // Fails unless the whole text is digits.
 std::optional<uint64_t> parse_digits(std::string_view text, int base = 10);
-// Decimal, or hexadecimal after 0x.
+// Parses a decimal number, or a hexadecimal number that starts with 0x.
 std::optional<uint64_t> parse_number(std::string_view text);
 
-// A hash that is the same in every build, and so may be stored.
+// This hash is the same in every build, so it is safe to store.
 uint32_t fnv1a(std::string_view text);
 
-// For "did you mean": the candidate with the smallest edit distance, ignoring case.
+// Returns the candidate with the smallest edit distance, ignoring case. Messages use it for "did you mean".
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
 
 } // namespace ib_ready

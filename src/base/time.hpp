@@ -19,10 +19,10 @@ constexpr Time time_after(Time start, Duration span) { return span > forever - s
 
 constexpr double to_seconds(Duration span) { return std::chrono::duration<double>(span).count(); }
 
-// The syntax of systemd.time(7), in any letter case. A bare number is seconds.
+// Accepts the syntax of systemd.time(7), in upper or lower case. A number without a unit is in seconds.
 std::optional<Duration> parse_timespan(std::string_view text);
 
-// "250ms", "12.3s", "3min 20s", "2h 5min".
+// Returns text such as "250ms", "12.3s", "3min 20s" or "2h 5min".
 std::string format_timespan(Duration span);
 
 } // namespace ib_ready

@@ -17,8 +17,8 @@ bool host_matches(const std::string& pattern, const std::string& name) {
     return is_host_list(pattern) ? host_list_contains(pattern, name) : glob_matches(pattern, name);
 }
 
-// The items of "DGX H100, DGX A100". Commas are also part of some names: in brackets, as in "Standard PC (Q35, 2009)",
-// or between digits, as in "VMware7,1". Those do not split. Nor does any, if an item would match every product.
+// Splits a list such as "DGX H100, DGX A100". Some names contain commas, so a comma in brackets ("Standard PC (Q35,
+// 2009)") or between digits ("VMware7,1") does not split. Returns no items if one of them would match every product.
 std::vector<std::string> product_items(const std::string& value) {
     std::vector<std::string> items(1);
     int depth = 0;
@@ -52,8 +52,8 @@ template <typename Match> bool is_met(const std::vector<std::string>& patterns, 
            std::ranges::any_of(patterns, [&](const auto& item) { return match(lower(item), lower(name)); });
 }
 
-// Tells a deliberate glob from a mistyped host list such as [001-O64]. A deliberate bracket names each character once,
-// its ranges rise from digit to digit or from letter to letter, and no lone letter stands among digits.
+// Distinguishes an intended glob from a mistyped host list such as [001-O64]. In an intended glob, no character appears
+// twice, each range rises and has two digits or two letters, and no single letter is mixed with digits.
 bool is_plausible_bracket(std::string_view inside) {
     const auto is_digit = [&](size_t at) { return std::isdigit(inside[at]) != 0; };
     const bool has_digits = inside.find_first_of("0123456789") != std::string_view::npos;
@@ -71,7 +71,7 @@ bool is_plausible_bracket(std::string_view inside) {
     return !named.empty();
 }
 
-// Why the glob is suspect whatever the host's name, or "".
+// Returns why the glob looks wrong for any host name, or "".
 std::string_view glob_flaw(std::string_view glob) {
     for (size_t at = 0; at < glob.size(); ++at) {
         if (glob[at] == '[' && glob.find(']', at) != std::string_view::npos) {

@@ -5,11 +5,11 @@
 
 namespace ib_ready {
 
-// Parse the values of Host= and Product=. Both throw BadValue.
+// These parse the values of Host= and Product=. Both throw BadValue.
 void add_hosts(Section& section, std::string_view value);
 void add_product(Section& section, std::string_view value);
 bool is_for_product(const Section& section, const std::string& product);
-// Those of `names`, which are in lower case, that match an item of Host=.
+// Returns the names that match an item of Host=. `names` must be in lower case.
 std::set<std::string> hosts_meeting(const std::vector<std::string>& items, const std::set<std::string>& names);
 // The condition that excludes this host, such as "Host=gpu*", or "" if the section applies.
 std::string unmet_condition(const Section& section, const HostIdentity& host);

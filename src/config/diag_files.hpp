@@ -15,10 +15,10 @@ struct NodeNameMap {
     std::string warning;
 };
 
-// Lines of `0xGUID "name"`; the first entry for a GUID wins.
+// Parses lines of the form `0xGUID "name"`. The first entry for a GUID wins.
 NodeNameMap parse_node_name_map(std::string_view text, const std::string& path);
 
-// The m_key line of ibdiag.conf. An error never shows the key.
+// Parses the m_key line of ibdiag.conf. An error message never shows the key.
 std::optional<uint64_t> parse_ibdiag_mkey(std::string_view text, const std::string& path);
 
 } // namespace ib_ready

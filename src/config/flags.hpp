@@ -17,7 +17,7 @@ struct Flag {
     // Empty if the flag takes no value.
     std::string_view placeholder;
     Kind kind;
-    // The mode that a `mode` flag selects, or that a `sub_option` needs.
+    // A `mode` flag selects this mode. A `sub_option` flag is valid only in this mode.
     Mode mode;
     std::string_view help;
     Apply apply = nullptr;

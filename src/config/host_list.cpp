@@ -22,7 +22,7 @@ struct Range {
     }
 };
 
-// Plain text, or else the ranges of one bracket.
+// One part of a host list. It is either plain text, or the ranges in one pair of brackets.
 struct Part {
     std::string_view text{};
     std::vector<Range> ranges{};
@@ -78,7 +78,7 @@ std::set<size_t> part_ends(const Part& part, std::string_view name, const std::s
     return ends;
 }
 
-// "7" for one number, else such as "[08-11,14]".
+// Returns "7" for a single number, or else text such as "[08-11,14]".
 std::string fold_numbers(std::vector<std::string> numbers) {
     std::ranges::sort(numbers, {}, [](const std::string& digits) { return std::pair(digits.size(), digits); });
     std::vector<std::string> ranges;
@@ -98,7 +98,7 @@ std::string fold_numbers(std::vector<std::string> numbers) {
 } // namespace
 
 std::vector<std::string> host_items(std::string_view value) {
-    // Commas inside brackets are masked as NUL meanwhile.
+    // Commas inside brackets are replaced by NUL until the value has been split.
     std::string text;
     bool in_brackets = false;
     for (const char letter : value) {
@@ -147,7 +147,7 @@ std::vector<std::string> expand_host_list(std::string_view list) {
 }
 
 std::string fold_hosts(const std::vector<std::string>& names) {
-    // Each round folds the last number of each head, and moves it to the tail.
+    // Each pass folds the last number of each head, and moves it to the tail.
     using HeadAndTail = std::pair<std::string, std::string>;
     std::vector<HeadAndTail> unfolded;
     unfolded.reserve(names.size());

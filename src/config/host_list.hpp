@@ -5,15 +5,15 @@
 
 namespace ib_ready {
 
-// The most names that are expanded.
+// A list with more names than this is not expanded.
 inline constexpr size_t most_hosts = 100'000;
 
 // Splits at spaces, and at commas outside brackets.
 std::vector<std::string> host_items(std::string_view value);
 
-// These take one item.
+// The following functions take one item from host_items().
 bool host_list_contains(std::string_view list, std::string_view name);
-// A double, since the number can be beyond any integer.
+// Returns a double, because the number may overflow any integer type.
 double host_list_size(std::string_view list);
 std::vector<std::string> expand_host_list(std::string_view list);
 

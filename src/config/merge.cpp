@@ -6,7 +6,8 @@
 namespace ib_ready {
 
 static std::vector<Assignment> without_overridden(std::vector<Assignment> assignments) {
-    // The last assignment to a key wins, except that lists add up until an empty value resets them. So go backwards.
+    // The last assignment to a key wins, so the assignments are visited in reverse. The values of a list accumulate
+    // until an empty value resets the list.
     std::ranges::reverse(assignments);
     std::vector<Assignment> kept;
     std::map<const Setting*, bool> is_final;
@@ -83,8 +84,8 @@ static void choose_groups(std::vector<Group> groups, When phase, const std::stri
     }
 }
 
-// Ports= or a number in MinPorts= implies that the host has InfiniBand. An inactive group implies that too if it has
-// When=always, since it is then inactive only because --unit chose other groups.
+// Ports=, or a number in MinPorts=, implies that the host has InfiniBand. This includes an inactive group with
+// When=always, because such a group is inactive only when --unit has chosen other groups.
 static bool implies_infiniband(const Settings& settings) {
     const auto names_ports = [](const Group& group) {
         return !group.ports.empty() || (group.has_explicit_min_ports && group.min_ports);

@@ -12,10 +12,10 @@ std::vector<Section> overriding_sections(const std::vector<Assignment>& assignme
 std::vector<Section> merge_sections(const std::vector<Section>& sections, const HostIdentity& host);
 
 // Merges the sections and applies their values. `phase` is When::boot for a wait, When::check for the other modes, and
-// When::always for every group. With a `unit`, Units= chooses the groups and `phase` is ignored.
+// When::always to get every group. If `unit` is set, Units= chooses the groups and `phase` is ignored.
 Settings make_settings(const std::vector<Section>& sections, const HostIdentity& host, When phase,
                        const std::string& unit = "");
-// Gives each group in force the defaults of checks, for the keys that the group does not set.
+// Adds the default rules of checks to each active group that does not set their keys.
 void add_check_defaults(Settings& settings);
 
 } // namespace ib_ready

@@ -12,16 +12,16 @@ static constexpr auto mode_table = std::to_array<ModeTraits>({
      .fallback = Fallback::saves, .reloads = true, .has_deadline = false},
     {.kind = RunKind::check,
      .prints_verdict = true, .fallback = Fallback::saves, .applies_check_defaults = true},
-    // It does not write to the journal, or each held unit would repeat what the gate has logged.
+    // This mode does not write to the journal. Otherwise each delayed unit would repeat what the gate has logged.
     {.kind = RunKind::check_retry,
      .prints_verdict = true, .waits = true, .fallback = Fallback::saves, .reloads = true,
      .applies_check_defaults = true, .has_deadline = false},
-    // It writes only a changed verdict to the journal.
+    // This mode writes to the journal only when the verdict changes. See log_if_new() in run/check.cpp.
     {.kind = RunKind::health_check,
      .prints_verdict = true, .fallback = Fallback::saves_and_uses, .applies_check_defaults = true},
     {.kind = RunKind::status,
      .prints_verdict = true, .applies_check_defaults = true, .shows_all_ports = true},
-    // It sends READY=1 as soon as it has a verdict, whatever that is.
+    // This mode sends READY=1 as soon as it has a verdict, even if the host is not ready.
     {.kind = RunKind::monitor,
      .notifies_errors = true, .writes_journal = true, .fallback = Fallback::saves_and_uses, .reloads = true,
      .applies_check_defaults = true, .has_deadline = false, .reserves_metrics_file = true},
@@ -30,9 +30,9 @@ static constexpr auto mode_table = std::to_array<ModeTraits>({
     {.kind = RunKind::probe},
     {.kind = RunKind::dump, .fallback = Fallback::uses, .applies_check_defaults = true},
     {.kind = RunKind::print_config},
-    // It must know what the host has lost.
+    // This mode needs the record of what has worked, so that it can warn about lost ports.
     {.kind = RunKind::from_host, .applies_check_defaults = true},
-    // It judges files that may be meant for other hosts.
+    // This mode checks files that may be meant for other hosts.
     {.kind = RunKind::check_config, .reads_kernel_command_line = false},
     {.kind = RunKind::forget, .applies_check_defaults = true},
     {.kind = RunKind::help},

@@ -8,10 +8,10 @@ namespace ib_ready {
 // A mode, together with the flags that change what it does.
 enum class RunKind {
     wait,
-    // --retry
+    // --retry without a mode flag.
     wait_retry,
     check,
-    // --check --retry, which the holds of units run
+    // --check --retry. units/hold.in runs it to delay a unit until the host is ready.
     check_retry,
     // --check --health
     health_check,
@@ -33,11 +33,11 @@ enum class RunKind {
 // What a mode does with the copy of the last valid settings in /run.
 enum class Fallback {
     none,
-    // It updates the copy, unless the settings may be a trial. Invalid settings are an error.
+    // It updates the copy, except from a --config file or with an unread MKeyFile=. Invalid settings are an error.
     saves,
     // It uses the copy while the settings are invalid, and never updates it.
     uses,
-    // For the modes that drain nodes. A typo must not keep a faulty node in service.
+    // It does both. The modes that drain nodes need this, so that a typo cannot keep a faulty node in service.
     saves_and_uses,
 };
 
@@ -51,15 +51,16 @@ struct ModeTraits {
     bool gates_boot = false;
     // It tells systemd of an error that ends the program.
     bool notifies_errors = false;
-    // It logs all that it sees to the journal.
+    // It logs each change of the host to the journal.
     bool writes_journal = false;
     Fallback fallback = Fallback::none;
     // It reads the settings again when a file changes.
     bool reloads = false;
-    // What has worked on this machine must still work. --unit turns this off, since a hold is a part of the boot.
+    // It requires that whatever has worked on this machine still works. --unit turns this off, so that the default
+    // rules never delay a unit at boot.
     bool applies_check_defaults = false;
     bool has_deadline = true;
-    // It reads all that --status shows, also of the ports that do not count.
+    // It reads all values that --status shows, including those of ports that do not count.
     bool shows_all_ports = false;
     // It keeps other runs from writing its metrics file.
     bool reserves_metrics_file = false;

@@ -43,7 +43,7 @@ public:
     Options parse() {
         while (!words_.empty())
             take_flag(take_word());
-        // Only now, since what a value means may depend on the mode.
+        // The flags are applied last, because the meaning of a value may depend on the mode.
         for (const auto& [flag, value] : given_)
             apply(*flag, value);
         if (options_.mode != Mode::help && options_.mode != Mode::version)

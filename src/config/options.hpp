@@ -42,7 +42,7 @@ struct Options {
     // --host and --product, which replace this host's own name and product.
     std::optional<std::string> host;
     std::optional<std::string> product;
-    // What --host names under --check-config, in lower case.
+    // The hosts that --host lists for --check-config, in lower case.
     std::set<std::string> host_list;
     int hops = 1;
     std::optional<Duration> window;

@@ -17,8 +17,8 @@ constexpr std::array drop_in_folders{"/usr/lib/ib-ready.conf.d/", "/usr/local/li
 // The limit is on all files together.
 constexpr size_t settings_size_limit = size_t{1} << 20U;
 
-// Drop-ins follow systemd's rules: they are sorted by name, and a later folder hides an earlier one's file of that
-// name.
+// Drop-ins follow systemd's rules. They are sorted by name, and a file hides any file of the same name in an earlier
+// folder.
 static std::vector<std::string> settings_paths(const Options& options) {
     if (!options.config.empty())
         return {options.config};
@@ -32,7 +32,7 @@ static std::vector<std::string> settings_paths(const Options& options) {
                 drop_ins[name] = folder + name;
     }
     std::vector<std::string> paths;
-    // lstat, because a dangling link is an error and not a missing file.
+    // lstat is used because a dangling link must be an error, and must not count as a missing file.
     if (struct stat status{}; lstat(main_file, &status) == 0 || errno != ENOENT)
         paths.emplace_back(main_file);
     for (const auto& [name, path] : drop_ins)
@@ -79,7 +79,7 @@ static void reject_ignored_flags(const std::vector<Section>& sections, const Opt
     throw UsageError("ib-ready: --unit" + complaint + ", since a group names that unit; add --units=" + options.unit);
 }
 
-// A rescue must work despite a typo in the boot entry, where the person at the console may only be able to append.
+// A rescue must work despite a typo in the boot entry, because the console may only allow appending to that entry.
 static std::vector<Assignment> rescue_assignments(const std::string& command_line) {
     try {
         return parse_kernel_command_line(command_line);

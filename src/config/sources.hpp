@@ -19,13 +19,13 @@ std::vector<Section> load_sections(const std::vector<SettingsFile>& files, const
 // The settings for this host, with the groups that apply to the mode and to --unit.
 Settings settings_for_mode(const std::vector<Section>& sections, const Options& options, const HostIdentity& host);
 
-// Changes when a settings file is added, removed or written.
+// Returns a string that changes when a settings file is added, removed or written.
 std::string settings_stamp(const Options& options);
 
-// Changes when that one file does, also in its owner or mode.
+// Returns a string that changes when the file's content, owner or mode changes.
 std::string file_stamp(const std::string& path);
 
-// A finding for each drop-in, or file of --config, that is empty and masks no other file.
+// Returns a finding for each empty drop-in or --config file, unless the file masks another drop-in.
 std::vector<std::string> empty_file_findings(const std::vector<SettingsFile>& files);
 
 } // namespace ib_ready

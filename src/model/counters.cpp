@@ -2,8 +2,8 @@
 
 namespace ib_ready {
 
-// Shortens the history by one entry. Merging two adjacent rises blurs their times, so the pair chosen is the one whose
-// span is smallest relative to its age. Recent rises thus keep exact times.
+// Shortens the history by merging two adjacent rises. Merging makes their times less exact, so it picks the pair that
+// is shortest relative to its age. Recent rises therefore keep their exact times.
 static void merge_closest_rises(std::vector<Rise>& rises, Duration now) {
     const auto blur = [&](size_t i) {
         return to_seconds(rises[i + 1].to - rises[i].from) / to_seconds(now - rises[i + 1].to + 1ms);
@@ -24,8 +24,8 @@ Counters risen_link_errors(const Counters& before, const Counters& now) {
     return risen;
 }
 
-// Counters stop at their maximum. Traffic counters have 32 or 64 bits, and sysfs does not say which. Both maxima count,
-// since a 64-bit counter is almost never read at exactly the 32-bit maximum.
+// Counters stop at their maximum. Traffic counters have 32 or 64 bits, and sysfs does not say which. Both maxima count
+// as saturated, because a 64-bit counter is almost never read at exactly the 32-bit maximum.
 bool is_saturated(const std::string& name, uint64_t value) {
     static const std::map<std::string, unsigned> widths{
         {"symbol_error", 16},

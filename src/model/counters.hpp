@@ -8,7 +8,7 @@
 
 namespace ib_ready {
 
-// By sysfs name. A counter that a port lacks is absent.
+// The key is the counter's name in sysfs. There is no entry for a counter that the port does not have.
 using Counters = std::map<std::string, uint64_t>;
 
 inline constexpr std::array link_error_counters{"symbol_error",
@@ -29,8 +29,8 @@ struct Rise {
     Duration to{};
     uint64_t count = 0;
 
-    // How much of `count` falls in the `span` before `now`. The whole rise is dated at `to`, unless the readings are
-    // more than `span` apart: then it is spread evenly between them.
+    // Returns how much of `count` falls within the `span` before `now`. The whole rise usually counts as having
+    // happened at `to`. If the readings are more than `span` apart, the rise is spread evenly between them.
     [[nodiscard]] double share(Duration span, Duration now) const;
 };
 
@@ -41,14 +41,14 @@ struct CounterHistory {
     // The latest reading.
     uint64_t value = 0;
     Duration read_at{};
-    // The oldest first.
+    // The oldest rise comes first.
     std::vector<Rise> rises{};
 
     // A lower value means that the counter was reset, and has risen from 0 since.
     void add(uint64_t reading, Duration now);
 };
 
-// By counter name.
+// The key is the counter's name.
 using LinkHistory = std::map<std::string, CounterHistory>;
 
 } // namespace ib_ready

@@ -10,21 +10,21 @@ namespace ib_ready {
 enum class NodeType { ca = 1, switch_node = 2, router = 3 };
 
 struct CableEnd {
-    // Set by another machine, so it may hold any bytes.
+    // Another machine sets this text, so it may contain any bytes.
     std::optional<std::string> description;
     uint64_t node_guid = 0;
     uint64_t port_guid = 0;
     NodeType type = NodeType::ca;
     int port = 0;
     std::optional<uint32_t> lid;
-    // From the node name map.
+    // The name that the node name map gives this node.
     std::optional<std::string> name;
 };
 IB_WIRE_FIELDS(CableEnd, description, node_guid, port_guid, type, port, lid, name)
 
 inline constexpr int sm_state_master = 3;
 
-// Without an answer to SMInfo, which needs QP0 and may need an M_Key, only the round trip is known.
+// If SMInfo gets no answer, only the round trip is known. SMInfo needs QP0, and may need an M_Key.
 struct SubnetManager {
     std::optional<uint64_t> guid;
     std::optional<int> state;
@@ -36,7 +36,7 @@ struct SubnetManager {
 struct Peer {
     bool is_guid = false;
     uint64_t value = 0;
-    // Makes a LID cost a path query to the SA, as a GUID always does.
+    // If set, the SA is asked for the path to this LID. The path to a GUID is always looked up.
     bool needs_path = false;
 
     auto operator<=>(const Peer&) const = default; // NOLINT(*-use-nullptr,*-bool-conversion): false alarms
@@ -51,7 +51,7 @@ struct Path {
     uint32_t mbps = 0;
 };
 
-// What the rules want asked from one port.
+// The queries that the rules need from one port.
 struct FabricQuestions {
     bool sm_info = false;
     bool sa = false;
@@ -65,7 +65,7 @@ struct FabricQuestions {
     void add(const FabricQuestions& more);
 };
 
-// An empty outcome has no answer yet. The caller adds the fault's subject.
+// An empty outcome means that there is no answer yet. The caller adds the subject to each fault.
 struct FabricFindings {
     std::optional<Fault> sm_outcome;
     SubnetManager sm;

@@ -15,24 +15,25 @@ struct PcieLanes {
     unsigned width = 0;
     unsigned megatransfers = 0;
 
-    // In Mb/s, less the 8b/10b code of the first two generations. The later codes differ by under 2%.
+    // Returns Mb/s, without the 8b/10b overhead of Gen1 and Gen2. The overhead of later generations is under 2%, and is
+    // ignored.
     [[nodiscard]] uint64_t bandwidth() const;
-    // "Gen5x16", or "" for a speed of no known generation.
+    // Returns a name such as "Gen5x16", or "" if the speed belongs to no known generation.
     [[nodiscard]] std::string name() const;
 };
 IB_WIRE_FIELDS(PcieLanes, width, megatransfers)
 
 struct PciePath {
-    // The adapter's own link, as it is and at its best.
+    // `own` is the present state of the adapter's link, and `best` is the maximum that the adapter supports.
     PcieLanes own;
     PcieLanes best;
     PcieLanes slowest;
     // The address of the bridge that has the slowest link. Empty if none is slower than the adapter's own.
     std::string bridge{};
-    // Some link could carry no more than the slowest does, so nothing has trained badly.
+    // True if the slot or a bridge supports no more than the slowest link carries. No link has then trained badly.
     bool slot_is_limit = false;
 
-    // Each returns the text of a fault or a remark. shortfall() is "" if the adapter gets all that it can take.
+    // Each returns the text of a fault or a remark. shortfall() returns "" if the adapter has its full bandwidth.
     [[nodiscard]] std::string describe_slowest() const;
     [[nodiscard]] std::string shortfall() const;
 };

@@ -7,7 +7,7 @@
 
 namespace ib_ready {
 
-// Bit 15 of a P_Key is the kind of membership.
+// Bit 15 of a P_Key is set for full membership. The other bits identify the partition.
 constexpr unsigned partition_of(uint16_t pkey) { return pkey & 0x7fffU; }
 
 struct PkeyWalk {

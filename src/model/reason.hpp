@@ -7,7 +7,7 @@
 
 namespace ib_ready {
 
-// The worst first. Verdicts depend on this order. reasons.ini has the text of each.
+// The reasons are sorted with the worst first, and verdicts depend on this order. reasons.ini has their texts.
 enum class Reason {
     no_rules,
     no_adapter,
@@ -42,14 +42,14 @@ enum class Reason {
     none,
 };
 
-// Both are empty for Reason::none. tools/reasons.py generates them from reasons.ini.
+// Both return "" for Reason::none. tools/reasons.py generates these functions from reasons.ini.
 std::string_view reason_code(Reason reason);
 std::string_view reason_advice(Reason reason);
 
-// How an administrator accepts a change that a default of the checks has failed.
+// If a default rule fails a host after an intended change, this is how an administrator accepts the change.
 inline constexpr std::string_view forget_advice = "run ib-ready --forget";
-// A drain reason is read back after a reboot, perhaps by a later release, so these words must not change. They follow
-// the count of ports, precede a group's name, and precede the rate that a port has lost.
+// A drain reason is parsed after a reboot, perhaps by a later release, so these words must not change. Examples are
+// "(7/8 ports ready)", "; group rails" and "below its earlier 400 Gb/s".
 inline constexpr std::string_view ready_count_words = " ports ready)";
 inline constexpr std::string_view group_words = "; group ";
 inline constexpr std::string_view earlier_rate_words = "below its earlier ";
@@ -80,9 +80,9 @@ struct Fault {
     Reason reason = Reason::none;
     // What is wrong with the subject, such as "has no link to a switch". It is only displayed.
     std::string text{};
-    // The answer is still on its way, so this is neither final nor worth a journal entry.
+    // True if the answer may still come. Such a fault is not final, and is not logged.
     bool awaited = false;
-    // What to try, where the advice for the reason does not fit.
+    // If not empty, this replaces the usual advice for the reason.
     std::string cure{};
     // The port, adapter, interface or selector that has the fault. Empty for a fault of the whole host.
     std::string subject{};
@@ -99,8 +99,7 @@ inline Fault fault_about(std::string subject, Reason reason, std::string text, s
     return {.reason = reason, .text = std::move(text), .cure = std::move(cure), .subject = std::move(subject)};
 }
 
-// The fault of a subject whose `query`, such as "a port query", has no result. The text of `why` is the cause, if
-// known.
+// Makes the fault for a `query`, such as "a port query", that gave no result. `why` has the cause, if it is known.
 inline Fault failed_query(std::string subject, const std::string& query, const Fault& why) {
     Fault fault = why.about(std::move(subject));
     if (!why)
@@ -122,13 +121,13 @@ struct Remark {
 };
 IB_WIRE_FIELDS(Remark, subject, text)
 
-// Of two faults with one reason, an answer beats one that is still awaited.
+// If the two faults have the same reason, a final fault replaces an awaited one.
 inline void keep_worst(Fault& kept, Fault other) {
     if (other.reason < kept.reason || (other.reason == kept.reason && kept.awaited))
         kept = std::move(other);
 }
 
-// A value, or why there is none. One that was not read has neither.
+// Holds a value, or the fault that explains why it is missing. Both are empty if the value was not read.
 template <typename Value> struct Result : std::optional<Value> {
     using std::optional<Value>::optional;
     Result(Fault why) : fault(std::move(why)) {}

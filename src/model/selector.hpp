@@ -6,7 +6,7 @@
 
 namespace ib_ready {
 
-// An item of Ports= or Ignore=, which selects ports by device name, PCI address or GUID.
+// One item of Ports= or Ignore=.
 struct Selector {
     enum class Kind { name, pci, guid };
 
@@ -24,7 +24,7 @@ struct Selector {
     [[nodiscard]] bool matches_pci(const std::string& address) const;
     // Whether this is a name that matches none of the ports' devices.
     [[nodiscard]] bool is_stray_name(const std::vector<Port>& ports) const;
-    // A fault if this is a stray name that matches a network interface, such as ib1.
+    // Returns a fault if this name matches no RDMA device, but does match a network interface such as ib1.
     [[nodiscard]] Fault interface_fault(const std::vector<Port>& ports) const;
 };
 

@@ -19,7 +19,7 @@ enum class When { always, boot, check };
 struct Group {
     std::string name;
     std::vector<Selector> ports;
-    // Empty for "all".
+    // This is empty for MinPorts=all.
     std::optional<unsigned> min_ports = 1;
     bool has_explicit_min_ports = false;
     When when = When::always;
@@ -27,7 +27,8 @@ struct Group {
     std::vector<std::shared_ptr<Rule>> rules;
     Origins origins{};
 
-    // Whether the group leaves the number of ports to the default: one in a wait, and in a check all that have worked.
+    // Whether the default number of ports applies. A wait then requires one port, and a check requires as many as have
+    // been up at the same time.
     [[nodiscard]] bool has_default_count() const { return !has_explicit_min_ports && ports.empty(); }
     [[nodiscard]] bool contains(const Port& port) const {
         return port.counted() && (ports.empty() || any_matches(ports, port));
@@ -43,7 +44,7 @@ struct HostIdentity {
     [[nodiscard]] bool is_unnamed() const {
         return short_name.empty() || short_name == "localhost" || short_name == "(none)";
     }
-    // "host gpu07, product DGX H100"
+    // Returns text such as "host gpu07, product DGX H100".
     [[nodiscard]] std::string text() const {
         return "host " + excerpt(short_name) + ", " +
                (product.empty() ? "no product name" : "product " + excerpt(product));
@@ -51,9 +52,9 @@ struct HostIdentity {
 };
 
 struct SkippedSection {
-    // "[Require rails]"
+    // The section's header, such as "[Require rails]".
     std::string header;
-    // "FILE:LINE"
+    // The "FILE:LINE" of the header.
     std::string origin;
     // The Host= or Product= that did not match.
     std::string condition;
@@ -80,11 +81,11 @@ struct Settings {
     std::vector<Group> groups;
     // The groups that When= or Units= excludes from this run.
     std::vector<Group> inactive_groups;
-    // True in checks: what has worked on this machine must go on working.
+    // True in checks. Whatever has worked on this machine must then still work.
     bool requires_what_has_worked = false;
     // Whether a section or a flag defines any group, even an inactive one.
     bool has_rules = false;
-    // "FILE:LINE" of a [Require] section that has neither Host= nor Product=, or "".
+    // The "FILE:LINE" of a [Require] section that has neither Host= nor Product=, or "".
     std::string unconditional_section;
     std::vector<SkippedSection> skipped;
     // A warning for each Host= that probably misses a host that it is meant for.
@@ -108,7 +109,7 @@ std::string describe_warnings(const Settings& settings);
 
 enum class SectionKind { gate, monitor, require };
 
-// Describes one setting for files, flags, --help and --print-config alike.
+// Describes one setting. The file parser, the flags, --help and --print-config all use this description.
 struct Setting {
     enum class Shape { single, boolean, list };
     // Throws BadValue. A list setting is applied once for each item.
@@ -124,7 +125,8 @@ struct Setting {
     Apply apply;
     // The rule needs more than sysfs shows, so a dump records its result for the replay.
     bool beyond_sysfs = false;
-    // Where checks have a default of their own: its description, and the rule that a group without the key gets.
+    // These are set if checks have a different default. `check_default` describes it, and `make_default_rule` makes the
+    // rule for a group that does not set the key.
     std::string_view check_default{};
     std::shared_ptr<Rule> (*make_default_rule)() = nullptr;
 };

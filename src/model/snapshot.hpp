@@ -1,4 +1,5 @@
-// A snapshot is what is known of the host, as plain data. An empty optional was not read, or could not be read.
+// This module defines the snapshot, which holds all that is known about the host as plain data. An empty optional means
+// that the value was not read, or could not be read.
 #pragma once
 
 #include "model/counters.hpp"
@@ -16,7 +17,7 @@ inline constexpr int disabled = 3, link_up = 5, error_recovery = 6;
 
 struct Rate {
     uint32_t mbps = 0;
-    // "4X HDR"
+    // The width and speed, such as "4X HDR".
     std::string lanes;
 };
 IB_WIRE_FIELDS(Rate, mbps, lanes)
@@ -28,7 +29,8 @@ struct Link {
     std::optional<uint32_t> sm_lid;
 
     bool operator==(const Link&) const = default;
-    // A VF's state need not follow the cable. Error recovery is a part of a working link, and 0 means not reported.
+    // A virtual function (VF) can be ACTIVE without a cable, so the physical state matters too. Error recovery is
+    // normal on a working link. 0 means that the driver reports no physical state.
     [[nodiscard]] bool is_physically_down() const {
         return phys_state > 0 && phys_state != phys_state::link_up && phys_state != phys_state::error_recovery;
     }
@@ -41,7 +43,7 @@ struct PkeySlot {
     [[nodiscard]] bool is_full_member() const { return (pkey & 0x8000U) != 0; }
 };
 
-// A network interface that sits on a port.
+// A network interface that belongs to a port.
 struct Netdev {
     std::string name;
     std::optional<unsigned> mtu;
@@ -50,7 +52,7 @@ struct Netdev {
 };
 IB_WIRE_FIELDS(Netdev, name, mtu, mode)
 
-// What must be asked of the adapter, and so may fail or hang.
+// The values that are read from the adapter. Any of these reads may fail or hang.
 struct PortReading {
     Link link;
     // Why the link, or a part of it, is missing. failed_query() makes a sentence of it.
@@ -63,15 +65,16 @@ struct PortReading {
     Result<std::vector<uint16_t>> pkeys;
     bool has_all_pkeys = false;
     Counters counters;
-    // Of the counters that a rule wants: those that the port does not have, and why others could not be read.
+    // These cover the counters that rules need. The first lists those that the port does not have. The second says why
+    // others could not be read.
     std::vector<std::string> absent_counters;
     std::map<std::string, Fault> counter_faults;
     Result<std::vector<Netdev>> netdevs;
-    // Such as "uverbs0". The fault is set as well if ordinary users may not open the node.
+    // The node's name, such as "uverbs0". The fault is also set if ordinary users may not open the node.
     Result<std::string> verbs_node;
-    // The rest is only ever shown.
+    // The remaining fields are only displayed. No rule uses them.
     std::string board_id;
-    // The same for all functions of one card.
+    // All PCI functions of one card have the same system GUID.
     std::optional<uint64_t> system_guid;
     // The slots of the partition table that are in use.
     std::optional<std::vector<PkeySlot>> partitions;
@@ -84,25 +87,25 @@ enum class Role { counted, ethernet, management, virtual_function, ignored };
 
 // What is remembered of a port that has worked on this machine, in this boot or an earlier one.
 struct TrackRecord {
-    // The port is one of the most ports that have been up together.
+    // The port belongs to the largest set of ports that have been up at the same time.
     bool expected = false;
     uint32_t best_mbps = 0;
     bool had_verbs_node = false;
-    // Ignore= has named the port. A run with other settings must not take it for the new place of a lost cable.
+    // Ignore= has named the port. It must not replace a lost port, even in a run with other settings.
     bool was_ignored = false;
 };
 
 struct Port {
-    // From the inventory.
+    // take_inventory() sets the following fields.
     std::string device;
     int number = 0;
-    // Tells the device from all others and survives a rename.
+    // Identifies the device, usually by its PCI address, which a rename does not change.
     std::string adapter;
     // Empty if the device is not a PCI function.
     std::string pci;
     // For a sub-function, the PCI function that it is a part of.
     std::string parent_pci;
-    // Empty where there is no such file, which means InfiniBand.
+    // This is empty if sysfs has no link_layer file. The port is then InfiniBand.
     std::optional<std::string> link_layer;
     std::optional<uint64_t> guid;
     std::optional<uint64_t> node_guid;
@@ -111,22 +114,23 @@ struct Port {
     // Whether sysfs lists a verbs device. Empty if that could not be read.
     std::optional<bool> has_verbs_node;
     bool sub_device = false;
-    // Its own network interfaces. Only looked up where a selector may have named one by mistake.
+    // The port's network interfaces. They are looked up only if a selector may have named one by mistake.
     std::vector<std::string> interface_names;
-    // In the record of seen ports: a VF that this host made, or no PCI function. Those come and go by design.
+    // Used in the record of seen ports. The port is a VF made by this host, or is not a PCI function. It is normal for
+    // such ports to come and go.
     bool transient = false;
-    // In the record of seen ports: no run has found the port up in this boot.
+    // Used in the record of seen ports. No run has found the port up in this boot.
     bool never_up = false;
 
-    // From assign_roles().
+    // assign_roles() sets the following fields.
     Role role = Role::counted;
     // Set while it is unknown whether this is a management function.
     Fault role_doubt;
-    // The port counts, though its VPD could not be read and might mark it as a management port.
+    // The port counts, but its VPD could not be read, so it might be a management port.
     bool vpd_unread = false;
 
-    // From the watch. The rules that a site sets judge `reading`. The default rules judge `details`, which may be
-    // missing without harm to the verdict.
+    // Watch sets the following fields. The rules that a site sets judge `reading`. The default rules judge `details`.
+    // Missing details never fail a port.
     PortReading reading;
     PortReading details;
     // When each of the two reads began.
@@ -135,14 +139,14 @@ struct Port {
     // How often a verbs event has reported the link lost.
     unsigned drops = 0;
 
-    // From the fabric schedule.
+    // FabricSchedule sets the following fields.
     FabricFindings fabric;
-    // When the passes in `fabric` were last asked about; `forever` if no pass can go stale.
+    // When the passed tests in `fabric` were last run. It is `forever` if none of them needs to be repeated.
     Time confirmed_at = forever;
 
-    // From the run record, if a rule wants counters.
+    // RunRecord::follow_links() sets this if a rule needs counters.
     LinkHistory history;
-    // From apply_worked().
+    // apply_worked() sets this.
     TrackRecord past;
 
     [[nodiscard]] std::string name() const { return device + ":" + std::to_string(number); }
@@ -150,7 +154,7 @@ struct Port {
     [[nodiscard]] const std::string& pci_function() const { return pci.empty() ? parent_pci : pci; }
     [[nodiscard]] bool counted() const { return role == Role::counted; }
     [[nodiscard]] bool is_infiniband() const { return link_layer.value_or("InfiniBand") == "InfiniBand"; }
-    // ACTIVE on a physical link, with a valid SM LID.
+    // Whether the port is ACTIVE, has a physical link, and has a valid SM LID.
     [[nodiscard]] bool is_up() const;
 };
 
@@ -158,19 +162,20 @@ enum class Vpd { unread, ordinary, management, denied, failed };
 
 // A PCI function that is, or may be, an InfiniBand adapter.
 struct PciFunction {
-    // Below the sysfs root.
+    // The path is relative to the sysfs root.
     std::string folder;
     bool infiniband_capable = false;
-    // The driver says that a port is InfiniBand, so that port is awaited even if an Ethernet one is there.
+    // The driver says that one port is InfiniBand. The adapter is pending until that port appears, even if it already
+    // has an Ethernet port.
     bool promises_infiniband = false;
     bool omni_path = false;
     bool in_flash_recovery = false;
     bool has_driver = false;
-    // Bound to vfio-pci or pci-stub.
+    // The function is bound to a driver such as vfio-pci or pci-stub, for use by a VM.
     bool passed_through = false;
     // The physical function of a VF.
     std::string parent;
-    // The ports that choose their link layer by what the cable leads to.
+    // The ports that detect their link layer from the other end of the cable.
     std::set<int> sensing_ports;
     // Changes when another adapter takes this address. Empty for a function without VPD.
     std::string identity;
@@ -179,7 +184,7 @@ struct PciFunction {
     Fault vpd_fault;
 };
 
-// "0000:3b:00" for the function 0000:3b:00.1.
+// Returns "0000:3b:00" for the function 0000:3b:00.1.
 inline std::string pci_slot(const std::string& address) { return address.substr(0, address.rfind('.')); }
 
 // An RDMA device whose ports have not appeared yet, or have gone already.
@@ -188,7 +193,7 @@ struct PortlessDevice {
     std::string pci;
 };
 
-// An adapter that may still bring a counted port: by PCI address, or else by device name.
+// An adapter whose counted ports may still appear. Its name is its PCI address, or else its device name.
 struct PendingAdapter {
     std::string name;
     std::string pci;
@@ -202,7 +207,7 @@ struct Interface {
     bool up = false;
     bool carrier = false;
     unsigned mtu = 0;
-    // Unknown on a sysfs tree.
+    // This is empty under --sysfs-root, because sysfs does not show addresses.
     std::optional<bool> has_address;
     Fault fault;
 };
@@ -213,38 +218,39 @@ struct Snapshot {
     std::vector<Port> ports;
     std::vector<PortlessDevice> portless;
     std::map<std::string, PciFunction> functions;
-    // By the names in Interface=.
+    // The keys are the names in Interface=.
     std::map<std::string, Interface> interfaces;
-    // When the oldest of those reads began.
+    // When the oldest read in `interfaces` began.
     Time interfaces_read_at = forever;
-    // sysfs itself could not be listed, so nothing can be said to be absent.
+    // Set if sysfs could not be listed. A device that is missing from the snapshot may then still exist.
     Fault scan_fault;
-    // No inventory was taken, under InfiniBand=off or for lack of resources, so no adapter is known to have gone.
+    // True if no inventory was taken, because of InfiniBand=off or a lack of resources. No adapter then counts as gone.
     bool not_scanned = false;
-    // The record of this boot could not be read, so a port may be lost or flapping unseen.
+    // Set if the record of this boot could not be read. A lost or flapping port could then go unnoticed.
     Fault record_fault;
 
     std::vector<PendingAdapter> pending;
-    // Ports that are gone or Ethernet now, but were counted in this boot. Checks add those of earlier boots that are
-    // expected.
+    // The ports that counted earlier in this boot, and are now gone or Ethernet. A check also adds the missing expected
+    // ports from earlier boots.
     std::vector<Port> lost;
-    // The most ports that have been up together on this machine, without those that are ignored now.
+    // The largest number of ports that have been up at the same time on this machine. Ports that are ignored now do not
+    // count.
     size_t expected_ports = 0;
 
-    // On the clock of the ports' histories.
+    // This is the time since the boot, like the times in Port::history.
     Duration taken_at{};
-    // False for a caller that can only read the histories, as an ordinary user can.
+    // False if the caller cannot save the histories. An ordinary user can only read them.
     bool history_is_saved = true;
 
     // False while an answer that the verdict needs is awaited.
     bool complete = true;
-    // An answer from the fabric, or one for display, is awaited.
+    // True while details or an answer from the fabric are awaited.
     bool more_to_come = false;
-    // An answer is owed, but no longer awaited.
+    // True if a read has stalled. The snapshot can be complete without its answer.
     bool has_stalled_read = false;
 };
 
-// The default rule: the port is up.
+// Returns a fault unless the port is up. Every group requires this, in addition to its rules.
 Fault link_fault(const Port& port);
 
 std::string state_name(int state);

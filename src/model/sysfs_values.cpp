@@ -72,7 +72,7 @@ std::optional<Gid> parse_gid(std::string_view text) {
 }
 
 bool is_pci_address(std::string_view text) {
-    // DOMAIN:BUS:DEVICE.FUNCTION, where the domain has four digits or more.
+    // The format is DOMAIN:BUS:DEVICE.FUNCTION. The domain has four digits or more.
     const size_t domain = std::min(text.find_first_not_of("0123456789abcdefABCDEF"), text.size());
     return domain >= 4 &&
            glob_matches(format_text(":{0}{0}:{0}{0}.{0}", "[0-9a-fA-F]"), std::string(text.substr(domain)));
@@ -82,7 +82,7 @@ Vpd judge_vpd(std::string_view vpd) {
     // The mark is found without parsing, so that a wrong length field cannot hide it.
     if (vpd.find("SMDL=SW_MNG") != std::string_view::npos)
         return Vpd::management;
-    // VPD opens with a large resource, and a failed EEPROM reads as nothing, zeros or ones.
+    // Valid VPD starts with a large resource tag. A failed EEPROM returns no data, all zeros or all ones.
     const unsigned first = vpd.empty() ? 0 : static_cast<unsigned char>(vpd[0]);
     const bool is_truncated = (first == 0 || first >= large_resource) && !reaches_end_tag(vpd);
     return is_truncated ? Vpd::failed : Vpd::ordinary;

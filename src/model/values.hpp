@@ -18,9 +18,10 @@ Duration finite_timespan_value(std::string_view text, Duration least);
 std::string unit_value(std::string_view text);
 // Splits at spaces and commas. Quotes may surround the items or the whole list.
 std::vector<std::string> list_items(std::string_view text);
-// Globs are limited because matching takes time quadratic in their length.
+// The length of a glob is limited, because the time to match it is quadratic.
 void check_glob_length(std::string_view pattern);
-// Whether the pattern is a Slurm host list and not a glob: a bracket holds a comma or a range such as [01-16].
+// Whether the pattern is a Slurm host list and not a glob. A host list has a comma or a range such as 01-16 in
+// brackets.
 bool is_host_list(std::string_view pattern);
 // Checks the length and the brackets. Rejects a host list, which as a glob would silently match other names.
 void check_glob(std::string_view pattern);

@@ -36,7 +36,7 @@ static void close_from(int first) {
     } catch (...) {
         _exit(EXIT_FAILURE);
     }
-    // Not _exit(): a preloaded library such as ibsim's signs off in an exit handler.
+    // _exit() is not used, because a preloaded library such as ibsim's disconnects in an exit handler.
     std::exit(EXIT_SUCCESS);
 }
 
@@ -45,7 +45,7 @@ bool Channel::send(const std::string& message) const {
 }
 
 std::optional<std::string> Channel::receive() const {
-    // More than a socket's usual send buffer lets through. Only the pages that get used cost memory.
+    // This is larger than any message that fits a socket's usual send buffer. Unused pages cost no memory.
     static std::array<char, size_t{1} << 18U> buffer;
     const ssize_t size = recv(socket_.get(), buffer.data(), buffer.size(), MSG_TRUNC);
     if (size <= 0 || size > std::ssize(buffer))
@@ -61,7 +61,7 @@ Child::Child(Loop& loop, const Body& body, OnMessage on_message) : on_message_(s
     const Fd theirs(ends[1]);
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
 
-    // The kernel reaps, since a stuck child must never be waited for.
+    // Let the kernel reap the children, because waiting for a stuck child would block.
     std::signal(SIGCHLD, SIG_IGN); // NOLINT(cert-err33-c): cannot fail for this signal
     const pid_t parent = getpid();
     pid_ = fork();
@@ -82,7 +82,7 @@ Child::Child(Loop& loop, const Body& body, OnMessage on_message) : on_message_(s
 }
 
 Child::~Child() {
-    // While the socket is open the child lives, so its number is not yet another process's.
+    // While the socket is open, the child is alive, so its PID cannot belong to another process.
     pollfd hangup{channel_->descriptor(), 0, 0};
     if (pid_ > 0 && poll(&hangup, 1, 0) == 0)
         kill(pid_, SIGKILL);
@@ -90,7 +90,7 @@ Child::~Child() {
 
 Duration Child::starvation() try {
     const std::string stat = read_file(format_text("/proc/{}/stat", pid_), 4096).text;
-    // After the name come the state, and ten fields later the user and system time.
+    // The state is the first field after the name. The user time and the system time are the 12th and 13th.
     const std::vector<std::string> fields = split(stat.substr(stat.rfind(')') + 1), " ");
     const bool is_asleep = fields.size() < 13 || fields[0] == "S" || fields[0] == "D";
     const std::string used = is_asleep ? "" : fields[11] + " " + fields[12];

@@ -1,5 +1,5 @@
-// This module forks a process for work that may block. A thread that is stuck in a driver would keep the whole program
-// from ending.
+// This module forks a process for work that may block. Threads are not used, because a thread that is stuck in a driver
+// would keep the whole program from ending.
 #pragma once
 
 #include "os/loop.hpp"
@@ -14,7 +14,7 @@ public:
     [[nodiscard]] int descriptor() const { return socket_.get(); }
     // NOLINTNEXTLINE(*-use-nodiscard): a lost message shows as the end of the channel anyway
     bool send(const std::string& message) const;
-    // Blocks. Empty once the other end has gone.
+    // Waits for a message. Returns nothing once the other end is closed.
     [[nodiscard]] std::optional<std::string> receive() const;
 
 private:
@@ -38,10 +38,11 @@ public:
         served_at_ = time_since_start();
         channel_->send(message);
     }
-    // Lets the process outlive this object. To outlive the parent too, its body must clear PR_SET_PDEATHSIG.
+    // Lets the process outlive this object. To outlive the parent process too, the child must clear PR_SET_PDEATHSIG.
     void detach() { pid_ = -1; }
 
-    // For how long repeated calls have found the process stopped or runnable, and without new processor time.
+    // Returns how long the process has been stopped or runnable without getting processor time. Each call takes one
+    // sample, so call it regularly.
     Duration starvation();
 
 private:

@@ -4,7 +4,7 @@
 
 namespace ib_ready {
 
-// A name has a byte for each process number, so that each holder can be found.
+// Each name has a range with one byte for each PID, so that every holder can be found.
 constexpr off_t most_processes = off_t{1} << 22U;
 
 static off_t first_byte(const std::string& name) {
@@ -14,7 +14,7 @@ static off_t first_byte(const std::string& name) {
 static bool holder_counts(pid_t pid, bool only_if_killed) {
     const std::vector<std::string> words =
         split(read_file(format_text("/proc/{}/status", pid), 65536).text, whitespace);
-    // Searched from the end, since the process's name comes first and may be any text.
+    // Search from the end, because the process name comes first and may contain any text.
     const auto value = [&](std::string_view key, int base) {
         const auto found = std::find(words.rbegin(), words.rend(), key);
         return found == words.rend() || found == words.rbegin() ? std::nullopt : parse_digits(*std::prev(found), base);
@@ -36,7 +36,7 @@ void Claims::take_after_killed_holders(const std::string& name) const {
     take(name);
 }
 
-// The kernel names one holder in a range, so the search goes on to either side of it.
+// The kernel reports only one holder in a range, so the search continues on both sides of that holder.
 std::vector<pid_t> Claims::holders(const std::string& name, bool only_if_killed) const {
     std::vector<pid_t> found;
     constexpr size_t most_ranges = 64;

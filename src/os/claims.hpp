@@ -5,16 +5,17 @@
 
 namespace ib_ready {
 
-// Marks by which the ib-ready processes of a host know what the others are doing. Each is a lock on one byte
-// of /sys, which needs no file and no privilege, and ends with its process.
+// A claim is a named mark that other processes can see. It is a lock on one byte of /sys, so it needs no file and no
+// privilege, and it ends with its process.
 class Claims {
 public:
     void take(const std::string& name) const { lock(name, F_RDLCK); }
-    // A holder that was killed, and is still there, is stuck in the very work that the name stands for. This waits for
-    // such holders in a sleep that a kill does end, so stuck processes do not pile up.
+    // A holder that still exists after it was killed is stuck in the claimed work. This waits until such holders are
+    // gone. The wait can be killed, so stuck processes do not pile up.
     void take_after_killed_holders(const std::string& name) const;
     void release(const std::string& name) const { lock(name, F_UNLCK); }
-    // The other holders that belong to root or to this user. Other users' do not count, since anyone may lock /sys.
+    // Returns the other holders that run as root or as this user. Other users are ignored, because anyone can lock
+    // /sys.
     [[nodiscard]] std::vector<pid_t> holders(const std::string& name, bool only_if_killed = false) const;
 
 private:

@@ -72,7 +72,7 @@ Listing list_folder(const std::string& path, int folder) {
 int write_all(int descriptor, std::string_view text) {
     while (!text.empty()) {
         const ssize_t count = ::write(descriptor, text.data(), text.size());
-        // The caller may have handed down a pipe that does not block.
+        // The inherited descriptor may be a non-blocking pipe.
         pollfd writable{descriptor, POLLOUT, 0};
         if (count < 0 && (errno != EAGAIN || poll(&writable, 1, -1) < 0))
             return errno;
@@ -88,7 +88,7 @@ void open_standard_descriptors() {
 }
 
 int replace_file(const std::string& path, std::string_view text, mode_t mode) {
-    // The suffix keeps node_exporter, which reads *.prom, away from the unfinished file.
+    // node_exporter reads only *.prom, so this suffix hides the unfinished file from it.
     std::string temporary = path + ".XXXXXX.tmp";
     Fd file(mkostemps(temporary.data(), 4, O_CLOEXEC));
     if (!file)

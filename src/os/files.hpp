@@ -42,12 +42,12 @@ template <typename Object, auto Release> using Handle = std::unique_ptr<Object, 
 
 struct FileText {
     std::string text;
-    // An errno; EFBIG beyond the limit.
+    // An errno value. It is EFBIG if the file is larger than the limit.
     int error = 0;
 };
 
 struct Listing {
-    // In version order: mlx5_2 comes before mlx5_10.
+    // The names are in version order, so mlx5_2 comes before mlx5_10.
     std::vector<std::string> names;
     int error = 0;
 };
@@ -55,7 +55,7 @@ struct Listing {
 FileText read_file(const std::string& path, size_t limit, int folder = AT_FDCWD, int flags = 0);
 // Makes a single read(), which returns the whole of a sysfs value.
 FileText read_value(const std::string& path, int folder, int flags);
-// For a path that a user gave. A pipe's text is cached, and a pipe that is silent for 2 s gives ETIMEDOUT.
+// Use this for a path that a user gave. The text of a pipe is cached. A pipe that is silent for 2 s gives ETIMEDOUT.
 FileText read_file_or_pipe(const std::string& path, size_t limit);
 Listing list_folder(const std::string& path, int folder = AT_FDCWD);
 

@@ -99,7 +99,7 @@ Signal::Signal(Loop& loop, int number, Loop::Callback callback) : Source(loop, s
 }
 
 void FolderChange::watch(const char* folder) {
-    // The old source ends last, so that the kernel keeps its watch on a folder that is still the same.
+    // The old source is freed last, so that the kernel keeps its watch if the folder is the same.
     const Handle<sd_event_source, sd_event_source_unref> old(std::exchange(source_, nullptr));
     sd_event_add_inotify(event(), &source_, folder, IN_ONLYDIR | IN_CREATE | IN_DELETE | IN_MOVE, on_event,
                          static_cast<Source*>(this));

@@ -9,12 +9,12 @@
 
 namespace ib_ready {
 
-// On the monotonic clock, so that no step of the wall clock moves a deadline.
+// This uses the monotonic clock, so that setting the wall clock does not move a deadline.
 Time time_since_start();
 // The monotonic time from which time_since_start() counts. It can be compared between the processes of one boot.
 Duration program_start();
 
-// A Signal blocks its signal, and leaves it blocked.
+// The class Signal blocks its signal, and leaves it blocked. This undoes that.
 void unblock_signal(int number);
 
 class Loop {
@@ -23,7 +23,7 @@ public:
 
     Loop();
 
-    // Rethrows what a callback throws: sd-event would only disable the source, and the gate would hang.
+    // Rethrows an exception from a callback. Otherwise sd-event would only disable the source, and the gate would hang.
     void run();
     void run_until(Time limit);
     void stop() { stopped_ = true; }
@@ -64,7 +64,7 @@ private:
 class Timer : Source {
 public:
     Timer(Loop& loop, Loop::Callback callback);
-    // `forever` disarms it.
+    // Pass `forever` to disarm the timer.
     void set(Time when);
 };
 
@@ -78,7 +78,7 @@ public:
     Signal(Loop& loop, int number, Loop::Callback callback);
 };
 
-// An entry of a folder comes or goes.
+// Runs the callback when an entry is added to or removed from a folder.
 class FolderChange : Source {
 public:
     FolderChange(Loop& loop, Loop::Callback callback) : Source(loop, std::move(callback)) {}

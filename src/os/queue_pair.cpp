@@ -10,7 +10,7 @@
 
 namespace ib_ready {
 
-// Longer than the adapter's retries take. An adapter that is gone or hung may never complete a request.
+// This is longer than the adapter's retries take. An adapter that is gone or hung may never complete a request.
 constexpr Duration completion_timeout = 2s;
 
 // Whether a cgroup of this process has used up its rdma.max for the device.
@@ -49,7 +49,7 @@ void QueuePair::throw_verbs_error(int error, const std::string& action) const {
 }
 
 template <typename Object> Object* QueuePair::or_throw(Object* object, const std::string& action) const {
-    // An upper bound: the queues are locked too, and the process may have a second queue pair.
+    // This is an upper bound, because the queues are locked too and the process may have a second queue pair.
     const size_t max_locked = 2 * memory_.size() + (1U << 20U);
     const int error = errno;
     if (object != nullptr)
@@ -67,7 +67,7 @@ QueuePair::QueuePair(const Tree& tree, const Port& port, size_t bytes, uint16_t 
     open(tree, port, on_step);
 
     on_step("partition");
-    // Two limited keys do not match, so each end takes the full one if it can.
+    // Two limited members of a partition cannot communicate, so each end prefers the full key.
     const auto full_key = static_cast<uint16_t>(partition == 0 ? 0 : partition | 0x8000U);
     const Result<PkeySlot> slot = find_pkey(tree, port.device, port.number, full_key);
     if (!slot)
@@ -88,7 +88,7 @@ QueuePair::QueuePair(const Tree& tree, const Port& port, size_t bytes, uint16_t 
 
     on_step("queues");
     ibv_cq* const completions = ibv_create_cq(context_.get(), depth + 1, nullptr, nullptr, 0);
-    // mlx5's provider opens a context without a doorbell page if none is left, and then gets no further than this.
+    // If no doorbell page is left, the mlx5 provider still opens a context, but then fails here.
     if (completions == nullptr && errno == EINVAL)
         throw VerbsError(Reason::no_verbs, format_text("cannot make a completion queue: most likely {}; {}", no_context,
                                                        no_context_cure));
@@ -123,7 +123,7 @@ void QueuePair::open(const Tree& tree, const Port& port, const OnStep& on_step) 
             throw VerbsError(node.fault.reason, node.fault.text);
         if (error == ENOSYS)
             throw VerbsError(Reason::no_verbs, std::string(no_provider));
-        // The node's mode lets everyone in, so a job may well be able to open it.
+        // The node's file mode allows all users, so a job may be able to open it although this caller cannot.
         if (error == EACCES || error == EPERM)
             throw VerbsError(Reason::no_access, "has /dev/infiniband/" + *node +
                                                     " open to all, but SELinux or a cgroup denies it to this caller");
@@ -156,7 +156,7 @@ void QueuePair::connect(const QueuePair& peer, unsigned mtu, uint8_t service_lev
     modify(link, IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN | IBV_QP_RQ_PSN | IBV_QP_MAX_DEST_RD_ATOMIC |
                      IBV_QP_MIN_RNR_TIMER);
     link.qp_state = IBV_QPS_RTS;
-    // Four tries of 67 ms each.
+    // These values give four tries of 67 ms each.
     link.timeout = 14;
     link.retry_cnt = 3;
     modify(link, IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY | IBV_QP_SQ_PSN | IBV_QP_MAX_QP_RD_ATOMIC);
@@ -218,7 +218,7 @@ unsigned QueuePair::await_completions() {
 }
 
 Fault test_verbs(const Tree& tree, const Port& port) try {
-    // One packet of the largest size.
+    // The message is one packet at the largest MTU.
     constexpr size_t bytes = 4096;
     const Claims claims;
     claims.take_after_killed_holders("verbs of " + port.adapter);

@@ -61,7 +61,7 @@ private:
     Handle<ibv_qp, ibv_destroy_qp> queues_;
 };
 
-// The test of Verbs=: sends a message from the port to itself.
+// This is the test of Verbs=. It sends a message from the port to itself.
 Fault test_verbs(const Tree& tree, const Port& port);
 
 } // namespace ib_ready

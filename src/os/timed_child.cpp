@@ -32,7 +32,7 @@ void TimedChild::receive(const std::optional<std::string>& message) {
 }
 
 void TimedChild::end(End unless_finished) const {
-    // A copy, because the callback may destroy this object.
+    // Call a copy, because the callback may destroy this object.
     const OnEnd on_end = on_end_;
     on_end(has_finished_ ? End::finished : unless_finished);
 }

@@ -10,7 +10,7 @@ namespace ib_ready {
 Tree::Tree(std::string sysfs_root, Blocking blocking)
     : sysfs_root_(std::move(sysfs_root)), flags_(blocking == Blocking::never ? O_NONBLOCK : 0) {
     reopen();
-    // A dump that has lost a part must not be taken for a plain tree.
+    // An incomplete dump must not be mistaken for a plain sysfs tree.
     const auto has = [&](const char* part) { return access_error(part) == 0; };
     is_dump_ = !is_live() && (has(dump::records) || (has(dump::status) && has(dump::settings)));
 }

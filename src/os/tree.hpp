@@ -36,7 +36,7 @@ struct Access {
 };
 IB_WIRE_FIELDS(Access, kind, path, text, error)
 
-// /sys, or the folder of --sysfs-root. All paths are relative to this root.
+// A tree is /sys, or the folder of --sysfs-root. All paths are relative to it.
 class Tree {
 public:
     // Only a child process may block. The parent's reads return at once, even from a FIFO under --sysfs-root.
@@ -59,7 +59,7 @@ public:
     [[nodiscard]] FileText bytes(const std::string& path, size_t limit) const;
     // One sysfs value, without surrounding white space.
     [[nodiscard]] FileText read(const std::string& path) const;
-    // Like read(), but "" on failure.
+    // Like read(), but returns "" on failure.
     [[nodiscard]] std::string text(const std::string& path) const;
     [[nodiscard]] std::optional<uint64_t> number(const std::string& path) const;
     [[nodiscard]] Listing list(const std::string& path) const;
@@ -69,7 +69,7 @@ public:
     [[nodiscard]] std::vector<std::string> ancestors(const std::string& path) const;
     // A folder's inode number, or "" if it is absent. sysfs gives a folder a new number each time it is created.
     [[nodiscard]] std::string inode(const std::string& path) const;
-    // 0 if the caller may read `path`, or else an errno.
+    // Returns 0 if the caller may read `path`, or else an errno.
     [[nodiscard]] int access_error(const std::string& path) const;
 
 private:

@@ -5,7 +5,7 @@
 
 namespace ib_ready {
 
-// Such as "ib-ready.service", or "" outside a unit.
+// Returns a name such as "ib-ready.service", or "" outside a unit.
 std::string own_unit_name();
 
 } // namespace ib_ready

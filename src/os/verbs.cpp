@@ -27,7 +27,8 @@ static Fault check_permissions(const std::string& path, mode_t needed, std::stri
             format_text("is closed to ordinary users: {} has mode {:04o}; {}", path, status.st_mode & ALLPERMS, cure)};
 }
 
-// Whether ordinary users can use verbs. Judged by file modes, since the units cannot switch to another user and try.
+// Checks that ordinary users can use verbs. It looks at file modes, because the units cannot switch to another user and
+// try.
 static Fault check_verbs_permissions(const std::string& node_path) {
     const std::string providers = "/etc/libibverbs.d";
     Fault fault = check_permissions("/dev/infiniband", S_IXOTH, "check the udev rules");
@@ -85,7 +86,7 @@ VerbsContext open_verbs(const std::string& node) {
     return nullptr;
 }
 
-// Drivers say ENOMEM, as does a process that is out of memory itself. An open needs far less than what is tried here.
+// ENOMEM can also mean that this process is out of memory. If 16 MiB can still be mapped, that is not the cause.
 bool is_out_of_contexts(int error) { return error == ENOMEM && may_map(16U << 20U, 0); }
 
 VerbsPort query_verbs_port(const Tree& tree, const std::string& device, int port) {
@@ -96,7 +97,7 @@ VerbsPort query_verbs_port(const Tree& tree, const std::string& device, int port
     if (!nodes.contains(device))
         return failure(Reason::unsupported, "there is no verbs node; load ib_uverbs");
     const VerbsContext context = open_verbs(nodes.at(device));
-    // A job of many ranks can take them all, which says nothing about the MTU.
+    // A job with many ranks can use up all contexts. That does not mean that the MTU is wrong.
     if (!context && is_out_of_contexts(errno))
         return {0, false, {Reason::no_resources, std::string(no_context), false, std::string(no_context_cure)}};
     throw_if_exhausted(context ? 0 : errno);
