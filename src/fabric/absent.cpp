@@ -1,4 +1,4 @@
-// A build without libibumad and libibmad: no fabric rule can pass.
+// This file replaces the fabric code in a build without libibumad and libibmad. No fabric rule can then pass.
 #include "fabric/fabric.hpp"
 #include "fabric/questions.hpp"
 #include "fabric/walk.hpp"

@@ -10,7 +10,7 @@ Path path_of(const Reply& reply);
 
 Query directed_query(unsigned attribute, const Route& route, unsigned modifier = 0);
 
-// The port by which a NodeInfo query entered its node.
+// Returns the node that answered a NodeInfo query, and the port through which the query arrived.
 CableEnd cable_end_of(const Reply& node_info);
 std::optional<std::string> description_of(const Reply& node_description);
 

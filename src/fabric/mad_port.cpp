@@ -15,11 +15,11 @@ struct alignas(8) MadBuffer {
     std::array<uint8_t, 1024> bytes{};
 };
 
-// mlx5 lets a VF register for QP0 and then refuses its packets, so trying tells nothing.
+// mlx5 lets a VF register for QP0 and then rejects its packets. So a successful open does not prove that QP0 works.
 bool seems_to_lack_qp0(const Tree& tree, const Port& port) {
     constexpr uint64_t sm_disabled = 0x400;
     const std::string folder = port_folder(port.device, port.number);
-    // Only MLNX_OFED has has_smi. A 0 proves nothing: some ports that do have QP0 show it.
+    // Only MLNX_OFED provides has_smi. Only the value 1 is reliable, because some ports with QP0 report 0.
     if (tree.number(folder + "has_smi") == 1U)
         return false;
     return is_virtual_function(tree, port) || (tree.number(folder + "cap_mask").value_or(0) & sm_disabled) != 0;
@@ -68,7 +68,7 @@ MadPort::MadPort(const Tree& tree, const Port& port, const FabricOptions& option
     : options_(options), fault_(options.mkey.fault) {
     if (fault_)
         return;
-    // Registering is all or nothing, and fails for QP0 on a multi-plane adapter.
+    // Registration fails as a whole if one class fails. The QP0 classes fail on a multi-plane adapter.
     has_qp0_ = !seems_to_lack_qp0(tree, port) &&
                open(port, {IB_SMI_CLASS, IB_SMI_DIRECT_CLASS, IB_SA_CLASS, IB_PERFORMANCE_CLASS});
     if (!has_qp0_ && !open(port, {IB_SA_CLASS, IB_PERFORMANCE_CLASS}))
@@ -124,7 +124,7 @@ std::optional<std::pair<uint32_t, Reply>> MadPort::receive(Duration timeout) {
         return std::nullopt;
     auto* mad = static_cast<uint8_t*>(umad_get_mad(buffer.bytes.data()));
     Reply reply;
-    // The kernel hands back a request that timed out, with a status that is not 0.
+    // The kernel returns a request that timed out with a nonzero status.
     reply.answered = umad_status(buffer.bytes.data()) == 0;
     reply.status = mad_get_field(mad, 0, IB_DRSMP_STATUS_F);
     const bool from_sa = mad_get_field(mad, 0, IB_MAD_MGMTCLASS_F) == IB_SA_CLASS;
@@ -157,8 +157,8 @@ std::vector<Reply> MadPort::ask(const std::vector<Query>& queries, unsigned trie
         }
         if (in_flight.empty())
             break;
-        // Transaction IDs rise, so the first in the map is the oldest query. If the receive fails, that query loses a
-        // try.
+        // Transaction IDs increase, so the oldest query is first in the map. A failed receive counts as one try of that
+        // query.
         const auto received = receive(in_flight.begin()->second.expires - time_since_start());
         const auto ended = in_flight.extract(received ? received->first : in_flight.begin()->first);
         if (!ended)

@@ -10,7 +10,7 @@
 
 namespace ib_ready {
 
-// A directed route: the exit port at each node, from this host outward.
+// A directed route lists the exit port at each node, from this host outward.
 using Route = std::vector<uint8_t>;
 using MadData = std::array<uint8_t, IB_SA_DATA_SIZE>;
 
@@ -23,7 +23,7 @@ struct Query {
     // Subnet management packets have neither a service level nor a P_Key.
     uint8_t service_level = 0;
     unsigned pkey_index = 0;
-    // SA queries only: the record to match, and which of its fields count.
+    // Only SA queries use these. `data` is the record to match, and the mask selects the fields to compare.
     uint64_t component_mask = 0;
     MadData data{};
     // If set, the query is sent with a GRH to this GID.
@@ -66,7 +66,7 @@ private:
     unsigned packets_ = 0;
 };
 
-// Judged by sysfs, so false for a VF that is passed into a VM.
+// This relies on sysfs, so it returns false for a VF that was passed into a VM.
 bool is_virtual_function(const Tree& tree, const Port& port);
 
 } // namespace ib_ready

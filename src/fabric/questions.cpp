@@ -31,7 +31,8 @@ public:
         : tree_(options.sysfs_root, Tree::Blocking::allowed), port_(port), tries_(options.tries),
           mad_(tree_, port, options),
           own_gid_(parse_gid(tree_.text(port_folder(port.device, port.number) + "gids/0"))) {
-        // Only a VF may need a GRH. sysfs hides VFs in a VM, so on the live host any port without QP0 is taken for one.
+        // Only a VF may need a GRH. Inside a VM, sysfs does not identify VFs, so any live port without QP0 is treated
+        // as one.
         if (mad_.fault() || mad_.has_qp0() || !(tree_.is_live() || is_virtual_function(tree_, port)))
             return;
         const VerbsPort verbs = query_verbs_port(tree_, port.device, port.number);
@@ -43,7 +44,8 @@ public:
 
     [[nodiscard]] const MadPort& mad() const { return mad_; }
 
-    // The SA decides: only a master that has finished its first sweep serves, and it wants no M_Key, as SMInfo may.
+    // The SA's answer is the main test. Only a master SM that has finished its first sweep runs an SA. Unlike SMInfo,
+    // an SA query never needs an M_Key.
     Fault ask_sm(bool with_sm_info, SubnetManager& sm) {
         const Query query = sa_query(CLASS_PORT_INFO);
         const Time sent = time_since_start();
@@ -52,7 +54,8 @@ public:
             sm.round_trip = time_since_start() - sent;
         else
             fault = no_answer({Reason::sm_silent, "gets no answer from the SA of its subnet manager"});
-        // SMInfo tells why the SA is silent. A wait, which has one try, spares the SM that: all nodes boot at once.
+        // SMInfo can explain why the SA is silent. A wait, which has only one try, skips it in that case. This reduces
+        // the load on the SM while all nodes boot.
         if (!with_sm_info || !mad_.has_qp0() || (fault && tries_ == 1))
             return fault;
         const Time info_sent = time_since_start();
@@ -80,7 +83,8 @@ public:
                 silent.push_back({peer, paths[peer] = *path});
             on_progress();
         }
-        // Partitions can block the performance agent. NodeInfo is second, as a peer reports a wrong M_Key to the SM.
+        // NodeInfo is the fallback, because partitions can block the performance agent. It is not tried first, because
+        // a peer reports a wrong M_Key to the SM.
         for (unsigned i = 0; i < tries_; ++i) {
             silent = ping(silent, IB_PERFORMANCE_CLASS, on_progress);
             if (mad_.has_qp0())
@@ -131,7 +135,8 @@ private:
         Query query{.management_class = IB_SA_CLASS, .attribute = attribute, .lid = sm_lid()};
         query.service_level =
             static_cast<uint8_t>(tree_.number(port_folder(port_.device, port_.number) + "sm_sl").value_or(0));
-        // The SA listens in the default partition, which need not be slot 0: a tenant's partition may come first.
+        // The SA listens in the default partition. That may not be in slot 0, because a tenant's partition can come
+        // first.
         query.pkey_index = pkey_index(default_partition);
         if (needs_grh_ && own_gid_)
             query.gid = gid_bytes(own_gid_->prefix, well_known_sa_guid);
@@ -156,7 +161,7 @@ private:
 
     // An SA that is silent or busy gets no more queries in this round.
     Reply ask_sa(const Query& query) {
-        // The SA's own errors are in the status's upper byte. The lower byte means busy, or no SA at that port.
+        // The upper byte of the status has the SA's own errors. The lower byte is set if the SA is busy or absent.
         constexpr unsigned not_served = 0xff;
         const Reply reply = sa_silent_ ? Reply{} : mad_.ask(query, tries_);
         sa_silent_ = !reply.answered || (reply.status & not_served) != 0;

@@ -127,7 +127,7 @@ private:
                 note_gap(cable.from, cable.from.port, "has a link, but its far end does not answer");
             } else if (listed_.emplace(cable.from.node_guid, cable.from.port).second) {
                 cable.to = cable_end_of(infos[i]);
-                // A port that seems to have two cables is two nodes with one GUID. Only the first node is explored.
+                // If a port seems to have two cables, two nodes share a GUID. Only the first node is explored.
                 if (!listed_.emplace(cable.to.node_guid, cable.to.port).second)
                     note_gap(cable.from, cable.from.port,
                              "leads to a duplicate of GUID " + format_guid(cable.to.node_guid));

@@ -1,7 +1,8 @@
 // This module follows the cables of the fabric, for --links. It blocks, so only a child process calls it.
-// The walk is breadth-first and uses directed routes, so it needs no subnet manager. libibnetdisc is not used: its hop
-// limit ends the whole walk at the first route that exceeds the limit, it has no deadline and no partial result, and it
-// reports silent nodes only on stderr.
+// The walk is breadth-first and uses directed routes, so it needs no subnet manager.
+//
+// libibnetdisc is not used. It ends the whole walk at the first route that exceeds its hop limit. It also has no
+// deadline, gives no partial result, and reports silent nodes only on stderr.
 #pragma once
 
 #include "fabric/fabric.hpp"
@@ -26,7 +27,7 @@ struct Scan {
 };
 IB_WIRE_FIELDS(Scan, cables, gaps)
 
-// Follows cables outward from `ports`. Each call of `report` has only what is new; an empty Scan shows progress.
+// Follows cables outward from `ports`. Each call of `report` has only new results. An empty Scan signals progress.
 void walk_fabric(const std::vector<Port>& ports, int most_hops, const FabricOptions& options,
                  const std::function<void(const Scan&)>& report);
 

@@ -6,18 +6,18 @@
 
 namespace ib_ready {
 
-// How a group falls short.
+// Describes a group that has too few ready ports.
 struct Shortfall {
     // The member that the verdict names.
     Member culprit;
     size_t ports_ready = 0;
     size_t ports_up = 0;
     size_t ports_expected = 0;
-    // The group has neither a port nor an adapter that may bring one.
+    // True if the group has no port and no pending adapter.
     bool is_empty = false;
 };
 
-// Words to add to the advice on the repair, or "".
+// Returns text to append to the repair advice, or "".
 std::string way_to_accept(const Shortfall& shortfall, const Group& group, const Settings& settings);
 
 } // namespace ib_ready

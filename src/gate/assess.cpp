@@ -41,7 +41,8 @@ static void judge_ports(Assessment& result, const Snapshot& snapshot, const Sett
         judge_group(settings.groups[i], std::move(members[i]), snapshot, settings, result.groups[i]);
 }
 
-// The sum of the groups' MinPorts=. A group with the default count holds every port, so its ports are not added twice.
+// Sums the ports that the groups require. A group with the default count contains every port, so it adds only 1 to the
+// sum. Otherwise ports would be counted twice.
 static size_t total_wanted(const std::vector<GroupResult>& results, const Settings& settings) {
     size_t sum = 0;
     size_t most = 0;
@@ -110,7 +111,8 @@ std::string Assessment::line() const {
     if (verdict == Verdict::no_infiniband)
         return clip("no-infiniband: " + printable(cause.fault.message()), line_limit);
 
-    // The totals of several groups could look like a pass. A cause that is no group's has no figures of its own.
+    // Show the numbers of the failed group, because the totals of all groups could look like a pass. The totals are
+    // used only if the fault belongs to no group.
     const bool of_group = cause.wanted_ports > 0;
     const std::string group = cause.name.empty() ? "" : std::string(group_words) + cause.name;
     const std::string tail = format_text("{} ({}/{}{}", group, of_group ? cause.ready.size() : ready_ports,

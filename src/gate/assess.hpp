@@ -8,18 +8,18 @@ namespace ib_ready {
 
 enum class Verdict { ready, not_ready, no_infiniband };
 
-// The one value that every output renders.
+// The verdict and its causes. Every output format is made from this.
 struct Assessment {
     Verdict verdict = Verdict::not_ready;
-    // The group with the worst fault. With no-infiniband, only the text is set.
+    // The group with the worst fault. If the verdict is no-infiniband, only `cause.fault.text` is set.
     GroupResult cause;
     size_t ready_ports = 0;
     size_t wanted_ports = 0;
     std::vector<GroupResult> groups;
-    // By id, for the counted ports that are not ready.
+    // The fault of each counted port that is not ready, by Port::id().
     std::map<std::string, Fault> port_faults;
     std::string host;
-    // What is wrong with the settings on disk, if this verdict went by older ones.
+    // The error in the settings files, if this verdict used fallback settings.
     std::string settings_error;
     // The remarks of --status on the settings.
     std::vector<std::string> notes;
@@ -28,8 +28,8 @@ struct Assessment {
     [[nodiscard]] bool passes() const { return verdict != Verdict::not_ready; }
     [[nodiscard]] Reason reason() const { return cause.fault.reason; }
     [[nodiscard]] int status() const { return status_for(reason()); }
-    // At most 200 bytes of printable ASCII, without quotes, times or LIDs. The fault's subject follows the reason,
-    // since sinfo -R shows 20 characters.
+    // The line has at most 200 bytes of printable ASCII, and no quotes, times or LIDs. The fault's subject comes right
+    // after the reason, because sinfo -R shows only 20 characters.
     [[nodiscard]] std::string line() const;
 };
 

@@ -7,10 +7,11 @@ namespace ib_ready {
 
 namespace {
 
-// The count in such a line comes from the settings alone. It must not outlive them, since they may be a mistake.
+// This marks a line whose count comes only from the settings. The count must not enter the record, because the settings
+// may be a mistake.
 constexpr std::string_view unproven_count = "; more ports are required than have worked here";
 
-// The 8 of "(7/8 ports ready)", or 0.
+// Returns the 8 of "(7/8 ports ready)", or 0 if there is no count. An unproven count gives at most 1.
 size_t proven_count(const std::string& reason) {
     constexpr uint64_t largest = 256;
     const size_t end = reason.rfind(ready_count_words);
@@ -25,7 +26,7 @@ Port absent_port(const std::string& device, int number) {
     return {.device = device, .number = number, .adapter = device, .pci = is_pci_address(device) ? device : ""};
 }
 
-// The ports that the words name, whether or not they are here. The second word may be the address of an adapter.
+// Returns the ports that the reason names, including absent ones. The second word may be an adapter's PCI address.
 std::vector<Port> named_ports(const Snapshot& snapshot, const std::vector<std::string>& words) {
     std::vector<Port> named;
     for (const std::string& word : words) {
@@ -41,10 +42,10 @@ std::vector<Port> named_ports(const Snapshot& snapshot, const std::vector<std::s
     return named;
 }
 
-// The ports that may have been among the `count`, the most likely first.
+// Returns the candidates for the `count` expected ports, with the most likely first.
 std::vector<Port> likely_ports(const Snapshot& snapshot, const std::vector<std::string>& words, size_t count) {
     std::vector<Port> likely = named_ports(snapshot, words);
-    // A count of 1 is the least that any host is asked for, so it says nothing about ports that are not named.
+    // Every host needs at least one port, so a count of 1 says nothing about ports that are not named.
     if (count == 1)
         return likely;
     for (const bool has_link : {true, false})
@@ -103,7 +104,7 @@ std::vector<Port> with_ports_of_reason(const Snapshot& snapshot, std::vector<Por
     for (const Port& port : likely_ports(snapshot, words, count))
         if (count_expected(worked) < count)
             expect(worked, port);
-    // The line has the details of its first port alone. The other ports that it names probably lack the same.
+    // The line describes only its first port. The other ports that it names probably have the same fault.
     for (Port& port : worked)
         if (std::ranges::count(words, port.name()) > 0)
             restore_track_record(port.past, reason);

@@ -8,10 +8,10 @@
 
 namespace ib_ready {
 
-// The verdict's line, followed by any remarks that a reader of the reason needs.
+// Returns the verdict's line, followed by any remarks that an administrator or a later boot needs.
 std::string drain_reason(const Assessment& assessment, const Snapshot& snapshot);
 
-// The record of what has worked, with the ports and the rate that `reason` shows the host to have had.
+// Returns `worked` with the ports and the rate that the host must have had according to `reason`.
 std::vector<Port> with_ports_of_reason(const Snapshot& snapshot, std::vector<Port> worked, const std::string& reason);
 
 } // namespace ib_ready

@@ -33,7 +33,7 @@ static void merge_answers(FabricFindings& found, const FabricQuestions& asked, c
     }
 }
 
-// A cable cannot move under a link, so the neighbor needs no confirmation.
+// The neighbor needs no confirmation, because it cannot change while the link stays up.
 static bool has_pass_from_fabric(const FabricFindings& found) {
     return (found.sm_outcome && !*found.sm_outcome) ||
            std::ranges::any_of(found.reach, [](const auto& peer) { return !peer.second; });
@@ -149,15 +149,15 @@ void FabricSchedule::finish(uint64_t serial, const FabricFindings& answers, Time
     if (entry.failed == FabricQuestions{.verbs = true} && entry.verbs_due > now) {
         entry.due = entry.verbs_due;
     } else if (!entry.failed.empty()) {
-        // 3 s, 4.5 s, then 6 s for each packet, give or take a third. Waiting for ib_umad costs the fabric
-        // nothing, so that back-off starts lower.
+        // The delay for each packet sent is 3 s, then 4.5 s, then 6 s, with a third of jitter. If no packet was sent,
+        // for example because ib_umad is not loaded yet, the delay starts lower.
         const Duration mean = answers.packets == 0
                                   ? 500ms * (1U << std::min(failures_, 3U))
                                   : 1500ms * (2 + std::min(failures_, 2U)) * std::min(answers.packets, 4U);
         ++failures_;
         next_retry_ = now + random_between(mean * 2 / 3, mean * 4 / 3);
     } else if (was_retry) {
-        // What cured this port has likely cured the others.
+        // This port has recovered, so the other failed ports probably have too.
         failures_ = 0;
         for (auto& [other_id, other] : entries_)
             if (other.running == 0 && !other.failed.empty())

@@ -1,7 +1,9 @@
 // This module decides when to query the fabric, so that thousands of booting nodes do not overload the subnet manager
-// (SM). A port is first queried soon after it comes up. A pass is kept until the link changes. Failed ports take turns
-// and share one back-off, so eight rails cost a silent SM no more than one. The test of Verbs= is too expensive for
-// each look, so it is scheduled here too.
+// (SM). A round is one set of queries from one port.
+//
+// A port's first round starts soon after the port comes up. A pass is kept until the link changes. Failed ports take
+// turns and share one back-off, so eight ports put no more load on a silent SM than one. The test of Verbs= is
+// scheduled here too, because it is too expensive for each look.
 #pragma once
 
 #include "model/settings.hpp"
@@ -12,22 +14,22 @@ namespace ib_ready {
 
 class FabricSchedule {
 public:
-    // During Settle=, and in the monitor at most, passes are asked about again this often.
+    // During Settle=, passed tests are repeated at this interval. The monitor never repeats them more often.
     static constexpr Duration confirmation_period = 2s;
 
     struct Pace {
-        // A port's first round starts at a random moment within this.
+        // A port's first round starts after a random delay of at most this length.
         Duration spread{};
-        // No round starts after this, since it could send nothing, and its silence would replace a real answer.
+        // No round starts after this time. It could send nothing, and its failure would replace a real answer.
         Time deadline = forever;
         uint32_t seed = 0;
         // How often a query is sent before its silence counts. One lost packet must not drain a node.
         unsigned tries = 2;
-        // The least time between two tests of Verbs=. A test that failed is repeated after a tenth of it.
+        // The minimum time between two tests of Verbs=. A failed test is repeated after a tenth of this time.
         Duration verbs_period{};
     };
 
-    // Which passes to ask about again: those from before `since`, and each one at the age of `every`.
+    // A passed test is repeated if it ran before `since`, or when its age reaches `every`.
     struct Confirmation {
         Time since{};
         Duration every = forever;
@@ -46,7 +48,7 @@ public:
     void confirm(const Confirmation& wanted) { confirmation_ = wanted; }
     // The caller must finish() each round.
     std::vector<Round> start_due(Time now);
-    // A question that `answers` leaves open counts as failed.
+    // A question that has no outcome in `answers` counts as failed.
     void finish(uint64_t serial, const FabricFindings& answers, Time now);
 
     [[nodiscard]] Time next_due(Time now) const;
@@ -58,12 +60,12 @@ private:
         FabricQuestions wanted;
         // The questions of the rules that fail, and may yet pass.
         FabricQuestions failed;
-        // When a round outside the back-off is due.
+        // When the next round is due regardless of the shared back-off.
         Time due = forever;
         Time last_round{};
         Time verbs_due{};
         bool answered = false;
-        // The serial number of the running round, or 0. A round from before a link change matches none.
+        // The serial number of the running round, or 0. A link change resets it, so the old round's answer is dropped.
         uint64_t running = 0;
     };
 
@@ -77,7 +79,7 @@ private:
     Pace pace_;
     std::minstd_rand random_;
     Confirmation confirmation_;
-    // By port id.
+    // The key is Port::id().
     std::map<std::string, Entry> entries_;
     std::map<uint64_t, std::pair<std::string, FabricQuestions>> running_;
     uint64_t rounds_ = 0;

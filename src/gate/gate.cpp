@@ -4,7 +4,7 @@
 
 namespace ib_ready {
 
-// Until their reads have answered, the default rules find nothing wrong.
+// The default rules pass while their values are unknown, so a pass is not final until those reads have answered.
 static bool awaits_default_rules(const Snapshot& snapshot, const Settings& settings) {
     const auto is_awaited = [](const Port& port) { return port.counted() && port.details.fault.awaited; };
     return settings.requires_what_has_worked && std::ranges::any_of(snapshot.ports, is_awaited);
@@ -16,8 +16,8 @@ Gate::Step Gate::step(const Snapshot& snapshot, Time now) {
     const bool is_over = now >= terms_.deadline || (terms_.single_look && ends_single_look(snapshot, fresh, now));
 
     Step step;
-    // A port whose answer is awaited counts as not ready. So a pass is final even if some ports have not
-    // answered. A failure is not, since they may still be ready.
+    // A port whose answer is awaited counts as not ready. So a pass is final even if some ports have not answered. A
+    // failure is not final, because those ports may still be ready.
     const bool is_final = fresh.passes() ? !awaits_default_rules(snapshot, settings_) : snapshot.complete;
     step.accepted = is_over || (!terms_.single_look && is_final);
     if (step.accepted) {
@@ -50,7 +50,7 @@ bool Gate::ends_single_look(const Snapshot& snapshot, const Assessment& fresh, T
     return snapshot.complete && !snapshot.more_to_come && (terms_.ends_on_stall || !snapshot.has_stalled_read);
 }
 
-// Also on a snapshot that is not accepted, since what it shows of the other ports is true all the same.
+// This also runs for a snapshot that is not accepted, because the answers that it does have are valid.
 void Gate::follow_streaks(const Snapshot& snapshot, const Assessment& fresh, Time now) {
     decltype(streaks_) kept;
     for (size_t group = 0; group < fresh.groups.size(); ++group) {
@@ -67,7 +67,7 @@ void Gate::follow_streaks(const Snapshot& snapshot, const Assessment& fresh, Tim
             else
                 streak.since = before->second.since;
         }
-        // A port whose own answer is awaited has had no break yet.
+        // A port keeps its streak while its answer is awaited.
         for (const Port& port : snapshot.ports)
             if (port.reading.fault.awaited)
                 kept.insert(streaks_.extract({group, port.id()}));
@@ -75,7 +75,7 @@ void Gate::follow_streaks(const Snapshot& snapshot, const Assessment& fresh, Tim
     streaks_ = std::move(kept);
 }
 
-// Null if each group has enough ready ports that also pass `test`. Otherwise one that a group lacks.
+// Returns null if each group has enough ready ports that also pass `test`. Otherwise returns a port that fails it.
 template <typename Test> const Port* Gate::missing_port(const Snapshot& snapshot, Test test) const {
     for (size_t group = 0; group < assessment_.groups.size(); ++group) {
         const GroupResult& result = assessment_.groups[group];
@@ -104,9 +104,9 @@ Gate::State Gate::next_state(const Snapshot& snapshot, Time now) {
     return unsettled ? State::settling : State::confirming;
 }
 
-// Says what Settle= still waits for.
+// Returns a fault until the host has been ready for as long as Settle= requires.
 Fault Gate::settle(const Snapshot& snapshot, Time now) {
-    // A spare port may take over from another, as long as the group was never short.
+    // A spare port may replace another port, as long as the group always had enough ready ports.
     const auto is_unbroken = [&](const Port& port, size_t group) {
         return streaks_.at({group, port.id()}).since <= accepted_at_;
     };
@@ -126,9 +126,10 @@ static Reason reason_for_silence(const FabricFindings& fabric) {
     return fabric.reach.empty() ? Reason::no_traffic : Reason::unreachable;
 }
 
-// Says which answer is too old to open the gate. All the ports had been found ready by `confirming_from_`. If they are
-// found so again after that moment, they were ready together. It moves only when a port comes up, so a reply counts
-// however long it takes.
+// Returns a fault if an answer is too old to open the gate.
+//
+// All needed ports were found ready before `confirming_from_`. If they are found ready again after that moment, they
+// were ready at the same time. The moment moves only when a port comes up, so even a very slow answer counts.
 Fault Gate::confirm(const Snapshot& snapshot, Time now) {
     if (state_ != State::confirming)
         confirming_from_ = now;

@@ -8,16 +8,16 @@ namespace ib_ready {
 
 struct Terms {
     Time deadline = forever;
-    // An older pass from the fabric is asked about again before the gate opens.
+    // A passed fabric test that is older than this is repeated before the gate opens.
     Duration fabric_pass_life = 1s;
 
     // A single look reads each port once, and ends when all have answered.
     bool single_look = false;
-    // From then on it also ends as soon as the host passes.
+    // After this time, a single look also ends as soon as the host passes.
     Time deadline_if_passing = forever;
-    // Whether it gives up on a read that has stalled, or waits for it until the deadline.
+    // If set, a single look gives up on a stalled read. Otherwise it waits for the read until the deadline.
     bool ends_on_stall = false;
-    // A single look cannot wait out Settle=, and usually ignores it. With this, it fails as `settling` instead.
+    // A single look cannot wait for Settle=, and usually ignores it. If this is set, it fails as `settling` instead.
     bool fails_unsettled = false;
 };
 
@@ -39,17 +39,17 @@ public:
     [[nodiscard]] const Assessment& assessment() const { return assessment_; }
 
 private:
-    // A wait moves down this list, and goes back on any break.
+    // A wait goes through these states in order. It goes back if the host stops being ready.
     enum class State {
         not_ready,
-        // Ready, but not yet for as long as Settle= asks.
+        // The host is ready, but not yet for as long as Settle= requires.
         settling,
-        // Ready by answers of different ages, which are being asked again.
+        // The host is ready, but some answers are old and are being read again.
         confirming,
         passed,
     };
 
-    // A time in which one port has met one group's rules without a break.
+    // A period in which one port has met one group's rules without interruption.
     struct Streak {
         Time since{};
         unsigned drops = 0;
@@ -68,14 +68,14 @@ private:
     State state_ = State::not_ready;
     Assessment assessment_;
     Time accepted_at_{};
-    // By group and port id.
+    // The key is the group's index and Port::id().
     std::map<std::pair<size_t, std::string>, Streak> streaks_;
     // Link errors that have broken a streak since the last accepted snapshot.
     Fault new_errors_;
-    // Set if link errors were what last started Settle= again.
+    // Set if link errors caused the last restart of the Settle= period.
     Fault cause_of_restart_;
     Time settled_at_ = forever;
-    // The moment for which the gate wants proof that all was ready.
+    // confirm() requires proof that all the needed ports were ready at this moment.
     Time confirming_from_{};
     Time fabric_passes_since_{};
 };

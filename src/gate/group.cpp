@@ -62,7 +62,7 @@ std::vector<PendingAdapter> candidate_adapters(const Selector& selector, const S
 }
 
 struct Absentees {
-    // Adapters that may still bring a port of the group.
+    // The adapters that may still provide a port of the group.
     std::vector<Member> pending;
     // Selectors that match no port, and that no pending adapter could match.
     std::vector<Member> unmatched;
@@ -117,8 +117,8 @@ Absentees find_absentees(const Group& group, const Snapshot& snapshot) {
     return absent;
 }
 
-// Lost ports stay members, so that "all" of eight rails does not become seven of seven when an adapter falls off the
-// bus. A selector that now matches nothing is skipped, since find_absentees() counts its port already.
+// Lost ports stay members. Otherwise MinPorts=all would pass with seven of seven ports after one of eight adapters has
+// disappeared. A selector that now matches nothing is skipped, because find_absentees() already counts its port.
 std::vector<Member> lost_members(const Group& group, const Snapshot& snapshot) {
     std::vector<Member> lost;
     for (const Port& port : snapshot.lost) {
@@ -163,8 +163,9 @@ Fault too_few_fault(const std::vector<Member>& members, const Absentees& absent,
             format_text("{} of {} ports are present: {}", names.size(), wanted, enumerate(names, list_width))};
 }
 
-// The group needs its `wanted` best members, so the worst among them gives the reason: with two wanted of ACTIVE, INIT
-// and DOWN, the port in INIT. Among members with that reason, the first whose read is not still awaited is named.
+// The group needs its `wanted` best members, and the worst of those gives the reason. For example, if two ports are
+// wanted and the states are ACTIVE, INIT and DOWN, the port in INIT gives the reason. If several members have that
+// reason, the first one with a final answer is named.
 Member deciding_member(const std::vector<Member>& members, size_t wanted) {
     std::vector<Reason> reasons;
     reasons.reserve(members.size());
@@ -179,7 +180,7 @@ Member deciding_member(const std::vector<Member>& members, size_t wanted) {
     return *std::ranges::max_element(members, {}, preference);
 }
 
-// A port that was lost is named before one that has no cable, or that is up and may never have met the rules.
+// Prefer to name a lost port. Another port may have no cable, or may be up without ever having met the rules.
 Member culprit_among(const std::vector<Member>& members, size_t wanted) {
     const auto is_certain = [](const Member& member) {
         return !member.fault.awaited && !cannot_tell(member.fault.reason);
@@ -194,10 +195,10 @@ size_t count_up(const std::vector<Member>& members) {
     return static_cast<size_t>(std::ranges::count_if(members, &Member::is_up));
 }
 
-// The default of MinPorts= in a check. A default never leads to "cannot tell", so this takes the ports that cannot be
-// judged out of `members` and out of the number, unless no other port is in use.
+// Returns the default of MinPorts= in a check. A default must not lead to "cannot tell". So ports that cannot be judged
+// are removed from `members` and from the result, unless no other port is in use.
 size_t ports_needed_by_default(std::vector<Member>& members, const Snapshot& snapshot) {
-    // The record has no VFs of this host, so one that is up must not make up for a lost port.
+    // VFs made by this host are not in the record. Each one that is up raises the number, or it would hide a lost port.
     const auto is_extra = [&](const Port& port) {
         return port.counted() && !link_fault(port) && is_made_by_host(snapshot, port);
     };

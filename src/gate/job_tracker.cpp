@@ -8,7 +8,7 @@ Time JobTracker::Entry::stalls_at() const { return time_after(asked_at, last_too
 
 void JobTracker::ask(Entry& entry, Time now) {
     const Job::Key& key = entry.job.key;
-    // An adapter's details are asked when its ports have answered, so that a stuck adapter gets no more work.
+    // An adapter's details are asked only after its ports have answered, so that a stuck adapter gets no more work.
     const auto ports = entries_.find({Job::Kind::ports, key.second});
     if (key.first == Job::Kind::details && ports != entries_.end() && ports->second.asked_at != forever)
         return;
@@ -77,7 +77,7 @@ bool JobTracker::finish(const Job::Key& key, Answer answer, Time now) {
     entry.asked_at = forever;
     if (const Job::Key details(Job::Kind::details, key.second);
         key.first == Job::Kind::ports && entries_.contains(details)) {
-        // A port that was down had a meaningless rate, which must not be taken for that of its new link.
+        // The details belong to the old link. For example, the rate of a port that was down is meaningless.
         if (!entry.last || !have_same_links(entry.last->answer, answer))
             forget(entries_.at(details));
         ask(entries_.at(details), now);
@@ -100,8 +100,8 @@ Result<const JobTracker::Finished*> JobTracker::result(const Job::Key& key, Time
     return entry.asked_at == forever ? Fault{} : blame(entry, now);
 }
 
-// Until the read has stalled, the fault is only `awaited`: it keeps the port from passing, and is reported at a
-// deadline.
+// Explains a missing answer. Until the read has stalled, the fault is marked `awaited`. It then keeps the port from
+// passing, but is reported only at a deadline.
 Fault JobTracker::blame(const Entry& entry, Time now) const {
     const Job::Key& key = entry.job.key;
     const bool awaited = now < entry.stalls_at();

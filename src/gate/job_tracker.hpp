@@ -1,7 +1,9 @@
 // This module keeps the last answer to each job, and tracks the jobs that are running.
 //
-// A job is never read twice at once, so a stuck adapter holds one worker. An answer stands until the next one comes or
-// is overdue. It may therefore be old, and the gate looks at its age before it opens.
+// A job never runs twice at once, so a stuck adapter occupies only one worker. An answer stays valid until the next
+// answer arrives or is overdue. It may therefore be old, and the gate checks its age before it opens.
+//
+// To "ask" a job is to queue it for a worker.
 #pragma once
 
 #include "gate/jobs.hpp"
@@ -19,34 +21,34 @@ public:
         Duration took{};
     };
 
-    // Forgets all other jobs, and asks those that are new or have changed.
+    // Replaces the list of jobs, and asks the jobs that are new or have changed.
     void set_jobs(std::vector<Job> jobs, Time now);
-    // A job that is being read is asked again when it answers.
+    // A job that is already running is asked again after it answers.
     void ask_all(Time now);
-    // Drops every answer, also those on their way, and asks anew.
+    // Discards all answers, including those of running jobs, and asks every job again.
     void start_over(Time now);
-    // ib-ready has lacked a processor, so the reads of this time say nothing about the adapters.
+    // Notes that ib-ready got no processor time. For a while, a slow read is then not blamed on the adapter.
     void note_starvation(Time now);
-    // Offers the jobs that were asked to `start`, in their order, until it says why it can take no more.
+    // Passes the queued jobs to `start` in order, until `start` returns a fault.
     void start_asked(const std::function<Fault(const Job&)>& start, Time now);
-    // Returns whether the answer is believed.
+    // Returns false if the answer is out of date and was discarded.
     bool finish(const Job::Key& key, Answer answer, Time now);
 
-    // The valid answer, or else a fault for failed_query(). A job that was never asked has neither.
+    // Returns the valid answer, or else a fault for failed_query(). A job that was never asked has neither.
     [[nodiscard]] Result<const Finished*> result(const Job::Key& key, Time now) const;
     [[nodiscard]] bool is_busy() const { return !running_.empty() || !waiting_.empty(); }
-    // Whether an answer is owed that a verdict should wait for, since it is not known to be slow.
+    // Whether the verdict should wait, because a job is queued or a running job is not known to be slow.
     [[nodiscard]] bool expects_quick_answer(Time now) const;
     [[nodiscard]] bool has_stalled_read(Time now) const;
     [[nodiscard]] Time next_stall(Time now) const;
-    // Set for a while after note_starvation().
+    // Returns a fault for a while after note_starvation().
     [[nodiscard]] Fault starvation(Time now) const;
 
 private:
     struct Entry {
         Job job;
         std::optional<Finished> last{};
-        // `forever` while no answer is owed.
+        // This is `forever` while the job is neither queued nor running.
         Time asked_at = forever;
         bool ask_again = false;
 
@@ -56,7 +58,7 @@ private:
 
     struct Running {
         Time started{};
-        // The device has changed or gone since, so the answer will be dropped.
+        // The device has changed or gone since the read began, so the answer will be discarded.
         bool outdated = false;
     };
 
@@ -66,7 +68,7 @@ private:
 
     std::map<Job::Key, Entry> entries_;
     std::map<Job::Key, Running> running_;
-    // The jobs for which there has been no worker yet, and why.
+    // The queued jobs. `no_worker_` says why they have no worker yet.
     std::deque<Job::Key> waiting_;
     Fault no_worker_;
     Time starved_until_{};

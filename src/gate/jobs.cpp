@@ -26,7 +26,7 @@ static void add_port(std::vector<Job>& jobs, Job::Kind kind, const Port& port, c
                                  .groups = std::move(groups)});
 }
 
-// The port's groups that have default rules, or those that have rules of the site.
+// Returns the port's groups that have default rules or, if `defaults` is false, rules that the site has set.
 static std::vector<uint16_t> groups_with_rules(const Port& port, const Settings& settings, bool defaults) {
     const auto is_wanted = [&](const std::shared_ptr<Rule>& rule) { return rule->is_default == defaults; };
     std::vector<uint16_t> groups;
@@ -40,7 +40,7 @@ std::vector<Job> jobs_for(const Snapshot& inventory, const Settings& settings, c
     std::vector<Job> jobs;
     std::vector<Job> detail_jobs;
     for (const Port& port : inventory.ports) {
-        // While its VPD is unread, which shows as a stalled `role_doubt`, it is not known whether the port counts.
+        // A stalled `role_doubt` means that the VPD is still unread, so it is not yet known whether the port counts.
         if (port.reading.fault || port.role_doubt.reason == Reason::stalled)
             continue;
         if (port.counted())

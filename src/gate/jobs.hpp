@@ -6,16 +6,16 @@
 
 namespace ib_ready {
 
-// What a mode shows beyond the verdict.
+// The details that a mode displays in addition to the verdict.
 struct DetailRequest {
     bool rate = false;
-    // The PCIe path, the firmware, and which card it is.
+    // Requests the PCIe path, the firmware version, the board ID and the system GUID.
     bool card = false;
     bool link_errors = false;
     bool all_counters = false;
-    // Everything that --status shows, of every port.
+    // Requests everything that --status shows, for every port.
     bool status = false;
-    // For --dump: the folder in which the workers log their reads.
+    // Under --dump, the workers log their reads in this folder.
     std::string dump{};
 
     [[nodiscard]] bool any() const { return rate || card || link_errors || all_counters || status; }
@@ -34,15 +34,14 @@ struct PortJob {
 };
 IB_WIRE_FIELDS(PortJob, number, counted, may_read_counters, omni_path, groups)
 
-// One request to a worker.
 struct Job {
     // Details have a job of their own, so that a read for display or for a default rule cannot fail a port.
     enum class Kind { vpd, ports, interface, details };
-    // The kind, and a PCI address, an adapter or an interface.
+    // The string is a PCI address for `vpd`, an interface name for `interface`, and otherwise Port::adapter.
     using Key = std::pair<Kind, std::string>;
 
     Key key;
-    // The device's name, or for VPD the function's identity.
+    // The device's name. For a `vpd` job it is PciFunction::identity.
     std::string target{};
     // The sysfs folder of the PCI function, for its VPD or its PCIe link.
     std::string function_folder{};
@@ -55,7 +54,7 @@ IB_WIRE_FIELDS(Job, key, target, function_folder, ports)
 struct Answer {
     // Set if ib-ready itself could not do the job.
     Fault failure;
-    // By port number.
+    // The key is the port number.
     std::map<int, PortReading> readings{};
     // The device was renamed or removed.
     bool gone = false;
@@ -64,7 +63,7 @@ struct Answer {
 };
 IB_WIRE_FIELDS(Answer, failure, readings, gone, vpd, interface)
 
-// The jobs that an inventory with its roles calls for. A rule that is not set costs nothing.
+// Lists the jobs for an inventory whose roles are assigned. A rule that is not set causes no read.
 std::vector<Job> jobs_for(const Snapshot& inventory, const Settings& settings, const DetailRequest& request);
 
 } // namespace ib_ready

@@ -2,8 +2,9 @@
 
 namespace ib_ready {
 
-// The keys by which a port is recognised, best first: GUID and address; GUID alone, for an adapter that has moved;
-// address alone, for a card that was replaced. An empty key matches nothing.
+// Returns the keys for matching a port, with the best first. The first has the GUID and the address. The second has
+// only the GUID, for a card that was moved. The third has only the address, for a card that was replaced. An empty key
+// matches nothing.
 static std::array<std::string, 3> match_keys(const Port& port) {
     const std::string guid = port.node_guid.value_or(0) == 0 ? "" : format_text("{}:{}", *port.node_guid, port.number);
     // An Ethernet function may share the GUID of its sibling.
@@ -37,7 +38,7 @@ static const PciFunction* function_of(const Snapshot& snapshot, const Port& port
     return found == snapshot.functions.end() ? nullptr : &found->second;
 }
 
-// A port that was never up has lost nothing by turning into Ethernet. Nor has one that follows its cable by design.
+// A change to Ethernet is not a loss if the port was never up, or if the port detects its link layer automatically.
 static bool is_lost_to_ethernet(const Snapshot& snapshot, const Port& seen, const Port& port) {
     const PciFunction* function = function_of(snapshot, port);
     return !port.is_infiniband() && !seen.never_up &&

@@ -54,7 +54,7 @@ std::map<std::string, Slot> survey_slots(const Snapshot& snapshot) {
     return slots;
 }
 
-// A fault if it is still unknown whether the port is a management port.
+// Returns a fault if it is still unknown whether the port is a management port.
 Fault slot_doubt(const Slot& slot, const Port& port) {
     const std::string doubt = "may be an NVSwitch management port, and ";
     if (slot.vpd_results.contains(Vpd::unread))
@@ -177,8 +177,8 @@ void mark_sub_devices(std::vector<Port>& ports) {
     std::map<std::string, unsigned> port_counts;
     for (const Port& port : ports)
         ++port_counts[port.device];
-    // Of an adapter's devices, the lowest in this order is the parent. A sub-device may have any name, but has no verbs
-    // node, and has one port for each plane.
+    // The device with the lowest rank is the parent. A sub-device may have any name, but it has no verbs node, and it
+    // has one port for each plane.
     const auto sub_device_rank = [&](const Port& port) {
         const bool has_default_name = port.device.starts_with("mlx") || port.device.starts_with("ib");
         return std::tuple(!port.is_infiniband(), !port.has_verbs_node.value_or(false),

@@ -17,7 +17,7 @@ void Watch::on_timer() {
     update();
 }
 
-// A port's change leaves the inventory as it is, so the ports are asked at once.
+// A port event does not change the inventory, so the ports are read at once without a new look.
 void Watch::on_port_event(const PortEvent& event) {
     const Time now = system_.now();
     for (const Port& port : inventory_.hardware.ports)
@@ -39,8 +39,8 @@ void Watch::on_host_change() {
 
 void Watch::on_answer(const Job::Key& key, Answer answer) {
     const Time now = system_.now();
-    // A device that has gone calls for a new inventory. Not twice in a row, or a broken link in a tree would be a busy
-    // loop.
+    // A device that has gone needs a new inventory, but only once. Otherwise a dangling symbolic link under
+    // --sysfs-root would cause a busy loop.
     if (const auto before = jobs_.result(key, now); answer.gone && !(before && (*before)->answer.gone))
         look_by(now, "a device has gone");
     const Vpd vpd = answer.vpd;
@@ -61,7 +61,7 @@ void Watch::on_findings(uint64_t round, FabricFindings findings) {
     update();
 }
 
-// Every event ends here.
+// Every event handler ends by calling this function.
 void Watch::update() {
     const Time now = system_.now();
     if (now >= time_after(timer_due_, starved_after))
@@ -87,7 +87,7 @@ void Watch::update() {
         }
     }
 
-    // While children work the timer keeps ticking, since only a late timer shows that ib-ready is starved.
+    // The timer keeps running while children are busy, because a late timer is how starvation is detected.
     const Time tick = jobs_.is_busy() || fabric_.is_asking() ? now + slow_after : forever;
     timer_due_ = std::max(now, std::min({next_look_, snapshot_at_, fabric_.next_due(now), tick}));
     system_.set_timer(timer_due_);
@@ -101,7 +101,7 @@ void Watch::look_by(Time when, std::string_view cause) {
 void Watch::look(Time now) {
     system_.debug("look: " + std::string(cause_of_look_));
     const Inventory before = std::exchange(inventory_, system_.scan());
-    // A scan knows only the VPD that an earlier snapshot has put on record.
+    // A scan has only the VPD results that are already in the run record, so newer results are carried over.
     for (auto& [address, function] : inventory_.hardware.functions)
         if (const auto old = before.hardware.functions.find(address); function.vpd == Vpd::unread &&
                                                                       old != before.hardware.functions.end() &&
@@ -153,7 +153,7 @@ void Watch::fill_in(Port& port, Time now) const {
         if (port.is_up() && port.read_at < drops->second.latest)
             port.reading = {.fault = {Reason::no_link, "the link was lost after the last one", true}};
     }
-    // What a rule has read is shown too.
+    // Values that a rule has read are displayed too.
     PortReading& shown = port.details;
     shown.rate = port.reading.rate ? port.reading.rate : shown.rate;
     shown.mtu = port.reading.mtu ? port.reading.mtu : shown.mtu;

@@ -1,7 +1,7 @@
 // The watch decides when to read the host, and when to have it judged.
 //
-// A look takes an inventory and asks every job. Events only make that happen sooner. What is known goes to the mode
-// as a snapshot once the answers are in, or after `slow_after` without those that are not.
+// A look takes an inventory and asks every job. An event only makes the next read happen sooner. The mode gets a
+// snapshot when all answers have arrived, or after `slow_after` without the missing ones.
 #pragma once
 
 #include "gate/fabric_schedule.hpp"
@@ -9,26 +9,26 @@
 
 namespace ib_ready {
 
-// How a mode wants the host watched.
+// A mode uses this to configure the watch.
 struct Plan {
     DetailRequest detail_request{};
     // The time between looks.
     Duration period = forever;
-    // Listen to the kernel's events as well. Without that, no RDMA handle outlives a look.
+    // If set, the watch also listens to kernel events. Otherwise all RDMA handles are closed after each look.
     bool events = false;
     FabricSchedule::Pace fabric{};
 };
 
-// The mode's reply to a snapshot. It holds until the next one.
+// The mode's reply to a snapshot. It applies until the next snapshot.
 struct Demand {
-    // A look is due then, unless one has been made since.
+    // The mode needs a look that starts at or after this time.
     Time look_at = forever;
-    // A snapshot is due then, however little is known.
+    // The mode needs a snapshot at this time, even if answers are missing.
     Time snapshot_at = forever;
     FabricSchedule::Confirmation confirm{};
 };
 
-// From verbs. Port 0 stands for the whole device, and calls for a new look.
+// An event from libibverbs. Port 0 means the whole device, and causes a new look.
 struct PortEvent {
     std::string adapter;
     int port = 0;
@@ -42,7 +42,8 @@ struct Inventory {
     std::vector<Port> seen{};
 };
 
-// All that a Watch needs from outside. The real one is in run/live_watch.cpp, and the tests simulate others.
+// A Watch reaches the host only through this interface. LiveWatch in run/live_watch.cpp implements it, and the tests
+// simulate it.
 class System {
 public:
     virtual ~System() = default;
@@ -50,10 +51,10 @@ public:
     virtual Time now() = 0;
     virtual void set_timer(Time when) = 0;
     virtual Inventory scan() = 0;
-    // Each returns why it could not start. Otherwise the Watch gets the answer later.
+    // Each returns a fault if the work could not start. Otherwise the Watch gets the answer later.
     virtual Fault start_read(const Job& job) = 0;
     virtual Fault start_round(const FabricSchedule::Round& round) = 0;
-    // The longest that a child process with work to do has now been waiting for a processor.
+    // Returns the longest time that any busy child process has been waiting for a processor.
     virtual Duration starvation() = 0;
     // Returns nothing if the mode wants no more snapshots.
     virtual std::optional<Demand> on_snapshot(Snapshot snapshot) = 0;
@@ -74,7 +75,7 @@ public:
     void on_findings(uint64_t round, FabricFindings findings);
 
 private:
-    // The link losses that verbs events have reported of one port.
+    // Counts the verbs events that reported a lost link on one port.
     struct Drops {
         unsigned count = 0;
         Time latest{};
@@ -94,7 +95,7 @@ private:
     Inventory inventory_;
     JobTracker jobs_;
     FabricSchedule fabric_;
-    // By port id.
+    // The key is Port::id().
     std::map<std::string, Drops> drops_;
 
     Time looked_at_{};

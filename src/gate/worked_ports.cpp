@@ -7,7 +7,7 @@ namespace ib_ready {
 
 namespace {
 
-// A port of the record, and the port that it is now. `present` is null if the port is gone.
+// Pairs an entry of the record with the present port. `present` is null if the port is gone.
 struct Worked {
     Port entry;
     const Port* present = nullptr;
@@ -36,7 +36,7 @@ bool is_another_card(const Port& entry, const Port& port) {
     return entry.node_guid.value_or(0) != 0 && port.node_guid.value_or(0) != 0 && entry.node_guid != port.node_guid;
 }
 
-// A new card takes the place of the old one, but need not be as fast.
+// A new card replaces the old one, but does not inherit its rate or its verbs device.
 void take_identity(Port& entry, const Port& port) {
     if (is_another_card(entry, port))
         entry.past = {.expected = entry.past.expected};
@@ -53,7 +53,7 @@ void keep_best(TrackRecord& past, uint32_t mbps, bool has_verbs_node) {
     past.had_verbs_node |= has_verbs_node;
 }
 
-// An answer from an earlier poll is left out. Its cable may since have moved to a port that answered in this poll.
+// An old answer is skipped. The cable may have moved to another port since then, and would be counted twice.
 std::set<const Port*> ports_up_together(const Snapshot& snapshot) {
     Time newest{};
     for (const Port& port : snapshot.ports)
@@ -78,7 +78,8 @@ void renew_expected(std::vector<Worked>& pairs, const std::set<const Port*>& up,
     }
     if (usable < expected - left_out)
         return;
-    // Ignored ports stay expected for the day when they count again, but never more than have been up together.
+    // Ignored ports stay expected, in case they count again later. The total must not exceed the largest number of
+    // ports that have been up at the same time.
     size_t room = expected - std::min(expected, up.size());
     for (Worked& pair : pairs) {
         const bool stays = room > 0 && pair.entry.past.expected && pair.is_left_out(settings);
@@ -102,7 +103,7 @@ void add_missing_port(Snapshot& snapshot, const Settings& settings, const Worked
     }
 }
 
-// How many expected ports of `newer` may stand for those of `older`.
+// Returns how many expected ports of `newer` may replace expected ports of `older`.
 size_t count_replacements(const std::vector<Port>& older, const std::vector<Port>& newer) {
     size_t count = count_expected(newer);
     for (const Worked& pair : with_present_ports(newer, older))

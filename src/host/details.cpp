@@ -38,7 +38,7 @@ std::vector<Netdev> read_netdevs(const Tree& tree, const std::string& device, in
     return netdevs;
 }
 
-// Why a user's job could not use the port, as far as can be told without creating verbs objects.
+// Finds reasons why a user's job could not use the port, without creating verbs objects.
 std::vector<Remark> usability_remarks(const Tree& tree, const Job& job, int port, LivePort& source,
                                       const PortReading& reading) {
     const std::string name = format_text("{}:{}", job.target, port);
@@ -55,7 +55,7 @@ std::vector<Remark> usability_remarks(const Tree& tree, const Job& job, int port
     const auto gid = parse_gid(source.file("gids/0").value_or(""));
     if ((gid && gid->guid == 0) || parse_guid(tree.text(device_folder(job.target) + "node_guid")) == 0U)
         found.push_back({name, "has a GUID of all zeros; a VF needs one assigned by its host"});
-    // 8 MiB is the kernel's default since 5.16. Older hosts give 64 KiB, with which no MPI starts.
+    // 8 MiB is the kernel's default since Linux 5.16. Older kernels allow 64 KiB, which is too little for MPI.
     constexpr uint64_t min_locked_memory = 8U << 20U;
     if (const uint64_t limit = locked_memory_limit(); tree.is_live() && limit < min_locked_memory)
         found.push_back(

@@ -14,7 +14,7 @@ HostEvents::HostEvents(Loop& loop, bool follow_interfaces, const Loop::Callback&
     nl_socket_add_memberships(rtnetlink_.get(), RTNLGRP_LINK, RTNLGRP_IPV4_IFADDR, RTNLGRP_IPV6_IFADDR, 0);
     const int socket = nl_socket_get_fd(rtnetlink_.get());
     rtnetlink_readable_.emplace(loop, socket, [socket, on_change] {
-        // The message is not parsed: which interface a name stands for may be the very thing that changed.
+        // The message is not filtered by interface, because a watched name may have just moved to another interface.
         recv(socket, nullptr, 0, MSG_DONTWAIT | MSG_TRUNC);
         on_change();
     });

@@ -7,12 +7,12 @@
 
 namespace ib_ready {
 
-// Devices and interfaces, from inotify and rtnetlink.
+// Device events come from inotify, and interface events come from rtnetlink.
 class HostEvents {
 public:
     HostEvents(Loop& loop, bool follow_interfaces, const Loop::Callback& on_change);
 
-    // Before each inventory, since devtmpfs removes /dev/infiniband with its last node.
+    // Call this before each inventory, because devtmpfs removes /dev/infiniband when its last node is removed.
     void watch_device_nodes() { device_nodes_.watch("/dev/infiniband"); }
 
 private:

@@ -10,7 +10,7 @@
 
 namespace ib_ready {
 
-// IFLA_ALT_IFNAME, which the headers of older kernels lack.
+// This is IFLA_ALT_IFNAME, which the headers of older kernels lack.
 constexpr int alternative_name_attribute = 53;
 
 // libnl leaves the cause in errno.

@@ -6,7 +6,7 @@
 
 namespace ib_ready {
 
-// Reads through rtnetlink, which also knows alternative names, or from the tree under --sysfs-root.
+// Uses rtnetlink, which also knows alternative names. Under --sysfs-root it reads the tree instead.
 Interface read_interface(const Tree& tree, const std::string& name);
 
 } // namespace ib_ready

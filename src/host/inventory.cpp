@@ -15,13 +15,13 @@ constexpr uint64_t network = 0x02, infiniband = 0x0207, omni_path = 0x0208, othe
                    other_memory = 0x0580, old_infiniband = 0x0c06;
 }
 
-// Empty for a function that is no network adapter.
+// Returns nothing if the function is not a network adapter.
 static std::optional<PciFunction> read_pci_function(const Tree& tree, const std::string& folder) {
     const FileText class_file = tree.read(folder + "class");
     // A function whose class cannot be read may be an adapter, and so counts as InfiniBand.
     const bool is_unreadable = class_file.error != 0 && class_file.error != ENOENT && class_file.error != ENODEV;
     const uint64_t class_code = is_unreadable ? pci_class::infiniband : parse_number(class_file.text).value_or(0) >> 8U;
-    // Without working firmware an adapter shows as a memory controller, and does not tell its link layer.
+    // Without working firmware, an adapter appears as a memory controller and reports no link layer.
     const bool in_flash_recovery =
         class_code == pci_class::other_memory && tree.number(folder + "vendor") == mellanox_vendor_id;
     if (class_code >> 8U != pci_class::network && class_code != pci_class::old_infiniband && !in_flash_recovery)
@@ -39,7 +39,8 @@ static std::optional<PciFunction> read_pci_function(const Tree& tree, const std:
         class_code == pci_class::infiniband || class_code == pci_class::old_infiniband || function.omni_path ||
         in_flash_recovery ||
         (class_code == pci_class::other_network && tree.number(folder + "vendor") == mellanox_vendor_id);
-    // ConnectX-3 has one class for both link layers, but mlx4_core tells each port's mode: "ib", "auto (eth)".
+    // ConnectX-3 has one PCI class for both link layers. mlx4_core reports each port's mode, such as "ib" or "auto
+    // (eth)".
     for (int port = 1; driver == "mlx4_core" && port <= 2; ++port) {
         const std::string mode = tree.text(folder + "mlx4_port" + std::to_string(port));
         if (mode.starts_with("auto"))
@@ -47,7 +48,7 @@ static std::optional<PciFunction> read_pci_function(const Tree& tree, const std:
         if (!mode.empty())
             function.infiniband_capable = function.promises_infiniband |= mode.find("eth") == std::string::npos;
     }
-    // Reading VPD can block and so needs a worker, but finding that there is no VPD file does not.
+    // Reading VPD can block, so a worker does that. Testing whether the file exists is safe here.
     if (tree.access_error(folder + "vpd") == ENOENT)
         function.vpd = Vpd::ordinary;
     else
@@ -55,8 +56,8 @@ static std::optional<PciFunction> read_pci_function(const Tree& tree, const std:
     return function;
 }
 
-// The kernel takes a VF's physfn link away before it stops the VF's driver. Meanwhile the VF would pass for an
-// adapter. From Linux 5.13 on, one of its files still shows that it is a VF.
+// When the kernel removes a VF, it deletes the physfn link before it stops the driver. In between, the VF looks like a
+// physical adapter. Since Linux 5.13, the file sriov_vf_msix_count still identifies it as a VF.
 static bool is_being_removed(const Tree& tree, const PciFunction& function) {
     return function.parent.empty() && (tree.access_error(function.folder + "sriov_vf_msix_count") != ENOENT ||
                                        tree.access_error(function.folder) == ENOENT);
@@ -97,7 +98,7 @@ std::vector<std::string> own_interfaces(const Tree& tree, const std::string& dev
     return names;
 }
 
-// Only if a name in the settings matches no device, since it may then be an interface's.
+// Interfaces are looked up only if a name in the settings matches no device. That name may be an interface's.
 static void find_interface_names(const Tree& tree, const Settings& settings, std::vector<Port>& ports) {
     const auto has_stray_name = [&](const std::vector<Selector>& selectors) {
         return std::ranges::any_of(selectors, [&](const Selector& selector) { return selector.is_stray_name(ports); });
@@ -110,7 +111,8 @@ static void find_interface_names(const Tree& tree, const Settings& settings, std
 
 Snapshot take_inventory(const Tree& tree, const Settings& settings) {
     Snapshot snapshot;
-    // Devices are listed before PCI functions, so that an adapter that appears in between is pending, never absent.
+    // Devices are listed before PCI functions. An adapter that appears in between then counts as pending, and not as
+    // absent.
     add_devices(tree, snapshot);
     add_functions(tree, snapshot);
     mark_sub_devices(snapshot.ports);

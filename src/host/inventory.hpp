@@ -6,12 +6,12 @@
 
 namespace ib_ready {
 
-// The name may change while the program runs: DHCP names many nodes after network.target.
+// The name may change while the program runs, because DHCP names many nodes only after network.target.
 std::string short_host_name();
 
 HostIdentity host_identity(const Tree& tree);
 
-// Ports without readings or roles. A port whose link layer is unreadable has `reading.fault` set.
+// The returned ports have no readings or roles yet. If a port's link layer is unreadable, its `reading.fault` is set.
 Snapshot take_inventory(const Tree& tree, const Settings& settings);
 
 // The network interfaces of a port that sysfs lists under its device. IPoIB children may be elsewhere.

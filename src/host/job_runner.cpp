@@ -14,7 +14,7 @@ namespace ib_ready {
 
 namespace {
 
-// Before Linux 5.4, an RDMA netlink query that is stuck holds a lock that those of all other adapters need.
+// Before Linux 5.4, a stuck RDMA netlink query holds a lock that blocks the queries to all other adapters.
 bool netlink_queries_are_independent() {
     utsname system{};
     uname(&system);
@@ -74,7 +74,7 @@ public:
         std::map<int, Time> state_read_at;
         for (const PortJob& port : job.ports) {
             PortReading& reading = answer.readings[port.number];
-            // The link first, so that the rules read from a port that the SM has finished with.
+            // The link is read first. If it is ACTIVE, the SM has already set the values that the rules read.
             if (job.key.first == Job::Kind::ports || !port.counted)
                 state_read_at[port.number] = read_link(job, port.number, reading);
             LivePort source(tree_, job, port.number);
@@ -87,8 +87,8 @@ public:
         }
         const Time ended = time_since_start();
         for (auto& [port, reading] : answer.readings) {
-            // A stall may end in a reset that takes the link down, so an ACTIVE that may be from before it is read
-            // again.
+            // A stall may end with a reset that takes the link down. So an ACTIVE state is read again after a slow
+            // read.
             if (reading.link.state == port_state::active &&
                 (ended - state_read_at.at(port) > slow_after || ended - started > stalled_after) &&
                 parse_state(tree_.text(port_folder(job.target, port) + "state")) != port_state::active)
@@ -133,7 +133,8 @@ private:
         for (const Rule* rule : rules_of(port, false)) {
             if (is_active)
                 rule->read(source, reading);
-            // Counters are read in any state, so that a loss is dated when it happens, and not when the link returns.
+            // Counters are read in any state. A link loss is then recorded when it happens, and not when the link
+            // returns.
             append(counters, rule->counters());
         }
         if (port.may_read_counters)
@@ -147,7 +148,7 @@ private:
     Tree tree_;
     const Settings& settings_;
     const DetailRequest& request_;
-    // A dump needs the files of sysfs.
+    // This is false for --dump, which must record the files of sysfs.
     bool uses_netlink_;
     RdmaNetlink netlink_;
 };

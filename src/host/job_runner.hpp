@@ -7,7 +7,7 @@
 
 namespace ib_ready {
 
-// The body of a worker.
+// This is the main loop of a worker. It answers jobs until the channel closes.
 void serve_jobs(const Channel& channel, const std::string& sysfs_root, const Settings& settings,
                 const DetailRequest& request);
 

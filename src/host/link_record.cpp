@@ -5,7 +5,7 @@ namespace ib_ready {
 // The file "links" of the run record, with a line for each port:
 //   KEY COUNTER=VALUE,READ_AT COUNTER=FROM,TO,COUNT...
 // The first kind of word is a counter's latest reading, and the second is one of its rises. Times are microseconds
-// since the boot. Writers need no lock: a line holds both the readings and the rises, so if one writer overwrites
+// since the boot. Writers need no lock, because a line holds both the readings and the rises. If one writer overwrites
 // another, the next look finds the lost rise again.
 //
 // Version 2 of the format has one time for all readings, and keeps rises by rule:

@@ -5,7 +5,7 @@
 
 namespace ib_ready {
 
-// Words with a time in the future are dropped, since they would never age.
+// Entries with a time in the future are dropped, because they would never expire.
 LinkHistory parse_history(const std::string& line, Duration now);
 std::string history_line(const LinkHistory& history);
 // The key includes the GUID, so that a new adapter in the same slot starts with no history.

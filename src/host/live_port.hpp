@@ -1,4 +1,4 @@
-// A worker reads a port's files and verbs attributes through this class. Each is read once for a job.
+// A worker reads a port's files and verbs attributes through this class. Each value is read at most once in a job.
 #pragma once
 
 #include "gate/jobs.hpp"
@@ -37,7 +37,8 @@ public:
     void read_counters(const std::string& folder, const std::vector<std::string>& names, PortReading& reading) {
         const std::string path = folder_ + folder;
         for (const std::string& name : names) {
-            // Thousands of groups may ask for one counter, and an answer has a limited size.
+            // Duplicates are skipped, because thousands of groups may need one counter and the size of an answer is
+            // limited.
             if (std::ranges::count(reading.absent_counters, name) > 0)
                 continue;
             const FileText& file = read_once(path + name);

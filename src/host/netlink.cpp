@@ -42,7 +42,7 @@ int netlink_exchange(nl_sock* socket, nl_msg* request, NetlinkHandler on_reply) 
         (*static_cast<NetlinkHandler*>(handler))(nlmsg_hdr(reply));
         return NL_OK;
     };
-    // libnl's own error codes fold several errnos into one.
+    // Keep the kernel's errno, because libnl maps several errnos to the same error code.
     const auto keep_errno = [](sockaddr_nl*, nlmsgerr* reply, void* error) -> int {
         *static_cast<int*>(error) = -reply->error;
         return NL_STOP;
@@ -82,7 +82,7 @@ std::optional<Link> RdmaNetlink::read_link(const std::string& device, int port) 
         socket_ = open_netlink(NETLINK_RDMA);
     if (!socket_)
         return std::nullopt;
-    // The most that the kernel sends at once. Without a size, libnl peeks at each reply first.
+    // This is the most that the kernel sends at once. Without a buffer size, libnl makes an extra call for each reply.
     nl_socket_set_msg_buf_size(socket_.get(), 32768);
     if (!indexes_.contains(device))
         list_devices();

@@ -15,7 +15,7 @@ using NetlinkSocket = Handle<nl_sock, nl_socket_free>;
 using NetlinkMessage = Handle<nl_msg, nlmsg_free>;
 using NetlinkHandler = std::function<void(nlmsghdr*)>;
 
-// Null on failure, as when the kernel lacks the protocol.
+// Returns null on failure, for example if the kernel lacks the protocol.
 NetlinkSocket open_netlink(int protocol);
 NetlinkMessage netlink_request(int type, int flags);
 
@@ -30,10 +30,11 @@ struct RdmaReply {
 
 RdmaReply parse_rdma_reply(nlmsghdr* reply);
 
-// Reads a port's link with one firmware query, where sysfs makes one for each value.
+// Reads a port's link with one firmware query. Reading sysfs costs one query for each value.
 class RdmaNetlink {
 public:
-    // Empty if netlink cannot answer. The device must exist in sysfs, or opening the socket would load ib_core.
+    // Returns nothing if netlink cannot answer. Call it only for a device that sysfs lists, because opening the socket
+    // would otherwise load ib_core.
     std::optional<Link> read_link(const std::string& device, int port);
 
 private:

@@ -22,20 +22,20 @@ static void read_link_layer(const Tree& tree, Port& port) {
                               "link_layer: " + (layer.error == 0 ? "empty" : error_text(layer.error))};
 }
 
-// Empty if sysfs cannot tell.
+// Returns nothing if sysfs could not be read.
 static std::optional<bool> has_verbs_node(const Tree& tree, const std::string& device) {
     const ListedVerbsNode node = listed_verbs_node(tree, device);
     return node.is_certain ? std::optional(!node.name.empty()) : std::nullopt;
 }
 
-// An RDMA device, as one reading of its folder has found it.
+// The result of reading one RDMA device's folder.
 struct Device {
     // What all its ports have in common.
     Port common;
     std::vector<Port> ports;
     Fault scan_fault;
 
-    // So it is while the kernel adds, renames or removes the device.
+    // A device is partial while the kernel adds, renames or removes it.
     [[nodiscard]] bool is_partial() const {
         return ports.empty() || std::ranges::any_of(ports, [](const Port& port) { return !port.link_layer; });
     }
@@ -71,8 +71,8 @@ static Device read_device(const Tree& tree, const std::string& name) {
     return device;
 }
 
-// Devices may come, go or be renamed while they are read. So the folder is listed again until a listing has no news.
-// A device that has left the list is dropped, and one that was read in part is read again.
+// Devices may be added, removed or renamed while they are read, so the folder is listed again until nothing is new. A
+// device that is no longer listed is dropped. A partial device is read again.
 static std::vector<Device> read_devices(const Tree& tree, Fault& scan_fault) {
     constexpr int last_pass = 3;
     std::map<std::string, Device> known;
@@ -101,7 +101,8 @@ static std::vector<Device> read_devices(const Tree& tree, Fault& scan_fault) {
     return devices;
 }
 
-// A sub-function or a software device such as rxe is no adapter to wait for. It has no ports while it comes or goes.
+// A sub-function or a software device such as rxe has no ports while it is added or removed. It must not be mistaken
+// for a pending adapter.
 static bool is_made_by_software(const Tree& tree, const Port& common) {
     const std::vector<std::string> above = tree.ancestors(device_folder(common.device));
     return common.pci.empty() && above.size() >= 2 && (above[1] == "virtual" || glob_matches("*.sf.[0-9]*", above[1]));

@@ -5,7 +5,7 @@
 
 namespace ib_ready {
 
-// Sends all the findings so far whenever there are more, so that a later question that hangs loses none.
+// Sends all findings after each answer, so that none is lost if a later query hangs.
 static void do_round(const Channel& channel, const FabricSchedule::Round& round, const FabricOptions& options) {
     std::optional<Fault> verbs_outcome;
     const auto report = [&](FabricFindings findings) {
@@ -21,7 +21,7 @@ static void do_round(const Channel& channel, const FabricSchedule::Round& round,
 }
 
 Fault Rounds::start(const FabricSchedule::Round& round) try {
-    // Longer than any one question takes with its retries.
+    // This is longer than any one question takes, including its retries.
     constexpr Duration silence_limit = 8s;
     const uint64_t serial = round.serial;
     const auto work = [&](const Channel& channel) { do_round(channel, round, options_); };

@@ -15,9 +15,9 @@ public:
     Rounds(Loop& loop, FabricOptions options, OnFindings on_findings)
         : loop_(loop), options_(std::move(options)), on_findings_(std::move(on_findings)) {}
 
-    // Returns why it could not start.
+    // Returns a fault if the round could not start.
     Fault start(const FabricSchedule::Round& round);
-    // The longest that one of the children has now been waiting for a processor.
+    // Returns the longest time that any child has been waiting for a processor.
     Duration starvation();
 
 private:

@@ -117,8 +117,8 @@ std::string RunRecord::text_of_lines(const Lines& lines) {
 
 RunRecord::Lines RunRecord::load(const std::string& file) const {
     Lines lines = unsaved_.contains(file) ? unsaved_.at(file) : Lines();
-    // Unsaved lines are merged with the file's, except for seen ports: the file may list a port under its old address,
-    // and the port would then count twice.
+    // Unsaved lines are merged with the lines of the file, except for the seen ports. The file may list a port under
+    // its old address, and the port would then count twice.
     if (file == "seen" && unsaved_.contains(file))
         return lines;
     for (const std::string& line : split(read(file).text, "\n"))
@@ -220,7 +220,8 @@ void RunRecord::set_boot_mark(const std::string& mark, bool is_set) try {
 }
 
 void RunRecord::follow_links(Snapshot& snapshot) {
-    // Ports that are gone keep their lines, since they may return. VFs come and go without end, hence the limit.
+    // Ports that are gone keep their lines, because they may return. The limit is needed because new VFs keep
+    // appearing.
     constexpr size_t max_gone_ports = 64;
     Lines gone = load("links");
     // The time is taken after the load, so that no line from another run seems to be in the future.

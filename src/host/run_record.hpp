@@ -7,7 +7,7 @@
 namespace ib_ready {
 
 inline constexpr const char* record_folder = "/run/ib-ready/";
-// Has the last verdict of --health.
+// This file has the last verdict of --health.
 inline constexpr const char* health_file = "health";
 
 // Creates the folder if need be. Returns an errno.
@@ -16,13 +16,14 @@ int write_record_file(const std::string& file, std::string_view text, mode_t mod
 // Removes the records of seen ports and of link history. Returns an errno.
 int forget_ports_of_this_boot();
 
-// What cannot be saved (by other users, under --sysfs-root, or in a read-only /run) is kept in memory instead. The
-// exception is the live host's link history, which exists on disk or not at all.
+// Only root can save, and not under --sysfs-root or to a read-only /run. Data that cannot be saved is kept in memory.
+// The link history of the live host is an exception, and is never kept in memory.
 class RunRecord {
 public:
     explicit RunRecord(const Tree& tree) : tree_(tree) {}
 
-    // Set if a file that verdicts rest on is there, but cannot be read. The other calls take that file as empty.
+    // Returns a fault if a file that affects the verdict exists but cannot be read. The other functions treat such a
+    // file as empty.
     [[nodiscard]] Fault fault() const;
 
     // Fills in what is known of the functions' VPD.
@@ -35,7 +36,7 @@ public:
     // Adds the counters that rules have read to each port's history, and gives the port that history.
     void follow_links(Snapshot& snapshot);
 
-    // Each key keeps the first time added in this boot.
+    // Only the first time that is added for a key in this boot is kept.
     enum class BootTime { wait, failed_start };
     [[nodiscard]] std::optional<Duration> boot_time(BootTime key) const;
     void add_boot_time(BootTime key, Duration time);
@@ -43,7 +44,8 @@ public:
     [[nodiscard]] bool has_boot_mark(const std::string& mark) const;
     void set_boot_mark(const std::string& mark, bool is_set);
 
-    // Files of free text, which by default only root may read. keep_text() says whether the text is new.
+    // These access files of free text, which by default only root may read. keep_text() returns whether the text has
+    // changed.
     [[nodiscard]] std::string recall_text(const std::string& file) const;
     bool keep_text(const std::string& file, const std::string& text, mode_t mode = 0600);
 
@@ -55,7 +57,7 @@ public:
     [[nodiscard]] const std::string& trouble() const { return trouble_; }
 
 private:
-    // All files but those of free text have lines of "KEY VALUE".
+    // Except for the files of free text, all files have lines of the form "KEY VALUE".
     using Lines = std::map<std::string, std::string>;
 
     static std::string text_of_lines(const Lines& lines);
@@ -67,7 +69,8 @@ private:
     const Tree& tree_;
     std::map<std::string, Lines> unsaved_;
     std::map<std::string, std::string> unsaved_texts_;
-    // VPD reads that failed or were denied, by address and identity. Never saved, so that the next run tries again.
+    // The VPD reads that failed or were denied, by address and identity. They are not saved, so that the next run tries
+    // again.
     std::map<std::pair<std::string, std::string>, Vpd> failed_vpd_;
     std::string trouble_;
 };

@@ -21,7 +21,7 @@ std::string state_device() {
 static FileText access_in_child(Duration limit, const std::function<FileText()>& access) {
     FileText result{"", ETIMEDOUT};
     const auto work = [&](const Channel& channel) {
-        // On a dead disk a child outlives even SIGKILL, and such children must not pile up.
+        // A child that is stuck on a dead disk survives SIGKILL. The claim keeps such children from piling up.
         const Claims claims;
         claims.take_after_killed_holders(state_folder);
         const FileText file = access();
@@ -35,7 +35,8 @@ static FileText access_in_child(Duration limit, const std::function<FileText()>&
     return result;
 }
 
-// Short enough that the event loop, which stands still meanwhile, does not take it for a lack of processor time.
+// The event loop stops during the access. This limit is below `starved_after`, so that the pause is not mistaken for a
+// lack of processor time.
 constexpr Duration usual_limit = 700ms;
 
 FileText read_state_file() {

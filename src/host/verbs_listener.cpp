@@ -9,14 +9,14 @@ namespace ib_ready {
 
 namespace {
 
-// The adapter of each device name.
+// Maps each device name to its adapter.
 using Devices = std::map<std::string, std::string>;
 
-// A context takes two of the usual 1024 descriptors. Further devices are left to the timer.
+// Each context uses two of the usual 1024 descriptors. Devices beyond this limit are only polled.
 constexpr size_t most_contexts = 256;
 constexpr Duration reopen_delay = 1s;
 
-// The child's side.
+// This class runs in the child process.
 class Subscriptions {
 public:
     explicit Subscriptions(const Channel& channel) : channel_(channel), tree_("", Tree::Blocking::allowed) {}
@@ -61,7 +61,8 @@ private:
             tell({subscription.adapter, event.element.port_num, event.event_type == IBV_EVENT_PORT_ERR});
             return;
         }
-        // The handle would now report an error for ever, and no further port event.
+        // After a fatal error, the handle reports only errors and no more port events. So it is closed and opened
+        // again.
         tell({subscription.adapter, 0, true});
         subscription.context.reset();
         subscription.retry_at = time_since_start() + reopen_delay;
@@ -99,7 +100,7 @@ private:
 };
 
 void serve_events(const Channel& channel) {
-    // Lets the handle of a removed device be closed.
+    // This variable allows closing the handle of a removed device.
     setenv("RDMAV_ALLOW_DISASSOC_DESTROY", "1", 1);
     Subscriptions(channel).serve();
 }
@@ -107,7 +108,7 @@ void serve_events(const Channel& channel) {
 } // namespace
 
 void VerbsListener::follow(const Snapshot& snapshot) {
-    // Opening an adapter that does not answer would leave one more process stuck.
+    // A new adapter is opened only after it has answered a query. Otherwise one more process could get stuck.
     const std::set<std::string> before = std::exchange(followed_, {});
     Devices devices;
     for (const Port& port : snapshot.ports)

@@ -7,14 +7,14 @@
 
 namespace ib_ready {
 
-// Port events from libibverbs. A child holds the handles, since opening and closing one may block.
+// A child process holds the verbs handles, because opening or closing one may block.
 class VerbsListener {
 public:
     using OnEvent = std::function<void(const PortEvent&)>;
 
     VerbsListener(Loop& loop, OnEvent on_event) : loop_(loop), on_event_(std::move(on_event)) {}
 
-    // Opens what is new, and closes what is gone: some drivers cannot be removed while a handle is open.
+    // Opens new devices, and closes those that are gone. Some drivers cannot be removed while a handle is open.
     void follow(const Snapshot& snapshot);
 
 private:

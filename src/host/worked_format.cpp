@@ -8,7 +8,7 @@ constexpr std::string_view first_line = "ib-ready-worked 1\n";
 
 static std::string last_line_after(std::string_view body) { return format_text("end {:08x}\n", fnv1a(body)); }
 
-// Names come from outside, and must not break a line into more words.
+// A name may contain any bytes, but must stay one word in the line.
 static std::string as_word(const std::string& text) {
     std::string word = text.empty() ? "-" : text;
     std::ranges::replace_if(

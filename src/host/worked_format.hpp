@@ -20,7 +20,7 @@ struct WorkedPorts {
 };
 
 std::string format_worked(const WorkedPorts& record);
-// Empty if the text is damaged in any way, or is of another version.
+// Returns nothing if the text is damaged, or has another version.
 std::optional<WorkedPorts> parse_worked(std::string_view text);
 
 } // namespace ib_ready

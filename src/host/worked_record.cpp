@@ -9,7 +9,7 @@
 namespace ib_ready {
 
 constexpr const char* worked_file = "worked";
-// The Slurm script writes here the reason of a drain from an earlier boot. It does so only if the file is missing.
+// The Slurm scripts write the drain reason from an earlier boot to this file, unless the file already exists.
 constexpr const char* earlier_drain_file = "earlier-drain";
 constexpr const char* nothing_stored = "none\n";
 constexpr Duration pause_after_failure = 30s;
@@ -23,7 +23,7 @@ static std::string read_machine_id() {
     return is_placeholder ? "" : format_text("{:08x}", fnv1a(uuid));
 }
 
-// Returns whether /run has a record of this machine. Other users than root take the machine's ID from that record.
+// Returns whether /run has a record of this machine. Users other than root take the machine's ID from that record.
 bool WorkedRecord::load() {
     loaded_text_ = run_.recall_text(worked_file);
     const std::optional<WorkedPorts> loaded = parse_worked(loaded_text_);
@@ -41,7 +41,7 @@ bool WorkedRecord::load() {
     return loaded && !is_of_clone;
 }
 
-// Without a UUID, a machine is known by any of its adapters. If it has none, it is known by its name.
+// Without a UUID, the GUID of any adapter identifies the machine. Without an adapter, the host name does.
 bool WorkedRecord::is_of_this_machine(const WorkedPorts& stored, const Snapshot& snapshot) const {
     if (!stored.machine_id.empty() && !record_.machine_id.empty())
         return stored.machine_id == record_.machine_id;
@@ -89,7 +89,7 @@ void WorkedRecord::apply(Snapshot& snapshot, const Settings& settings) {
 
 void WorkedRecord::save(const Snapshot& snapshot, const Settings& settings, bool is_last_snapshot) {
     const bool is_check = settings.requires_what_has_worked;
-    // A record that has not changed is not written, so that a monitor cannot undo a --forget that came in between.
+    // An unchanged record is not written. Otherwise the monitor could undo a --forget that ran after apply().
     if (text() != loaded_text_)
         run_.keep_text(worked_file, loaded_text_ = text(), 0644);
     if (is_check) {
@@ -102,7 +102,7 @@ void WorkedRecord::save(const Snapshot& snapshot, const Settings& settings, bool
     }
 }
 
-// The first check still has to merge, since another /var may be mounted over the one that a wait sees.
+// This does not mark the record as merged. Another /var may be mounted after the wait, so the first check merges again.
 void WorkedRecord::save_after_wait(const Snapshot& snapshot, const Settings& settings) {
     if (!run_.recall_text(stored_file_).empty())
         return;

@@ -15,9 +15,9 @@ class WorkedRecord {
 public:
     WorkedRecord(const Tree& tree, RunRecord& run) : tree_(tree), run_(run) {}
 
-    // Before the verdict: learns from the snapshot, and adds to the snapshot what has worked.
+    // Call this before the verdict. It updates the record from the snapshot, and adds to the snapshot what has worked.
     void apply(Snapshot& snapshot, const Settings& settings);
-    // After the verdict: saves what apply() has learnt.
+    // Call this after the verdict. It saves the changes that apply() has made.
     void save(const Snapshot& snapshot, const Settings& settings, bool is_last_snapshot);
 
     // Empties both copies. Throws std::system_error, with the folder as its message.
@@ -40,12 +40,12 @@ private:
     WorkedPorts record_;
     // The text in /run that `record_` was made from.
     std::string loaded_text_;
-    // The file in /run with the text that is known to be in /var/lib, or "none". It exists once a check has merged that
-    // text. Its name has the device, so that a /var that is mounted later is merged too.
+    // Names the file in /run that mirrors the text in /var/lib, or says "none". The file exists once a check has merged
+    // that text. Its name includes the device number, so that a /var that is mounted later is merged too.
     std::string stored_file_ = "stored";
     // The text from /var/lib, if the last apply() has merged it.
     std::optional<std::string> merged_text_;
-    // /var has failed, and is left alone until then.
+    // After a failed access, /var is not accessed again before this time.
     Time retry_at_{};
     std::string trouble_;
 };

@@ -4,7 +4,7 @@
 
 namespace ib_ready {
 
-// Each worker takes a descriptor, and half of those are kept for all else.
+// Each worker needs a descriptor. Half of the descriptors are reserved for other uses.
 static size_t most_workers() {
     rlimit descriptors{};
     getrlimit(RLIMIT_NOFILE, &descriptors);

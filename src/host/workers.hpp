@@ -1,4 +1,4 @@
-// This module manages the worker processes. Each worker does one job at a time, and stays for the next.
+// This module manages the worker processes. Each worker does one job at a time, and is then reused.
 #pragma once
 
 #include "gate/jobs.hpp"
@@ -15,13 +15,13 @@ public:
     Workers(Loop& loop, Child::Body body, OnAnswer on_answer)
         : loop_(loop), body_(std::move(body)), on_answer_(std::move(on_answer)) {}
 
-    // Gives the job to an idle worker, or else to a new one. Returns why there is neither.
+    // Gives the job to an idle worker, or else to a new one. Returns a fault if no worker is available.
     Fault start(const Job& job);
     // Ends the idle workers, and with them their netlink sockets.
     void dismiss_idle() {
         workers_.remove_if([](const Worker& worker) { return !worker.job; });
     }
-    // The longest that a worker with a job has now been waiting for a processor.
+    // Returns the longest time that any busy worker has been waiting for a processor.
     Duration starvation();
 
 private:

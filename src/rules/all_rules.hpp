@@ -5,7 +5,7 @@
 
 namespace ib_ready {
 
-// In the order of --help.
+// --help lists the settings in this order.
 std::vector<Setting> rule_settings();
 
 } // namespace ib_ready

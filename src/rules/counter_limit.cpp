@@ -27,8 +27,8 @@ Fault CounterLimit::needs_root(const Port& port, const std::string& why) const {
                        "run the check as root with a writable /run/ib-ready, or enable ib-ready-monitor");
 }
 
-// Checks that the port has counters to judge. Counters that the port lacks are skipped. A saturated counter no longer
-// counts: it fails the port if its maximum exceeds the limit, and is skipped otherwise.
+// Checks that the port has usable counters. Counters that the port lacks are skipped. A saturated counter cannot rise
+// any more. It fails the port if its maximum exceeds the limit, and is skipped otherwise.
 Fault CounterLimit::counter_fault(const Port& port) const {
     const PortReading& reading = port.reading;
     Fault worst;

@@ -16,7 +16,7 @@ public:
 protected:
     [[nodiscard]] Fault history_fault(const Port& port, const Snapshot& snapshot) const;
     [[nodiscard]] virtual bool watches(const std::string& counter) const = 0;
-    // The fault for exceeding the limit. `counter` rose the most. The caller adds the fault's subject.
+    // Returns the fault for exceeding the limit. `counter` is the one that rose most. The caller adds the subject.
     [[nodiscard]] virtual Fault excess(uint64_t count, const std::string& counter) const = 0;
 
 private:
@@ -27,7 +27,8 @@ private:
     Duration span_{};
 };
 
-// A sentence that names the saturated counters of these rules, even on ports that the verdict does not need, or "".
+// Returns a sentence that names the saturated counters of these rules, or "". It includes ports that the verdict does
+// not need.
 std::string saturated_counters(const Settings& settings, const Snapshot& snapshot);
 
 } // namespace ib_ready

@@ -1,4 +1,4 @@
-// MinMTU= requires a lowest active MTU. Reach= uses the same parser.
+// MinMTU= sets a minimum for the active MTU. Reach= uses the same parser.
 #pragma once
 
 #include "rules/rule.hpp"

@@ -1,4 +1,4 @@
-// MinRate= requires a lowest link rate. Reach= uses the same parser, and --status the same read.
+// MinRate= sets a minimum for the link rate. Reach= uses the same parser, and --status uses the same read.
 #pragma once
 
 #include "rules/rule.hpp"

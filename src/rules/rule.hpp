@@ -6,7 +6,8 @@
 
 namespace ib_ready {
 
-// What a rule can read of a port. Any call may block, so rules read in a worker. Files are cached for one job.
+// A rule reads a port through this interface. Any call may block, so the reads run in a worker. Files are cached for
+// one job.
 class PortSource {
 public:
     virtual ~PortSource() = default;
@@ -20,7 +21,7 @@ public:
     virtual Result<std::string> pci_file(const std::string& name) = 0;
     // The names of the folders above the PCI function, the nearest first.
     virtual std::vector<std::string> pci_ancestors() = 0;
-    // From libibverbs.
+    // This value comes from libibverbs.
     virtual Result<unsigned> active_mtu() = 0;
     // The port's node in /dev/infiniband. The caller adds the fault's subject.
     virtual Result<std::string> verbs_node() = 0;
@@ -41,10 +42,10 @@ public:
     // Called only for a port that is up. An unknown value must never pass, except under a default rule.
     [[nodiscard]] virtual Fault judge(const Port& port, const Snapshot& snapshot) const = 0;
 
-    // For --status: the text of a remark on a port that has no link, or "".
+    // Returns a remark that --status shows for a port without a link, or "".
     [[nodiscard]] virtual std::string hint_without_link(const Port& /*port*/) const { return ""; }
 
-    // "MinRate=NDR", or "the default MaxFlaps=3/1h"
+    // Returns text such as "MinRate=NDR" or "the default MaxFlaps=3/1h".
     [[nodiscard]] std::string text() const {
         return format_text("{}{}={}", is_default ? "the default " : "", setting->key, value);
     }
@@ -52,12 +53,13 @@ public:
     // The setting and the value that the rule was parsed from.
     const Setting* setting = nullptr;
     std::string value;
-    // A check's default for a key that the group does not set. It fails a port only on evidence. Its values are read
-    // with the port's details, so that a read that hangs fails no port.
+    // True for a rule that a check adds because the group does not set its key. Such a rule passes if a value is
+    // unknown. Its values are read with the port's details, so a read that hangs does not fail the port.
     bool is_default = false;
 };
 
-// A Setting::apply. The rule's constructor parses the value; a rule without such a constructor is a yes/no setting.
+// Use this as Setting::apply. The rule's constructor parses the value. A rule without such a constructor is a yes/no
+// setting.
 template <typename Kind> void add_rule(std::string_view text, Settings& /*settings*/, Group& group) {
     if constexpr (std::is_constructible_v<Kind, std::string_view>)
         group.rules.push_back(std::make_shared<Kind>(text));
@@ -65,7 +67,7 @@ template <typename Kind> void add_rule(std::string_view text, Settings& /*settin
         group.rules.push_back(std::make_shared<Kind>());
 }
 
-// A Setting::make_default_rule.
+// Use this as Setting::make_default_rule.
 template <typename Kind> std::shared_ptr<Rule> default_rule() { return std::make_shared<Kind>(); }
 
 // The rules of the groups that contain `port`, or of all groups if `port` is null.
@@ -76,8 +78,8 @@ bool has_counter_rules(const Settings& settings, bool with_defaults);
 
 // The fault for a rule whose read gave no value.
 Fault unknown_value(const Port& port, std::string_view what, const Fault& why);
-// The result of a fabric rule. While `outcome` is empty, it is an awaited fault with the reason `silence`, which says
-// that `asked` has not answered yet.
+// Returns the result of a fabric rule. While `outcome` is empty, the result is an awaited fault with the reason
+// `silence`. Its text says that `asked` has not answered yet.
 Fault fabric_fault(const Port& port, const std::optional<Fault>& outcome, Reason silence, const std::string& asked);
 
 } // namespace ib_ready
