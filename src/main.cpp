@@ -21,7 +21,7 @@ static Format chosen_format = Format::text;
 // Whether the mode prints a verdict to standard output. Assumed until the command line has been parsed.
 static bool prints_verdict = true;
 
-// The texts are fixed, in the order of Format, since even throwing an exception takes memory.
+// The texts are constants, because even throwing an exception needs memory. They are in the order of Format.
 static void exit_out_of_memory() {
     constexpr std::array texts{
         "no-resources: ib-ready is out of memory\n",
@@ -36,8 +36,8 @@ static void exit_out_of_memory() {
     _exit(exit_status::cannot_tell);
 }
 
-// In ib-ready.service, records the command line for ib-ready-retry.service, which must judge by the same flags as the
-// gate. Runs before the flags are parsed, so that bad flags stop the retry too.
+// When running as ib-ready.service, records the command line, because ib-ready-retry.service must use the same flags.
+// This runs before the flags are parsed, so that invalid flags stop the retry too.
 static void record_gate_command(const std::vector<std::string>& words) {
     if (std::getenv("NOTIFY_SOCKET") == nullptr || own_unit_name() != "ib-ready.service")
         return;

@@ -40,7 +40,7 @@ std::string_view counter_state_name(CounterValue::State state) {
     return state == CounterValue::State::reset ? "reset" : "saturated";
 }
 
-// One column for each port, and one row for each counter.
+// The table has one column for each port, and one row for each counter.
 std::string counter_table(std::span<const PortCounters> ports, const std::string& title) {
     Row header{{title}};
     std::map<std::string, Row> by_name;

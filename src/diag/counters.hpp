@@ -15,7 +15,7 @@ struct CounterValue {
     State state = State::ok;
 };
 
-// Totals, or the change since `before`. Data counters become bytes.
+// Returns the totals, or the change since `before` if that is given. Data counters are converted to bytes.
 std::vector<CounterValue> counter_values(const Counters& now, const Counters* before);
 
 } // namespace ib_ready

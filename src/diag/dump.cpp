@@ -31,8 +31,8 @@ std::string read_and_remove(const std::string& path) {
     return std::move(file.text);
 }
 
-// Log entries for the stalled reads. The log misses a read that stalled in netlink, or behind the stuck child of an
-// earlier run.
+// Returns log entries for the stalled reads. The log lacks a read that stalled in netlink, or that waited for a stuck
+// child of an earlier run.
 std::vector<Access> stalled_reads(const Snapshot& snapshot) {
     std::vector<Access> accesses;
     const std::string text = std::string(dump::stuck) + "\n";
@@ -54,7 +54,7 @@ Fault find_shortage(const Look& look) {
     return found == faults.end() ? Fault{} : *found;
 }
 
-// Whether a worker has begun or ended a read so lately that not all of them can be stuck.
+// Whether any worker has recently begun or ended a read. If so, not all workers are stuck.
 bool reads_go_on(const std::string& folder) {
     return std::ranges::any_of(std::array{dump::details_log, dump::verdict_log}, [&](const char* log) {
         const auto age = std::filesystem::file_time_type::clock::now() - std::filesystem::last_write_time(folder + log);
@@ -62,8 +62,8 @@ bool reads_go_on(const std::string& folder) {
     });
 }
 
-// A read that is cut short would be recorded as stuck, so the look waits for slow ports. If one of those decides the
-// verdict, it is left as a check finds it.
+// The look waits for slow ports, because an unfinished read would be recorded as stuck. It does not wait if the verdict
+// is `stalled`, so that the dump gives the same verdict as a check.
 Look look_to_the_end(Session& session, const Settings& settings, const std::string& folder) {
     const Time deadline = deadline_of(session.options, settings, forever);
     return status_look(

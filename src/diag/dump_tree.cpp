@@ -70,7 +70,8 @@ private:
                 next = fs::weakly_canonical(real / fs::read_symlink(step, error), error);
             if (error)
                 return {};
-            // As in sysfs, a link's text ends in the name of its target, never in "..": readers use that name.
+            // As in sysfs, a link's text must end in the name of its target and not in "..", because Tree::link_name()
+            // returns that last component.
             if (is_link)
                 links_[in_target(step)] =
                     in_target(next).parent_path().lexically_relative(in_target(real)) / next.filename();

@@ -10,7 +10,7 @@ namespace ib_ready {
 void write_dump_tree(const std::string& source, const std::vector<Access>& accesses, const std::string& target);
 // Creates missing parent folders. Throws std::system_error.
 void write_dump_file(const std::string& path, std::string_view text, bool is_private = false);
-// Whether other users than its owner and group are kept from reading the file.
+// Whether the file's mode denies read access to users outside its owner and group.
 bool is_private_file(const std::string& path);
 
 } // namespace ib_ready

@@ -29,7 +29,7 @@ std::string unpadded(const std::string& text) {
     return result;
 }
 
-// The names that Slurm would read in an item of Host=. None for most globs, or if there are too many.
+// Expands an item of Host= as Slurm would. Returns no names for most globs, or if there would be too many.
 std::vector<std::string> names_in(const std::string& item) try {
     return host_list_size(item) <= most_hosts ? expand_host_list(lower(item)) : std::vector<std::string>();
 } catch (const BadValue&) {
@@ -71,7 +71,7 @@ public:
 private:
     // The values of Host= and of Product=.
     using Condition = std::array<std::vector<std::string>, 2>;
-    // The sections of each condition that a host meets.
+    // Has one list of section indexes for each condition that a host meets.
     using Met = std::vector<const std::vector<size_t>*>;
 
     void judge_hosts(const std::string& product) {
@@ -135,8 +135,9 @@ private:
                                                 section.header()));
     }
 
-    // An item such as gpu001-064. Some hosts do have such names, and a host list settles that. Without a list, the item
-    // is a finding only if its numbers have the same width, of two digits or more.
+    // Finds items such as gpu001-064, which look like a range without brackets. Some hosts do have such names, so the
+    // list in --host decides. Without that list, the item is reported only if both numbers have the same width of at
+    // least two digits.
     void find_bare_ranges(const Section& section) {
         for (const std::string& item : section.hosts) {
             const std::string range = with_range_brackets(item);
@@ -153,7 +154,8 @@ private:
         }
     }
 
-    // Hosts that an item of Host= misses only by its brackets, as node[12] does node12, or by leading zeros.
+    // Finds hosts that an item of Host= narrowly misses. Either the leading zeros differ, or the brackets are read as a
+    // glob, as when node[12] misses node12.
     void find_missed_hosts(const Section& section, const std::set<std::string>& meeting) {
         std::set<std::string> missed;
         for (const std::string& item : section.hosts) {
@@ -185,7 +187,8 @@ private:
         std::ranges::sort(indexes);
         std::vector<Section> sections;
         for (const size_t index : indexes) {
-            // The section keeps a condition, since one without any is itself a finding.
+            // The condition becomes Host=* instead of being removed, because a section without a condition can cause a
+            // finding.
             Section& section = sections.emplace_back(sections_[index]);
             if (!section.hosts.empty() || !section.products.empty())
                 section.hosts = {"*"};
@@ -199,7 +202,7 @@ private:
     // Indexes of the sections that are for all hosts, and of the others.
     std::vector<size_t> common_;
     std::map<Condition, std::vector<size_t>> by_condition_;
-    // Sections of one header merge on a host that meets several of these.
+    // The conditions under which each header appears. If a host meets several of them, those sections are merged.
     std::map<std::string, std::set<Condition>> conditions_by_header_;
     std::map<std::string, std::vector<std::string>> by_unpadded_;
     std::set<std::string> found_;

@@ -5,12 +5,12 @@
 
 namespace ib_ready {
 
-// What a host is judged by.
+// Describes which rules apply to a host.
 struct Outcome {
     // The names of its groups.
     std::vector<std::string> groups{};
     bool is_off = false;
-    // Where Unmatched=fail stands, if it fails the host.
+    // The file and line of Unmatched=fail, if that setting fails the host.
     std::string unmatched_at{};
 
     bool operator<(const Outcome& other) const {
@@ -20,13 +20,13 @@ struct Outcome {
 
 struct FleetReport {
     std::map<Outcome, std::vector<std::string>> hosts;
-    // The sections that are for no host of the list.
+    // The sections that match no host of the list.
     std::vector<std::string> unused;
     // Each starts with its file and line.
     std::vector<std::string> findings;
 };
 
-// `names` are in lower case, and may be empty. All the hosts are taken to be of `product`.
+// `names` must be in lower case, and may be empty. Every host is assumed to have the product name `product`.
 FleetReport judge_fleet(const std::vector<Section>& sections, const std::set<std::string>& names,
                         const std::string& product);
 

@@ -73,7 +73,7 @@ static bool can_pin(const Port& port) { return port.counted() && !link_fault(por
 
 static bool has_verbs(const Port& port) { return port.fabric.verbs_outcome && !*port.fabric.verbs_outcome; }
 
-// The oldest version of each family, or "" if a port does not tell its own.
+// Returns the oldest version of each family, or "" if a port does not report its version.
 static std::string oldest_firmware(const std::vector<Port>& ports) {
     std::map<Version, std::string> versions;
     for (const Port& port : ports) {
@@ -101,7 +101,7 @@ static std::string rule_lines(const std::vector<Port>& ports, const Options& opt
     if (const std::string pcie = pcie_of(std::ranges::min(ports, {}, bandwidth)).name();
         !pcie.empty() && !options.sets("MinPCIe"))
         text += "MinPCIe=" + pcie + "\n";
-    // Only a comment, since a fleet's firmware is seldom as even as its wiring.
+    // This rule is printed as a comment, because firmware versions often differ across a cluster.
     if (const std::string firmware = oldest_firmware(ports); !firmware.empty() && !options.sets("MinFirmware"))
         text += "#MinFirmware=" + firmware + "\n";
     if (std::ranges::all_of(ports, has_verbs) && !options.sets("Verbs"))
@@ -114,14 +114,14 @@ static std::string rule_lines(const std::vector<Port>& ports, const Options& opt
     return text;
 }
 
-// One group for each port with its present neighbor, limited to this host.
+// Makes one group for each port, which requires its present neighbor. The groups apply only to this host.
 static std::string pinned_cabling(const Snapshot& snapshot, const HostIdentity& host, const Options& options) {
     std::string text = preamble(snapshot, host, printable(host.short_name) + " alone");
     for (const Port& port : snapshot.ports) {
         const auto& neighbor = port.fabric.neighbor;
         if (!can_pin(port) || !neighbor)
             continue;
-        // By GUID, since unmanaged switches all have the same description.
+        // The neighbor is identified by GUID, because all unmanaged switches have the same description.
         text += format_text("\n[Require cable-{}]\nHost={}\nPorts={}\n{}# {}[{}]\nNeighbor={}[{}]\n", slug(port.name()),
                             literal_glob(host.short_name), port_selector(port, snapshot), rule_lines({port}, options),
                             printable(neighbor->description.value_or("")), neighbor->port,
@@ -130,7 +130,8 @@ static std::string pinned_cabling(const Snapshot& snapshot, const HostIdentity& 
     return text;
 }
 
-// Whether different models share this product name: it is a hypervisor's or a cloud's, or the maker set none.
+// Whether different models share this product name. That is the case for hypervisors, clouds, and boards whose maker
+// set no name.
 static bool is_placeholder(const std::string& product) {
     std::string letters = slug(product);
     std::erase(letters, '-');
@@ -147,7 +148,8 @@ static bool is_placeholder(const std::string& product) {
                                "cvm",        "droplet"});
 }
 
-// Ports share a group if they are alike in rate and PCIe, so that the group's rules hold each to what it has now.
+// Ports share a group only if they have the same rate and PCIe link, so that the rules require each port's present
+// speed.
 static std::string group_name(const Port& port) {
     const std::string pcie = lower(pcie_of(port).name());
     return "ports" + (rate_of(port) == 0 ? "" : "-" + format_gbps(rate_of(port)) + "g") +
@@ -155,7 +157,8 @@ static std::string group_name(const Port& port) {
 }
 
 std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host, const Options& options) {
-    // The fastest first. With --min-ports there is one group, since the flag counts all ports together.
+    // The fastest group comes first. With --min-ports there is only one group, because the flag counts all ports
+    // together.
     std::map<std::pair<uint32_t, std::string>, std::vector<Port>, std::greater<>> groups;
     for (const Port& port : snapshot.ports)
         if (can_pin(port))

@@ -13,9 +13,9 @@ struct Flaw {
     bool another_key_may_mend = false;
 };
 
-// The flaws that show without a host too. The snapshot may be empty.
+// Returns the flaws that can be found without a host. The snapshot may be empty.
 std::vector<Flaw> flaws_of(const Settings& settings, const Snapshot& snapshot);
-// Those, and what keeps the settings from working on this host.
+// Returns the texts of flaws_of(), and anything else that keeps the settings from working on this host.
 std::vector<std::string> lint(const Settings& settings, const Snapshot& snapshot);
 
 } // namespace ib_ready

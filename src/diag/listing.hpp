@@ -5,7 +5,7 @@
 
 namespace ib_ready {
 
-// For the modes that list ports rather than judge them: the same ports count, but no rule applies.
+// Returns settings under which the same ports count, but no rule applies.
 Settings without_rules(Settings settings);
 // Without --timeout, the look ends at `usual_deadline`, or earlier once the remaining reads have stalled.
 Look look_at_every_port(Session& session, const Settings& settings, const DetailRequest& request,

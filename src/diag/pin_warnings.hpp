@@ -5,8 +5,8 @@
 
 namespace ib_ready {
 
-// A sentence for each port that is lost, down or slower than before, and for each selector that pins nothing.
-// `chosen` is the group of --ports.
+// Returns a warning for each port that is lost, down or slow, and for each selector that matches no port. `chosen` is
+// the group of --ports.
 std::vector<std::string> pin_warnings(const Snapshot& snapshot, const Group& chosen);
 
 } // namespace ib_ready

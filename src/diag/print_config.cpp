@@ -10,7 +10,7 @@ namespace ib_ready {
 
 constexpr std::string_view default_origin = "default";
 
-// Two defaults depend on other settings.
+// The defaults of InfiniBand= and MinPorts= depend on other settings.
 static std::string default_in_force(const Setting& setting, const Section& section, const Settings& settings) {
     if (setting.key == "InfiniBand" && settings.infiniband == Expectation::required)
         return "required";

@@ -13,7 +13,7 @@ namespace ib_ready {
 
 namespace {
 
-// To four significant digits, which is more than the measurements' precision.
+// Rounds to four significant digits, which is more precise than the measurements.
 double rounded(double value) { return std::stod(format_text("{:.4g}", value)); }
 
 std::string path_text(const ProbedPath& path) {
@@ -155,7 +155,7 @@ Probe run_part(Session& session, decltype(probe_loopback) part, const ProbeReque
 // All loopback tests come first, so that no port is blamed for a broken partner.
 std::vector<Probe> probe_ports(Session& session, const Settings& settings, const std::vector<Port>& ports) {
     ProbeRequest request;
-    // The more ports, the shorter each measurement, so that the whole probe stays quick.
+    // Each measurement is shorter on a host with more ports, so that the whole probe stays quick.
     request.span = std::clamp<Duration>(Duration(600ms) / std::max<size_t>(ports.size(), 1), 20ms, 200ms);
     request.fabric = {session.options.sysfs_root, {}, 1, deadline_of(session.options, settings, forever)};
     std::vector<Probe> probes;

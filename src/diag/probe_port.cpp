@@ -1,4 +1,4 @@
-// The measurements of --probe.
+// The message sizes that the loopback test measures.
 #include "diag/probe_port.hpp"
 #include "fabric/questions.hpp"
 #include "model/sysfs_values.hpp"
@@ -30,9 +30,9 @@ double round_trip_us(QueuePair& pair, size_t bytes, Duration span) {
     return samples[samples.size() / 2];
 }
 
-// Throughput, timed between two completions with the send queue kept full, after a warm-up.
+// Measures the throughput after a warm-up. The send queue is kept full, and the time is taken between two completions.
 double gbps(QueuePair& from, const QueuePair& to, size_t bytes, Duration span) {
-    // The larger the writes, the fewer are queued, so that a slow port soon drains the queue at the end.
+    // Fewer writes are queued if they are large, so that a slow port can empty the queue quickly at the end.
     const size_t max_posted = std::clamp<size_t>(sizes.back() / bytes, 2, QueuePair::depth);
     size_t posted = 0;
     const auto write_for = [&](Duration length) {
@@ -54,7 +54,7 @@ double gbps(QueuePair& from, const QueuePair& to, size_t bytes, Duration span) {
     return result;
 }
 
-// Two ports of this host, across the switch.
+// Connects two ports of this host across the switch.
 struct Connection {
     Connection(const Tree& tree, const Port& from, const Port& to, const Path& path, unsigned mtu)
         : near(tree, from, size_across_switch, path.pkey, [](std::string_view) {}), far(far_end(tree, to, path)) {

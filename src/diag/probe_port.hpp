@@ -17,7 +17,7 @@ struct ProbedPath {
     // A peer of Reach=, or another port of this host.
     std::string to;
     Path promised;
-    // Measured only towards a port of this host. The MTU is 0 if nothing arrives.
+    // These are measured only if `to` is a port of this host. The MTU is 0 if nothing arrives.
     std::optional<unsigned> working_mtu{};
     std::optional<double> gbps{};
 };

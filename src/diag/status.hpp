@@ -7,7 +7,7 @@ namespace ib_ready {
 
 int run_status(Session& session);
 
-// A check, plus the hints and the notes on the settings that --status shows.
+// Makes a check, and adds the hints and the notes on the settings that --status shows.
 Look status_look(Session& session, const Settings& settings, const DetailRequest& request,
                  const WaitsOn& waits_on = {});
 

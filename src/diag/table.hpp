@@ -14,7 +14,7 @@ struct Row {
     Colour colour = Colour::plain;
 };
 
-// Aligned columns. Cells may hold any bytes, and are escaped here.
+// Aligns the cells in columns. Cells may hold any bytes, and are escaped here.
 std::string render_table(const std::vector<Row>& rows, bool use_colour);
 
 std::string paint(const std::string& text, Colour colour, bool use_colour);

@@ -11,13 +11,14 @@ public:
     // `skips_initial_state` is for a run that continues an earlier run, which has logged that state already.
     explicit ChangeLog(bool skips_initial_state = false) : skips_initial_state_(skips_initial_state) {}
 
-    // What happened to adapters and ports since the last call.
+    // Returns an entry for each change of an adapter or a port since the last call.
     std::vector<LogEntry> changes(const Snapshot& snapshot, Time now);
-    // An entry if the verdict's line has changed. A change that the rate limit suppresses is returned by a later call.
+    // Returns an entry if the verdict's line has changed. If the rate limit suppresses a change, a later call returns
+    // it.
     std::optional<LogEntry> verdict(const Assessment& assessment, Time now);
 
 private:
-    // A token bucket: allows a burst of entries, then one entry for each refill period.
+    // This token bucket allows a burst of entries, and then one entry in each refill period.
     class RateLimit {
     public:
         bool take(Time now);
@@ -45,7 +46,8 @@ private:
     bool skips_initial_state_;
     uint64_t looks_ = 0;
     std::map<std::string, Adapter> adapters_;
-    // By device name and "is for error counters". Counters have their own limit, so as not to crowd out a lost link.
+    // The key is the device name, and whether the limit is for error counters. Counters have a separate limit, so that
+    // their entries cannot suppress the entry for a lost link.
     std::map<std::pair<std::string, bool>, RateLimit> rate_limits_;
     RateLimit verdict_limit_;
     std::string logged_line_;

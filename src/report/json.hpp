@@ -16,7 +16,8 @@ using Json = nlohmann::ordered_json;
 
 inline constexpr int schema = 1;
 
-// One line of ASCII, so that no terminal acts on control codes from firmware or the fabric. Bad UTF-8 becomes U+FFFD.
+// Returns one line of ASCII, so that control codes from firmware or the fabric cannot reach a terminal. Invalid UTF-8
+// becomes U+FFFD.
 inline std::string document(const Json& object) {
     return object.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n";
 }
@@ -36,7 +37,7 @@ template <typename Item, typename Convert> Json array_of(const std::vector<Item>
 
 inline Json unless_empty(std::string_view text) { return text.empty() ? Json() : Json(std::string(text)); }
 
-// Mb/s to Gb/s, or MT/s to GT/s. A whole number is printed without a fraction.
+// Converts Mb/s to Gb/s, or MT/s to GT/s. A whole number is printed without a fraction.
 inline Json thousands(uint32_t value) { return value % 1000 == 0 ? Json(value / 1000) : Json(value / 1000.0); }
 
 inline std::string_view node_type_name(NodeType type) {

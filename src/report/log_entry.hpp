@@ -32,7 +32,7 @@ struct LogEntry {
     EntryKind kind = EntryKind::notice;
     Severity severity = Severity::info;
     std::string message{};
-    // "IB_NAME=value"
+    // Each field has the form "IB_NAME=value".
     std::vector<std::string> fields{};
     // The reason or verdict that selects the entry's text in the catalog. If empty, `kind` selects the text.
     std::string_view topic{};
@@ -40,7 +40,8 @@ struct LogEntry {
 
 std::string_view kind_name(EntryKind kind);
 
-// The MESSAGE_ID of a kind of entry, a reason or a verdict. The ID is a hash of the name, so neither may change.
+// Returns the MESSAGE_ID for a kind of entry, a reason or a verdict. The ID is a hash of the name, so the names and the
+// hash function must never change.
 std::string message_id(std::string_view topic);
 
 LogEntry verdict_entry(const Assessment& assessment);

@@ -15,7 +15,7 @@ public:
         bool quiet = false;
         bool debug = false;
         bool to_journal = false;
-        // Lines start with the time since the start, in place of the program's name.
+        // If set, lines start with the elapsed time instead of the program's name.
         bool with_time = false;
         bool with_time_in_journal = false;
     };
@@ -24,10 +24,11 @@ public:
 
     void log(const LogEntry& entry);
     void log(Severity severity, const std::string& message) { log({EntryKind::notice, severity, message}); }
-    // For a lasting problem: logs `trouble` only if it differs from the last on this topic. Empty means "solved".
+    // Logs a lasting problem only when it differs from the last one on this topic. An empty `trouble` means that the
+    // problem is solved.
     void log_trouble(std::string_view topic, const std::string& trouble, Severity severity = Severity::warning);
 
-    // To standard error alone.
+    // Writes only to standard error.
     void print(const std::string& line);
     // Shows a progress line at the foot of a terminal. An empty string removes the line.
     void show_live(const std::string& line);

@@ -1,6 +1,6 @@
-// Runs agree on who writes through two claims (os/claims.hpp): the monitor's reservation of the file, and the claim of
-// the current writer. A new writer kills the current writer rather than wait for a lock, since waiting writers would
-// pile up on a hung folder, and would get the lock in any order.
+// Two claims (os/claims.hpp) decide which run writes. One is the monitor's reservation of the file, and the other
+// belongs to the current writer. A new writer kills the current writer instead of waiting for a lock. Waiting writers
+// would pile up on a hung folder, and would get the lock in any order.
 #include "report/metrics_file.hpp"
 
 #include <csignal>
@@ -15,17 +15,17 @@ constexpr Duration slow_write = 1s;
 constexpr unsigned writer_life_seconds = 30;
 constexpr const char* slow_write_text = "the write is slow, or does not return";
 
-// A writer sends the file's ID before writing, and at the end an errno with an empty ID.
+// A writer sends the file's ID before it writes. At the end it sends an empty ID and an errno.
 using WriterMessage = std::pair<std::string, int>;
 
-// The work of the child. Returns an errno.
+// This runs in the child process. Returns an errno.
 static int write_metrics(const Channel& channel, const std::filesystem::path& path, const std::string& text) {
     // The writer may outlive its parent, but not for long.
     prctl(PR_SET_PDEATHSIG, 0);
     std::signal(SIGALRM, SIG_DFL); // NOLINT(cert-err33-c): cannot fail for this signal
     alarm(writer_life_seconds);
 
-    // The ID is the same by any path to the file. The parent cannot work it out, since stat() may hang.
+    // All paths to the file give the same ID. The child computes it, because stat() may hang.
     const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
     struct stat status {};
     if (stat(folder.c_str(), &status) < 0)
@@ -36,7 +36,7 @@ static int write_metrics(const Channel& channel, const std::filesystem::path& pa
         return 0;
     channel.send(wire::pack(WriterMessage(file_id, 0)));
 
-    // An earlier writer that is still running would put an older verdict over this verdict.
+    // An earlier writer that is still running could overwrite this verdict with an older one.
     for (const pid_t earlier : claims.holders("writing " + file_id))
         kill(earlier, SIGKILL);
     claims.take("writing " + file_id);

@@ -10,13 +10,15 @@ namespace ib_ready {
 
 class MetricsFile {
 public:
-    // The monitor reserves its file, so that runs which may judge by other rules leave the file alone.
+    // The monitor reserves its file, so that a run with other rules does not overwrite it.
     MetricsFile(Loop& loop, Logger& logger, bool reserves_file)
         : loop_(loop), logger_(logger), claims_(reserves_file ? std::make_unique<Claims>() : nullptr) {}
 
-    // Never waits. While a writer is busy, only the latest text is kept for the next. An empty path means "no file".
+    // This never blocks. While a writer is busy, only the latest text is kept for the next write. An empty path means
+    // that there is no file.
     void write(const std::string& path, std::string text);
-    // Call before the program ends. Waits briefly for the last text to be written; a slow writer then goes on alone.
+    // Call this before the program ends. It waits briefly for the last write. A slow writer continues after the program
+    // has ended.
     void flush();
 
 private:

@@ -5,7 +5,7 @@
 
 namespace ib_ready {
 
-// Messages to the service manager. Without a notify socket, nothing is sent.
+// If there is no notify socket, nothing is sent.
 class Notifier {
 public:
     // Returns an errno.

@@ -5,7 +5,7 @@
 
 namespace ib_ready {
 
-// What happened to one counted port between two looks.
+// Remembers the state of one counted port from one look to the next.
 class PortHistory {
 public:
     std::vector<LogEntry> update(const Port& port, Time now);
@@ -25,7 +25,7 @@ private:
     unsigned drops_ = 0;
 };
 
-// "ACTIVE", "DOWN (Disabled)", "stalled" or "unreadable".
+// Returns text such as "ACTIVE", "DOWN (Disabled)", "stalled" or "unreadable".
 std::string port_condition(const Port& port);
 
 } // namespace ib_ready

@@ -3,10 +3,10 @@
 namespace ib_ready {
 
 constexpr unsigned ipoib_header = 4;
-// A few losses come from restarts of the switch or the driver.
+// A few link losses are normal, because switches and drivers get restarted.
 constexpr uint64_t many_link_losses = 10;
 
-// 0 unless the port is up, since drivers report a meaningless rate for a port that is down.
+// Returns 0 unless the port is up, because drivers report a meaningless rate for a port that is down.
 static uint32_t working_rate(const Port& port) {
     return port.counted() && port.is_up() && port.details.rate ? port.details.rate->mbps : 0;
 }
@@ -57,7 +57,8 @@ static std::vector<Remark> link_remarks(const Port& port, uint32_t fastest) {
     return remarks;
 }
 
-// The counted ports of each card, by system GUID. All Omni-Path cards of a host may report the same one.
+// Groups the counted ports by system GUID. Omni-Path is left out, because all its cards in a host may report the same
+// GUID.
 static std::map<uint64_t, std::vector<const Port*>> ports_by_card(const Snapshot& snapshot) {
     std::map<uint64_t, std::vector<const Port*>> cards;
     for (const Port& port : snapshot.ports)
@@ -81,7 +82,7 @@ static std::string socket_direct_remark(const std::vector<const Port*>& card) {
 
 std::vector<std::vector<Remark>> port_remarks(const Snapshot& snapshot) {
     uint32_t fastest = 0;
-    // By board, since each model of adapter has its own series of firmware versions.
+    // Versions are grouped by board, because each adapter model has its own series of firmware versions.
     std::map<std::string, std::set<std::string>> firmware;
     for (const Port& port : snapshot.ports) {
         fastest = std::max(fastest, working_rate(port));

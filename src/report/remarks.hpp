@@ -5,7 +5,7 @@
 
 namespace ib_ready {
 
-// Findings that break no rule, but that an administrator wants to know. One list for each port of the snapshot.
+// Returns one list for each port of the snapshot.
 std::vector<std::vector<Remark>> port_remarks(const Snapshot& snapshot);
 
 } // namespace ib_ready

@@ -7,7 +7,7 @@
 
 namespace ib_ready {
 
-// A socket or pipe that may be full, and must not hold up the program.
+// Use one Sink for each socket or pipe that may be full.
 class Sink {
 public:
     // Runs `write` and returns its errno. A write that blocks is interrupted with EINTR, and the writes of the next

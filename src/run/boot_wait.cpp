@@ -10,7 +10,7 @@ using BootTime = RunRecord::BootTime;
 
 constexpr const char* retry_passed_mark = "retry_passed";
 
-// Each unit has its own mark, so that a site's own waiting unit cannot cut the gate's first wait short.
+// Each unit has its own mark. Otherwise the failure of a site's own unit would make the gate skip its first wait.
 static std::string gave_up_mark() { return "gave_up:" + own_unit_name(); }
 
 BootWait::BootWait(Session& session)
@@ -27,7 +27,7 @@ BootWait::BootWait(Session& session)
         record_.set_boot_mark(retry_passed_mark, false);
 }
 
-// After a retry the gate runs once more, and only that ends the boot's wait.
+// After a retry the gate runs once more. Only that run ends the boot's wait.
 void BootWait::record_success() {
     if (is_run_by_unit_ && is_retry_)
         record_.set_boot_mark(retry_passed_mark, true);

@@ -15,16 +15,17 @@ bool has_flags_for_rules(const Options& options) {
                                [](const Assignment& flag) { return flag.setting->key != "Timeout"; });
 }
 
-// The host's metrics file is root's to keep, and no place for a verdict on another tree or by other rules.
+// Only root updates the host's metrics file, and not with a verdict on another tree or under other rules. A file that
+// the caller chose with --textfile or --config may be written by any user.
 bool keeps_metrics(const Options& options) {
     return options.sets("Textfile") || (!has_flags_for_rules(options) &&
                                         (!options.config.empty() || (geteuid() == 0 && options.sysfs_root.empty())));
 }
 
-// Puts the verdict into the journal once for each change, so that a node's story is whole without the monitor.
+// Logs each change of the verdict, so that the journal has the node's history even without the monitor.
 void log_if_new(Session& session, const Assessment& assessment) {
     const std::string& error = assessment.settings_error;
-    // A pass by older settings resumes no node, so the catalog must not explain it as "ready".
+    // A pass under fallback settings does not resume the node, so the catalog must not explain it as "ready".
     LogEntry entry = assessment.passes() && !error.empty()
                          ? LogEntry{.message = "no resume until the settings are fixed"}
                          : verdict_entry(assessment);
@@ -48,8 +49,8 @@ Look look_once(Session& session, Settings settings, const DetailRequest& request
     terms.single_look = true;
     Gate gate(settings, terms);
     Look look;
-    // Under a longer --timeout it looks again, so that a late answer is not judged beside old ones. Not so while it
-    // waits on, or the reads would never end.
+    // Under a longer --timeout the look is repeated, so that a late answer is not judged together with old ones. With
+    // `waits_on` it is not repeated, or the reads would never end.
     const Plan plan{
         .detail_request = request, .period = waits_on ? forever : check_limit, .fabric = {.deadline = terms.deadline}};
     watch_host(session, settings, plan, [&](const Snapshot& snapshot) -> std::optional<Demand> {
@@ -85,7 +86,7 @@ int run_check(Session& session) {
     return look.assessment.status();
 }
 
-// While the settings are invalid, the last valid ones may drain a node, but not resume it.
+// While the settings are invalid, the fallback settings may drain a node, but may not resume it.
 int run_health_check(Session& session) {
     const Settings settings = session.load_settings();
     session.logger.log_trouble("settings", settings.error);

@@ -6,7 +6,7 @@
 
 namespace ib_ready {
 
-// --check, and --check --health. Both return the exit status.
+// These run --check and --check --health. Both return the exit status.
 int run_check(Session& session);
 int run_health_check(Session& session);
 
@@ -15,13 +15,14 @@ struct Look {
     Assessment assessment;
 };
 
-// When a mode that does not wait must end: as --timeout says, or else at `usual`. The files' Timeout= is for waits.
+// Returns the deadline of a mode that does not wait. It comes from --timeout, or else is `usual`. Timeout= in a
+// settings file applies only to waits.
 Time deadline_of(const Options& options, const Settings& settings, Time usual);
-// Whether a look that has its verdict should still wait for the reads that are under way.
+// Returns whether a look that already has its verdict should still wait for the running reads.
 using WaitsOn = std::function<bool(const Assessment&)>;
 Look look_once(Session& session, Settings settings, const DetailRequest& request, Terms terms,
                const WaitsOn& waits_on = {});
-// The look of --check and --status, which also keeps the metrics file current.
+// Makes the look of --check and --status, and updates the metrics file.
 Look check_host(Session& session, const Settings& settings, const DetailRequest& request, const WaitsOn& waits_on = {});
 
 } // namespace ib_ready

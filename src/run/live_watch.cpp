@@ -13,8 +13,8 @@ namespace ib_ready {
 
 namespace {
 
-// Nodes boot in step, from one image, so neither the clock nor the process number tells them apart.
-// std::random_device could block this early in a boot.
+// Nodes boot together from one image, so the time and the PID would give them all the same seed. std::random_device is
+// not used, because it can block early in a boot.
 uint32_t jitter_seed(const HostIdentity& host) {
     uint32_t seed = 0;
     if (getrandom(&seed, sizeof seed, GRND_NONBLOCK) < 0)
@@ -68,7 +68,7 @@ public:
     std::optional<Demand> on_snapshot(Snapshot snapshot) override {
         const bool has_track_records = add_track_records(snapshot);
         add_link_history(snapshot);
-        // Before the housekeeping, since the boot may be waiting.
+        // The mode gets the snapshot before the records are saved, because the boot may be waiting.
         const std::optional<Demand> demand = on_snapshot_(snapshot);
         if (!demand)
             session_.loop.stop();
@@ -91,7 +91,7 @@ public:
     }
 
 private:
-    // Returns whether it could. An inventory that may lack devices must not be compared with the record.
+    // Returns whether the track records were added. An incomplete inventory must not be compared with the record.
     bool add_track_records(Snapshot& snapshot) try {
         if (snapshot.scan_fault || snapshot.not_scanned)
             return false;
@@ -133,7 +133,7 @@ void watch_host(Session& session, const Settings& settings, Plan plan, const OnS
     FabricOptions fabric{.sysfs_root = session.options.sysfs_root};
     if (has_fabric_rules(settings))
         fabric = session.fabric_options(settings, plan.fabric.tries, plan.fabric.deadline);
-    // InfiniBand=off touches no hardware, so that it rescues a host from stuck firmware too.
+    // InfiniBand=off accesses no hardware, so that it also rescues a host with stuck firmware.
     const bool is_off = settings.infiniband == Expectation::off;
     plan.events &= !is_off;
     plan.fabric.deadline = is_off ? Time() : fabric.deadline;

@@ -7,7 +7,7 @@
 
 namespace ib_ready {
 
-// Hands each snapshot of the host to `on_snapshot`, until that returns nothing or the loop is stopped.
+// watch_host() passes each snapshot to this callback, until the callback returns nothing or the loop is stopped.
 using OnSnapshot = std::function<std::optional<Demand>(const Snapshot&)>;
 void watch_host(Session& session, const Settings& settings, Plan plan, const OnSnapshot& on_snapshot);
 

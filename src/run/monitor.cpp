@@ -71,7 +71,8 @@ private:
         session_.notifier.status(line);
     }
 
-    // A health check may have acted on a state that came and went between two polls. Slurm would then keep it.
+    // A health check may have seen a brief state that the monitor missed between two polls. Slurm would keep that state
+    // unless the Slurm unit is woken.
     bool has_health_check_changed() try {
         const std::string verdict = session_.record.recall_text(health_file);
         return std::exchange(last_health_verdict_, verdict) != verdict;
@@ -79,7 +80,7 @@ private:
         return false;
     }
 
-    // ib-ready-slurm.service reads this FIFO. Without a reader the open fails, and nothing is lost.
+    // ib-ready-slurm.service reads this FIFO. If that service is not running, the open fails, which is harmless.
     void wake_slurm_unit() const {
         if (session_.record.is_saved())
             std::ignore = write(Fd(open("/run/ib-ready-slurm/wake", O_WRONLY | O_NONBLOCK | O_CLOEXEC)).get(), "\n", 1);

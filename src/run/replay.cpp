@@ -13,7 +13,7 @@ namespace {
 
 std::string part_of(const Tree& tree, const char* name) { return tree.bytes(name, size_t{1} << 26U).text; }
 
-// Not an object if the file is damaged.
+// The result is not a JSON object if the file is damaged.
 Json recorded_verdict(const Tree& tree) { return Json::parse(part_of(tree, dump::status), nullptr, false); }
 
 class RecordedRule : public Rule {
@@ -114,7 +114,7 @@ void compare_with_recorded(Session& session, const Assessment& assessment) {
     };
     if (!text("settings_error").empty())
         session.warn("the host had bad settings: " + printable(text("settings_error")));
-    // Not by the line, whose words may differ between releases.
+    // The verdict lines are not compared, because their wording may differ between releases.
     if (text("verdict") != verdict_name(assessment.verdict) || text("reason") != reason_code(assessment.reason()) ||
         recorded["ready_ports"] != assessment.ready_ports)
         session.warn("this replay differs from what the host recorded: " + printable(text("message")));

@@ -6,7 +6,7 @@
 
 namespace ib_ready {
 
-// What the rules that need more than sysfs have found, as the text of a dump's file.
+// Returns the text of a dump's file "judgements". It has the results of the rules that need more than sysfs.
 std::string judgements_text(const Settings& settings, const Snapshot& snapshot);
 // Makes those rules repeat what the dump recorded, so that no rule looks at this host or its fabric.
 void replay_judgements(const Tree& tree, Settings& settings);

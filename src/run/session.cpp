@@ -6,7 +6,7 @@
 
 namespace ib_ready {
 
-// A run on another tree writes to the journal only if its standard error leads there too.
+// A run under --sysfs-root writes to the journal only if its standard error is connected to the journal.
 static Logger::Style log_style(const Options& options) {
     const ModeTraits& traits = traits_of(options);
     return {.quiet = options.quiet,
@@ -47,7 +47,7 @@ std::string Session::host_name() const {
     return options.host.value_or(tree.is_dump() ? tree.text(dump::host) : short_host_name());
 }
 
-// Fallback settings may name the very key file that is invalid. Their other rules must still be judged.
+// The fallback settings may name the same invalid key file. Their other rules must still be judged.
 static Result<uint64_t> mkey_for(const Settings& settings) try {
     return load_mkey(settings);
 } catch (const UsageError&) {
@@ -59,7 +59,7 @@ static Result<uint64_t> mkey_for(const Settings& settings) try {
 }
 
 FabricOptions Session::fabric_options(const Settings& settings, unsigned tries, Time deadline) const {
-    // Queries end a little before the deadline, so that the verdict can name their silence.
+    // Queries end a little before the deadline, so that the verdict can report which one got no answer.
     return {options.sysfs_root, mkey_for(settings), tries,
             deadline == forever ? forever : deadline - std::min<Duration>(deadline / 10, 100ms)};
 }
@@ -85,8 +85,8 @@ void Session::write_metrics(const Settings& settings, const Snapshot& snapshot, 
                                                         record.boot_time(RunRecord::BootTime::wait)));
 }
 
-// A typo must not stop bad nodes from being drained, so the last good settings are kept in /run as a fallback.
-// The name of the file in the run record that keeps the last good settings. Each --config has a separate file.
+// Names the file in /run that keeps the last valid settings. Each --config has a separate file. The copy is needed
+// because a typo must not keep faulty nodes from being drained.
 static std::string fallback_file(const Options& options) {
     return options.config.empty() ? "settings" : format_text("settings-{:x}", std::hash<std::string>()(options.config));
 }
@@ -111,7 +111,7 @@ Settings Session::usable_settings(const std::vector<SettingsFile>& files, const 
     return settings;
 }
 
-// An invalid key file counts as invalid settings. The file is followed from here on, so that its repair is noticed.
+// An invalid key file counts as invalid settings. The file is watched from now on, so that a fix is noticed.
 void Session::validate_mkey(const Settings& settings) {
     if (traits.fallback == Fallback::none || !has_fabric_rules(settings))
         return;
@@ -145,7 +145,8 @@ Settings Session::load_settings() {
         Settings settings = usable_settings(files, options);
         without_key = settings;
         validate_mkey(settings);
-        // A --config may be only a trial, and a MKeyFile= that was not read may be bad. Neither makes a safe fallback.
+        // Two kinds of settings are not a safe fallback. A --config file may be only a test, and an unread MKeyFile=
+        // may be invalid.
         const bool is_proven = options.config.empty() && (settings.mkey_file.empty() || has_fabric_rules(settings));
         if (traits.fallback == Fallback::saves_and_uses || (traits.fallback == Fallback::saves && is_proven))
             record.keep_text(fallback, as_one_file(files));
@@ -165,7 +166,7 @@ Settings Session::load_settings() {
     try {
         settings = usable_settings({{record_folder + fallback, text}}, options);
     } catch (const UsageError&) {
-        // Any --config also leaves out the kernel command line, where the error may be.
+        // Setting --config also skips the kernel command line, which may contain the error.
         Options flags_alone = options;
         flags_alone.config = "/dev/null";
         settings = usable_settings({}, flags_alone);

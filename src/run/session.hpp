@@ -18,19 +18,20 @@ public:
     // Throws UsageError.
     explicit Session(Options given);
 
-    // Invalid settings throw UsageError, unless the mode uses the fallback. It then gets the last valid settings of
-    // this boot, or else the defaults, with `error` set.
+    // Invalid settings throw UsageError, unless the mode uses the fallback. Such a mode gets the last valid settings of
+    // this boot, or else the defaults, and Settings::error is set.
     [[nodiscard]] Settings load_settings();
-    // Whether the host's name has changed since load_settings(), or a file has, if the mode reloads. Logs which.
+    // Whether the host's name has changed since load_settings(). If the mode reloads, a changed file counts too. The
+    // cause is logged.
     [[nodiscard]] bool settings_are_stale();
     // `tries` is how often a query is sent before its silence counts. Throws UsageError.
     [[nodiscard]] FabricOptions fabric_options(const Settings& settings, unsigned tries, Time deadline) const;
-    // What the chosen format shows of a verdict beyond the line.
+    // The details that the chosen output format needs.
     [[nodiscard]] DetailRequest detail_request() const {
         return {.rate = options.format == Format::json, .status = traits.shows_all_ports};
     }
 
-    // To standard output, unless --quiet. Returns the exit status for a mode that does nothing but print.
+    // Writes to standard output, unless --quiet is set. Returns the exit status for a mode that only prints.
     int print(const std::string& text);
     void print_verdict(const Snapshot& snapshot, const Assessment& assessment);
     void write_metrics(const Settings& settings, const Snapshot& snapshot, const Assessment& assessment);
@@ -42,7 +43,7 @@ public:
     RunRecord record;
     WorkedRecord worked;
     HostIdentity host;
-    // What load_settings() has made its settings from.
+    // The sections that load_settings() last used.
     std::vector<Section> sections;
     Loop loop;
     Logger logger;

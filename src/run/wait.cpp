@@ -14,7 +14,7 @@ namespace {
 
 Settings adapted_to_mode(Settings settings, const ModeTraits& traits) {
     if (!traits.has_deadline) {
-        // What the gate can never pass, the retry must not pass, or it would start the gate again without end.
+        // If the gate can never pass, the retry must not pass either. Otherwise it would restart the gate forever.
         if (settings.cannot_settle())
             settings.settle = forever;
         settings.timeout = forever;
@@ -33,7 +33,8 @@ Terms terms_of(const Settings& settings, const BootWait& boot) {
     Terms once{.deadline = settings.timeout > 0s ? std::min(settings.timeout, check_limit) : check_limit,
                .single_look = true,
                .deadline_if_passing = passing_check_limit};
-    // A slow port that has passed the retry must get the time to pass here too, or the two would take turns for ever.
+    // A slow port that has passed the retry needs the time to pass here too. Otherwise the gate and the retry would
+    // start each other forever.
     if (may_wait && boot.follows_passed_retry())
         once.deadline = settings.timeout;
     else if (may_wait)
@@ -78,12 +79,12 @@ private:
         if (given.cannot_settle() && traits_.gates_boot)
             session_.warn(cannot_settle_text);
         session_.logger.log_trouble("settings", "");
-        // The gate that failed has already named the skipped sections.
+        // If this run continues an earlier wait, that wait has already logged the skipped sections.
         if (is_reload || !boot_.continues_earlier_wait())
             session_.logger.log_trouble("skipped", describe_skipped(settings_), Severity::notice);
 
         terms_ = terms_of(settings_, boot_);
-        // New settings get time for a look, whatever their Timeout= is.
+        // After a reload there must be time for one look, even if the new Timeout= has already expired.
         if (is_reload)
             terms_.deadline = std::max(terms_.deadline, time_since_start() + 1s);
         gate_.emplace(settings_, terms_);
@@ -103,7 +104,7 @@ private:
                 .period = terms_.single_look ? forever : period,
                 // Events need open verbs handles, which would block the driver restart that may end an outage.
                 .events = !terms_.single_look && traits_.has_deadline && !boot_.continues_earlier_wait(),
-                // An SM's sweep activates all nodes at one stroke, so their queries are spread out.
+                // The SM activates all nodes at once, so their queries are spread out.
                 .fabric = {.spread = std::min<Duration>(1s, terms_.deadline / 20),
                            .deadline = terms_.deadline,
                            .tries = terms_.single_look ? 2U : 1U}};
@@ -115,7 +116,7 @@ private:
         const Gate::Step step = gate_->step(snapshot, time_since_start());
         const bool releases_boot =
             step.decision == Gate::Decision::open || (step.decision == Gate::Decision::give_up && !settings_.wait);
-        // Before any logging, since the boot is waiting.
+        // READY=1 is sent before anything is logged, because the boot is waiting.
         if (const int error = releases_boot ? session_.notifier.ready(final_status(gate_->assessment(), traits_)) : 0)
             session_.warn("cannot send READY=1: " + error_text(error));
         if (step.accepted)
@@ -173,12 +174,12 @@ private:
         awaited_ = assessment.line();
         if (const auto entry = changes_.verdict(assessment, time_since_start())) {
             session_.logger.log(*entry);
-            // Or the metrics file would go on saying what was true before the reboot.
+            // Without this write, the metrics file would still show the verdict from before the reboot.
             session_.write_metrics(settings_, snapshot_, assessment);
         }
     }
 
-    // In the unit's status, and at a terminal with the time that is left.
+    // Shows what the wait is waiting for in the unit's status. A terminal also shows the remaining time.
     void show_awaited() {
         if (status_)
             return;
@@ -197,7 +198,8 @@ private:
         unblock_signal(SIGTERM);
         unblock_signal(SIGINT);
         Look look{snapshot_, gate_->assessment()};
-        // A spare port that was too slow to be waited for must not be shown as stalled.
+        // The gate may have opened before a slow spare port answered. Look again, so that the port is not shown as
+        // stalled.
         const bool shows_ports = options_.format != Format::text || !settings_.textfile.empty();
         if (shows_ports && look.assessment.passes() && !snapshot_.complete)
             if (Look whole =
@@ -212,7 +214,8 @@ private:
             session_.print_verdict(look.snapshot, look.assessment);
     }
 
-    // So that a shell's loop ends on Ctrl-C, and systemd sees a stop rather than a failure.
+    // Ends the process by the signal itself. A shell loop then ends on Ctrl-C, and systemd sees a stop and not a
+    // failure.
     [[noreturn]] void die_of(int number) {
         session_.warn("stopped by a signal while waiting: " + awaited_);
         session_.logger.show_live("");
@@ -229,7 +232,7 @@ private:
     Settings settings_;
     Terms terms_;
     std::optional<Gate> gate_;
-    // The snapshot that the gate's assessment is of.
+    // The snapshot on which the gate's assessment is based.
     Snapshot snapshot_;
     std::string awaited_ = "the first look at the ports";
     // The exit status, once the wait is over.

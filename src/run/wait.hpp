@@ -1,5 +1,5 @@
-// The wait is the default mode. It watches the host until it is ready, and then tells systemd. --retry is a wait that
-// has no deadline and survives invalid settings.
+// The wait is the default mode. It watches the host until it is ready, and then tells systemd. --retry is a wait
+// without a deadline. If the settings are invalid, --retry waits for them to be fixed.
 #pragma once
 
 #include "run/session.hpp"
