@@ -71,51 +71,58 @@ const std::vector<Flag>& flags_table() {
     // clang-format off
     static const std::vector<Flag> table{
         {"check", "", mode, Mode::check, "Check once and print one line"},
-        {"unit", "NAME", sub_option, Mode::check, "With --check: judge as the hold of that unit does",
+        {"unit", "NAME", sub_option, Mode::check, "With --check: apply only the rules that delay this unit",
          [](Value v, Options& o) { o.unit = unit_value(v); }},
-        {"health", "", sub_option, Mode::check, "With --check: for scripts that drain; go on by the last good settings",
+        {"health", "", sub_option, Mode::check,
+         "With --check: for scripts that drain nodes. Also print advice, and use the last valid settings if the "
+         "files are invalid",
          [](Value, Options& o) { o.health = true; }},
         {"status", "", mode, Mode::status, "Check once and print a table of every RDMA port"},
-        {"monitor", "", mode, Mode::monitor, "Stay, log every change, keep the metrics file current"},
-        {"links", "", mode, Mode::links, "List what is cabled to what, from this host outward"},
-        {"hops", "N|all", sub_option, Mode::links, "With --links: how far to go (default: 1)",
+        {"monitor", "", mode, Mode::monitor, "Keep running, log every change, and update the metrics file"},
+        {"links", "", mode, Mode::links, "List the cables of this host, and where they lead"},
+        {"hops", "N|all", sub_option, Mode::links,
+         "With --links: 2 adds the cables of the nearest switches, and so on (default: 1)",
          [](Value v, Options& o) { o.hops = hops_value(v); }},
         {"counters", "", mode, Mode::counters, "Print the port counters"},
-        {"window", "SPAN", sub_option, Mode::counters, "With --counters: their change over this time",
+        {"window", "SPAN", sub_option, Mode::counters, "With --counters: print the change during this time",
          [](Value v, Options& o) { o.window = finite_timespan_value(v, 1ms); }},
-        {"probe", "", mode, Mode::probe, "Test and time the data path of each port, as the calling user"},
-        {"dump", "DIR", mode, Mode::dump, "Record this host in a new folder, which --sysfs-root replays",
+        {"probe", "", mode, Mode::probe, "Send test data through each port, and measure the speed"},
+        {"dump", "DIR", mode, Mode::dump, "Save the state of this host in DIR, for a bug report",
          [](Value v, Options& o) { o.dump = nonempty_path(v); }},
-        {"print-config", "", mode, Mode::print_config, "Print the settings in force, and where each came from"},
-        {"from-host", "", sub_option, Mode::print_config, "With --print-config: a drop-in that pins the present ports",
+        {"print-config", "", mode, Mode::print_config, "Print the effective settings, and where each is set"},
+        {"from-host", "", sub_option, Mode::print_config,
+         "With --print-config: print rules that require the ports that this host has now",
          [](Value, Options& o) { o.from_host = true; }},
-        {"cabling", "", sub_option, Mode::print_config, "With --from-host: pin what each cable leads to as well",
+        {"cabling", "", sub_option, Mode::print_config, "With --from-host: also require the present cabling",
          [](Value, Options& o) { o.from_host = o.cabling = true; }},
-        {"check-config", "", mode, Mode::check_config, "Look for mistakes in the settings; needs no adapter"},
-        {"forget", "", mode, Mode::forget, "As root: forget what has worked, and accept the host as it is now"},
+        {"check-config", "", mode, Mode::check_config, "Look for mistakes in the settings. This needs no adapter"},
+        {"forget", "", mode, Mode::forget,
+         "Forget which ports have worked, and accept lost or slower ports. Needs root"},
         {"help", "", mode, Mode::help, "Print this text"},
         {"version", "", mode, Mode::version, "Print the version"},
 
-        {"format", "FORMAT", general, Mode::wait, "text, json, nagios or prometheus",
+        {"format", "FORMAT", general, Mode::wait, "The output format: text, json, nagios or prometheus",
          [](Value v, Options& o) {
              o.format = static_cast<Format>(keyword_value(v, {format_names.begin(), format_names.end()}));
          }},
         {"json", "", general, Mode::wait, "Short for --format=json",
          [](Value, Options& o) { o.format = Format::json; }},
-        {"quiet", "", general, Mode::wait, "Print nothing",
+        {"quiet", "", general, Mode::wait, "Print only usage errors",
          [](Value, Options& o) { o.quiet = true; }},
-        {"debug", "", general, Mode::wait, "Also log why each poll is made, and each reading that is set aside",
+        {"debug", "", general, Mode::wait, "Also log each poll, and each reading that is discarded",
          [](Value, Options& o) { o.debug = true; }},
-        {"retry", "", general, Mode::wait, "In a wait or with --check: poll each second until ready, with no deadline",
+        {"retry", "", general, Mode::wait,
+         "In a wait or with --check: try every second until ready, with no timeout",
          [](Value, Options& o) { o.retry = true; }},
-        {"config", "FILE", general, Mode::wait, "Take settings from this file and flags alone",
+        {"config", "FILE", general, Mode::wait, "Read the settings only from this file and from flags",
          [](Value v, Options& o) { o.config = nonempty_path(v); }},
-        {"sysfs-root", "DIR", general, Mode::wait, "Take local state from this tree alone, in place of /sys",
+        {"sysfs-root", "DIR", general, Mode::wait, "Read this directory, such as a dump, instead of /sys",
          [](Value v, Options& o) { o.sysfs_root = nonempty_path(v); }},
         {"host", "NAME", general, Mode::wait,
-         "With --check, --status or --print-config: choose sections as that host would. With --check-config: a host list",
+         "With --check, --status or --print-config: use the settings for this host name. With --check-config: check "
+         "the settings for this list of hosts",
          apply_host},
-        {"product", "NAME", general, Mode::wait, "The same, as a host of that product would",
+        {"product", "NAME", general, Mode::wait, "Like --host, but for the product name that Product= matches",
          [](Value v, Options& o) { o.product = name_value(v); }},
     };
     // clang-format on
@@ -133,15 +140,22 @@ std::string help_text() {
     std::string_view title;
     for (const Setting& setting : settings_table()) {
         if (title != section_title(setting.section))
-            settings += format_text("\nSettings of [{}]:\n", title = section_title(setting.section));
+            settings += format_text("\nOptions for the settings in [{}]:\n", title = section_title(setting.section));
         settings += help_row(setting.flag, setting.placeholder, std::string(setting.help) + default_note(setting));
     }
     return format_text("Usage: ib-ready [MODE] [OPTION...]\n\n"
-                       "Without a mode, wait until this host's InfiniBand is usable, and tell systemd.\n\n"
+                       "Without a mode, ib-ready waits until InfiniBand is usable on this host, and then\n"
+                       "notifies systemd. This is called a wait. A check (--check, --status, --monitor\n"
+                       "or --dump) is stricter: every port that has worked before must still work.\n\n"
                        "Modes:\n{}\nOptions:\n{}{}\n"
-                       "Exit status: 0 ready, or no InfiniBand and none required; 1 not ready;\n"
-                       "2 bad usage or settings; 3 cannot tell. See ib-ready(8), ib-ready-diag(8) and\n"
-                       "ib-ready.conf(5).\n",
+                       "SPAN is a time such as 90s or 5min. BOOL is yes or no. SELECTORS is a list of\n"
+                       "ports, such as mlx5_0, mlx5_0:1, mlx5_*, pci:0000:1a:00.0 or guid:0x1234.\n\n"
+                       "Exit status:\n"
+                       "  0  The host is ready, or it has no InfiniBand and none is required\n"
+                       "  1  The host is not ready\n"
+                       "  2  The command line or the settings are invalid\n"
+                       "  3  ib-ready cannot tell, for example because it needs root\n\n"
+                       "See ib-ready(8), ib-ready.conf(5) and ib-ready-diag(8).\n",
                        modes, general, settings);
 }
 

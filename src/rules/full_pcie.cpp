@@ -75,7 +75,7 @@ extern const Setting full_pcie_setting = {.key = "FullPCIe",
                                           .shape = Setting::Shape::boolean,
                                           .placeholder = "BOOL",
                                           .default_value = "no",
-                                          .help = "PCIe carries the adapter's full width and speed, up to the root",
+                                          .help = "Require the full PCIe width and speed of the adapter",
                                           .apply = add_rule<FullPcie>};
 
 } // namespace ib_ready

@@ -60,7 +60,7 @@ extern const Setting interface_setting = {
     .flag = "interface",
     .shape = Setting::Shape::list,
     .placeholder = "NAMES",
-    .help = "IPoIB interfaces that need carrier and an address: ib0, ib0:carrier, ib0:mtu=4092",
+    .help = "Interfaces that must have a carrier and an IP address, such as ib0, ib0:carrier or ib0:mtu=4092",
     .apply = add_rule<InterfaceRule>,
     .beyond_sysfs = true};
 

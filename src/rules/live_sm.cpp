@@ -20,7 +20,7 @@ extern const Setting live_sm_setting = {.key = "LiveSM",
                                         .shape = Setting::Shape::boolean,
                                         .placeholder = "BOOL",
                                         .default_value = "no",
-                                        .help = "A master subnet manager answers now",
+                                        .help = "Require an answer from the master subnet manager",
                                         .apply = add_rule<LiveSm>,
                                         .beyond_sysfs = true};
 

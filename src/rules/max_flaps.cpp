@@ -37,7 +37,7 @@ public:
 extern const Setting max_flaps_setting = {.key = "MaxFlaps",
                                           .flag = "max-flaps",
                                           .placeholder = "N/SPAN",
-                                          .help = "Most link losses within that time: 2/1h",
+                                          .help = "Allow at most N link losses in SPAN, such as 2/1h",
                                           .apply = add_rule<MaxFlaps>,
                                           .beyond_sysfs = true,
                                           .check_default = default_limit,

@@ -22,7 +22,7 @@ private:
 extern const Setting max_link_errors_setting = {.key = "MaxLinkErrors",
                                                 .flag = "max-link-errors",
                                                 .placeholder = "N/SPAN",
-                                                .help = "Most link errors within that time: 100/1h",
+                                                .help = "Allow at most N link errors in SPAN, such as 100/1h",
                                                 .apply = add_rule<MaxLinkErrors>,
                                                 .beyond_sysfs = true};
 

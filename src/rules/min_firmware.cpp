@@ -62,7 +62,7 @@ extern const Setting min_firmware_setting = {.key = "MinFirmware",
                                              .flag = "min-firmware",
                                              .shape = Setting::Shape::list,
                                              .placeholder = "VERSIONS",
-                                             .help = "Oldest firmware of each family: 28.39.1002,20.40.1000",
+                                             .help = "Minimum firmware per adapter family, such as 28.39.1002",
                                              .apply = add_version};
 
 } // namespace ib_ready

@@ -37,7 +37,7 @@ private:
 extern const Setting min_mtu_setting = {.key = "MinMTU",
                                         .flag = "min-mtu",
                                         .placeholder = "BYTES",
-                                        .help = "Lowest active MTU of the port",
+                                        .help = "Minimum active MTU of the port",
                                         .apply = add_rule<MinMtu>,
                                         .beyond_sysfs = true};
 

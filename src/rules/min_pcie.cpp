@@ -43,7 +43,7 @@ private:
 extern const Setting min_pcie_setting = {.key = "MinPCIe",
                                          .flag = "min-pcie",
                                          .placeholder = "LINK",
-                                         .help = "Lowest PCIe bandwidth up to the root: Gen5x16",
+                                         .help = "Minimum PCIe bandwidth, such as Gen5x16",
                                          .apply = add_rule<MinPcie>};
 
 } // namespace ib_ready

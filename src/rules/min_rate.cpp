@@ -76,7 +76,7 @@ Result<Rate> read_rate(PortSource& source) {
 extern const Setting min_rate_setting = {.key = "MinRate",
                                          .flag = "min-rate",
                                          .placeholder = "RATE",
-                                         .help = "Lowest link rate: 200, 200G, HDR",
+                                         .help = "Minimum link rate, such as 200, 200G or HDR",
                                          .apply = add_rule<MinRate>,
                                          .check_default = "the best rate that the port has had",
                                          .make_default_rule = default_rule<BestRate>};

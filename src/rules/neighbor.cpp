@@ -96,7 +96,7 @@ void add_neighbor(std::string_view text, Settings& settings, Group& group) {
 extern const Setting neighbor_setting = {.key = "Neighbor",
                                          .flag = "neighbor",
                                          .placeholder = "NODE[PORT]",
-                                         .help = "What the cable must lead to: a glob on the description, or a GUID",
+                                         .help = "Where the cable must lead: a node description or a GUID",
                                          .apply = add_neighbor,
                                          .beyond_sysfs = true};
 

@@ -65,7 +65,7 @@ extern const Setting pkey_setting = {.key = "PKey",
                                      .flag = "pkey",
                                      .shape = Setting::Shape::list,
                                      .placeholder = "PKEYS",
-                                     .help = "Partitions the port must be in; as a full member if bit 15 is set",
+                                     .help = "Partitions that the port must be in, such as 0x8012",
                                      .apply = add_rule<PKey>};
 
 } // namespace ib_ready

@@ -84,7 +84,7 @@ extern const Setting reach_setting = {
     .flag = "reach",
     .shape = Setting::Shape::list,
     .placeholder = "PEERS",
-    .help = "LIDs or port GUIDs that must answer across the fabric; each may add :mtu=4096 and :rate=200 for its path",
+    .help = "Addresses (LIDs or GUIDs) of ports that must answer. Add :mtu=4096 or :rate=200 to check the path too",
     .apply = add_rule<Reach>,
     .beyond_sysfs = true};
 
