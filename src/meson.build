@@ -4,7 +4,7 @@ fmt = declare_dependency(
   link_with: static_library('format', 'base/format.cpp', cpp_args: '-DFMT_HEADER_ONLY', dependencies: fmt_headers),
   dependencies: fmt_headers,
 )
-# EL8's has no .pc file.
+# The package of EL8 has no .pc file, so finding the header is enough.
 json = dependency('nlohmann_json', method: 'pkg-config', required: false, include_type: 'system')
 meson.get_compiler('cpp').has_header('nlohmann/json.hpp', dependencies: json, required: true)
 
