@@ -1,7 +1,11 @@
+# The other pages of the manual link to these sources, so they are installed even without scdoc.
+with_reasons = custom_target('with-reasons', input: 'ib-ready.8.scd', output: 'ib-ready.8.scd',
+                             command: [print_reasons, 'manual', '@INPUT@'], capture: true,
+                             install: true, install_dir: docdir / 'man')
+install_data('ib-ready-diag.8.scd', 'ib-ready.conf.5.scd', install_dir: docdir / 'man')
+
 scdoc = find_program('scdoc', required: get_option('man'))
 if scdoc.found()
-  with_reasons = custom_target('with-reasons.scd', input: 'ib-ready.8.scd', output: 'with-reasons.scd',
-                               command: [print_reasons, 'manual', '@INPUT@'], capture: true)
   pages = {
     'ib-ready.8': with_reasons,
     'ib-ready-diag.8': 'ib-ready-diag.8.scd',

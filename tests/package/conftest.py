@@ -1,5 +1,6 @@
 """Builds both packages with one compile: the RPM takes the build folder that is under test, unless --portable."""
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -32,7 +33,7 @@ def rpm(request, portable):
 
 @pytest.fixture(scope="session", autouse=True)
 def tools():
-    output(PROJECT / "tools/need", "lintian", "rpm", "cpio")
+    output(PROJECT / "tools/need", "lintian", "rpmlint", "rpm", "cpio")
 
 
 @pytest.fixture(scope="session", params=["deb", "rpm"])
@@ -45,6 +46,16 @@ def unpacked(request, tmp_path_factory):
         output("/bin/sh", "-c", own_part, "postinst", "configure", "", env={**os.environ, "DPKG_ROOT": str(root)})
     else:
         output("bash", "-o", "pipefail", "-c", 'rpm2cpio "$0" | cpio -id --quiet', package, cwd=root)
+    return root
+
+
+@pytest.fixture
+def stub_project(tmp_path):
+    """A copy of the project with an empty program and no tests, which saves the compile."""
+    root = tmp_path / "project"
+    shutil.copytree(PROJECT, root, ignore=shutil.ignore_patterns("build", ".*"))
+    (root / "src/meson.build").write_text("executable('ib-ready', '../tests/bench/empty.cpp', install: true)")
+    (root / "tests/meson.build").write_text("")
     return root
 
 

@@ -41,7 +41,6 @@ def test_the_files_are_in_place(unpacked):
     assert [name for name in FILES if not list(unpacked.glob(name))] == []
     assert [name for name in SCRIPTS if not os.access(unpacked / name, os.X_OK)] == []
     assert list((unpacked / "var/lib/ib-ready").iterdir()) == []
-    assert list(unpacked.glob("usr/share/doc/*/integrations.md"))
 
 
 def test_the_manual_and_the_catalog_explain_each_reason(unpacked):

@@ -18,6 +18,13 @@ def query(rpm, tmp_path):
     return ask
 
 
+def test_rpmlint_finds_no_error(rpm):
+    [source_rpm] = Path(rpm).parent.glob("*.src.rpm")
+    filters = Path(__file__).parents[2] / "packaging/rpm/ib-ready.rpmlintrc"
+    result = run(["rpmlint", "--rpmlintrc", filters, rpm, source_rpm], timeout=300)
+    assert result.code == 0 and "2 packages and 0 specfiles checked; 0 errors" in result.out, result.out + result.err
+
+
 def test_edited_settings_are_kept(query):
     assert "/etc/ib-ready.conf cn" in query(r"[%{FILENAMES} %{FILEFLAGS:fflags}\n]").splitlines()
 
@@ -56,12 +63,8 @@ def test_a_removal_stops_only_what_waits_or_watches(query, calls):
         f"systemctl reset-failed {GATE}", "leftovers", "systemctl daemon-reload"]
 
 
-def test_it_builds_without_scdoc(tmp_path):
-    """With an empty program, to save the compile."""
-    tree, programs = tmp_path / "tree", tmp_path / "bin"
-    shutil.copytree(Path(__file__).parents[2], tree, ignore=shutil.ignore_patterns("build", ".*"))
-    (tree / "src/meson.build").write_text("executable('ib-ready', '../tests/bench/empty.cpp', install: true)")
-    (tree / "tests/meson.build").write_text("")
+def test_it_builds_without_scdoc(stub_project, tmp_path):
+    tree, programs = stub_project, tmp_path / "bin"
     programs.mkdir()
     for program in Path("/usr/bin").iterdir():
         if program.name != "scdoc":
@@ -70,6 +73,6 @@ def test_it_builds_without_scdoc(tmp_path):
     assert built.code == 0, built.err
     query = ["rpm", f"--dbpath={tmp_path}/db", "--query", "--package"]
     files = run([*query, "--list", built.out.strip()]).out
-    assert "/usr/bin/ib-ready\n" in files and "/man/" not in files
+    assert "/usr/bin/ib-ready\n" in files and "/share/man/" not in files
     needs = run([*query, "--requires", *tree.glob("build/packages/*.src.rpm")]).out
     assert "meson" in needs and "scdoc" not in needs
