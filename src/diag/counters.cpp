@@ -123,7 +123,7 @@ int run_counters(Session& session) {
         throw UsageError("ib-ready: --window must be shorter than --timeout");
 
     const Group listed = listed_group(session.options, settings);
-    Look look = look_at_every_port(session, settings, {.all_counters = true});
+    CheckResult look = look_at_every_port(session, settings, {.all_counters = true});
     std::map<std::string, Counters> before;
     if (window && !ports_of(listed, look.snapshot).empty()) {
         for (const Port& port : look.snapshot.ports)

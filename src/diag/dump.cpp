@@ -46,8 +46,8 @@ std::vector<Access> stalled_reads(const Snapshot& snapshot) {
 }
 
 // Returns the first no-resources fault. A dump taken under such a fault is incomplete.
-Fault find_shortage(const Look& look) {
-    std::vector<Fault> faults{look.snapshot.scan_fault};
+Fault find_shortage(const CheckResult& look) {
+    std::vector<Fault> faults{look.snapshot.inventory_fault};
     for (const Port& port : look.snapshot.ports)
         append(faults, {port.role_doubt, port.reading.fault, port.details.fault});
     const auto found = std::ranges::find(faults, Reason::no_resources, &Fault::reason);
@@ -64,7 +64,7 @@ bool reads_go_on(const std::string& folder) {
 
 // The look waits for slow ports, because an unfinished read would be recorded as stuck. It does not wait if the verdict
 // is `stalled`, so that the dump gives the same verdict as a check.
-Look look_to_the_end(Session& session, const Settings& settings, const std::string& folder) {
+CheckResult look_to_the_end(Session& session, const Settings& settings, const std::string& folder) {
     const Time deadline = deadline_of(session.options, settings, forever);
     return status_look(
         session, settings, {.all_counters = true, .status = true, .dump = folder}, [&](const Assessment& assessment) {
@@ -101,7 +101,7 @@ int run_dump(Session& session) try {
     session.tree.log_to(folder + dump::verdict_log);
     // The session has read the product name already, but before the log was on.
     host_identity(session.tree);
-    const Look look = look_to_the_end(session, settings, folder);
+    const CheckResult look = look_to_the_end(session, settings, folder);
     // The last read of a file wins, so the reads behind the verdict go last.
     std::string logged = read_and_remove(folder + dump::details_log);
     logged += read_and_remove(folder + dump::verdict_log);

@@ -65,7 +65,7 @@ static std::string slug(const std::string& text) {
     return name;
 }
 
-static uint32_t rate_of(const Port& port) { return port.details.rate ? port.details.rate->mbps : 0; }
+static uint32_t mbps_of(const Port& port) { return port.details.rate ? port.details.rate->mbps : 0; }
 
 static PcieLanes pcie_of(const Port& port) { return port.details.pcie ? port.details.pcie->slowest : PcieLanes{}; }
 
@@ -95,7 +95,7 @@ static std::string rule_lines(const std::vector<Port>& ports, const Options& opt
     std::string text;
     if (options.cabling || !options.sets("MinPorts"))
         text += format_text("MinPorts={}\n", ports.size());
-    if (const uint32_t mbps = rate_of(std::ranges::min(ports, {}, rate_of)); mbps > 0 && !options.sets("MinRate"))
+    if (const uint32_t mbps = mbps_of(std::ranges::min(ports, {}, mbps_of)); mbps > 0 && !options.sets("MinRate"))
         text += format_text("MinRate={}\n", format_gbps(mbps));
     const auto bandwidth = [](const Port& port) { return pcie_of(port).bandwidth(); };
     if (const std::string pcie = pcie_of(std::ranges::min(ports, {}, bandwidth)).name();
@@ -152,7 +152,7 @@ static bool is_placeholder(const std::string& product) {
 // speed.
 static std::string group_name(const Port& port) {
     const std::string pcie = lower(pcie_of(port).name());
-    return "ports" + (rate_of(port) == 0 ? "" : "-" + format_gbps(rate_of(port)) + "g") +
+    return "ports" + (mbps_of(port) == 0 ? "" : "-" + format_gbps(mbps_of(port)) + "g") +
            (pcie.empty() ? "" : "-" + pcie);
 }
 
@@ -163,7 +163,7 @@ std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host, con
     for (const Port& port : snapshot.ports)
         if (can_pin(port))
             groups[options.sets("MinPorts") ? std::pair(0U, std::string("ports"))
-                                            : std::pair(rate_of(port), group_name(port))]
+                                            : std::pair(mbps_of(port), group_name(port))]
                 .push_back(port);
 
     const bool by_name = is_placeholder(host.product);
@@ -188,7 +188,7 @@ std::string pinned_ports(const Snapshot& snapshot, const HostIdentity& host, con
 static void add_verbs_outcomes(Session& session, const Settings& given, Snapshot& snapshot) {
     Settings settings = without_rules(given);
     apply_value(*setting_with_key("Verbs"), "yes", settings, settings.groups.emplace_back());
-    const Look look = look_at_every_port(session, settings, {}, time_since_start() + check_limit);
+    const CheckResult look = look_at_every_port(session, settings, {}, time_since_start() + check_limit);
     for (Port& port : snapshot.ports)
         for (const Port& tested : look.snapshot.ports)
             if (can_pin(port) && tested.counted() && tested.id() == port.id())
@@ -199,7 +199,7 @@ int run_from_host(Session& session) {
     Settings settings = without_rules(session.load_settings());
     if (session.options.cabling)
         apply_value(*setting_with_key("Neighbor"), "*", settings, settings.groups.emplace_back());
-    Look look = look_at_every_port(session, settings, {.rate = true, .card = true}, check_limit);
+    CheckResult look = look_at_every_port(session, settings, {.rate = true, .card = true}, check_limit);
 
     // Ports that --ports leaves out are treated as ignored.
     std::vector<Port>& ports = look.snapshot.ports;

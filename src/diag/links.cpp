@@ -112,7 +112,7 @@ int run_links(Session& session) {
     const auto [names, warning] = load_node_names(settings.node_name_map);
     if (!warning.empty())
         session.warn(warning);
-    const Look look = look_at_every_port(session, settings, {});
+    const CheckResult look = look_at_every_port(session, settings, {});
 
     Scan scan;
     const std::vector<Port> listed = ports_of(listed_group(session.options, settings), look.snapshot);

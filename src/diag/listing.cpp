@@ -26,7 +26,8 @@ std::vector<Port> ports_of(const Group& group, const Snapshot& snapshot) {
     return ports;
 }
 
-Look look_at_every_port(Session& session, const Settings& settings, const DetailRequest& request, Time usual_deadline) {
+CheckResult look_at_every_port(Session& session, const Settings& settings, const DetailRequest& request,
+                               Time usual_deadline) {
     return look_once(session, settings, request,
                      {.deadline = deadline_of(session.options, settings, usual_deadline),
                       .ends_on_stall = !session.options.sets("Timeout")});

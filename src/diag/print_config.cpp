@@ -89,7 +89,7 @@ static Snapshot quick_snapshot(Session& session, const Settings& settings) try {
     const Time deadline = std::min(deadline_of(session.options, settings, forever), time_since_start() + 1s);
     return look_once(session, without_rules(settings), {}, {.deadline = deadline}).snapshot;
 } catch (const NoResources& error) {
-    return {.scan_fault = {Reason::no_resources, error.what()}};
+    return {.inventory_fault = {Reason::no_resources, error.what()}};
 }
 
 static Json skipped_json(const SkippedSection& section) {

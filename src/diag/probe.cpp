@@ -58,8 +58,8 @@ std::string probe_text(const Port& port, const Probe& probe) {
     if (probe.fault)
         text += wrap(format_text("  {}: {}", reason_code(probe.fault.reason), printable(probe.fault.message())),
                      screen_width, 4);
-    if (const std::string_view cure = probe_advice(probe); !cure.empty())
-        text += wrap(format_text("  Try: {}", cure), screen_width, 7);
+    if (const std::string_view advice = probe_advice(probe); !advice.empty())
+        text += wrap(format_text("  Try: {}", advice), screen_width, 7);
     return text + "\n";
 }
 
@@ -120,7 +120,7 @@ Probe run_until_deadline(Session& session, decltype(probe_loopback) part, const 
                                  (found.steps.empty() ? "" : found.steps.back()));
     };
     const Fault out_of_time{
-        .reason = Reason::no_resources, .text = "the time ran out", .cure = "give a longer --timeout"};
+        .reason = Reason::no_resources, .text = "the time ran out", .own_advice = "give a longer --timeout"};
     Fault end = time_since_start() < request.fabric.deadline
                     ? run_in_child(session.loop, request.fabric.deadline, work, show)
                     : out_of_time;
@@ -132,7 +132,8 @@ Probe run_until_deadline(Session& session, decltype(probe_loopback) part, const 
     if (end && found.steps.empty())
         found.steps.emplace_back("start");
     if (end && !found.fault)
-        found.fault = fault_about(request.port.name(), end.reason, "did not finish the probe: " + end.text, end.cure);
+        found.fault =
+            fault_about(request.port.name(), end.reason, "did not finish the probe: " + end.text, end.own_advice);
     return found;
 }
 
@@ -189,7 +190,7 @@ int run_probe(Session& session) {
         settings.groups[i].min_ports = given.groups[i].min_ports;
         settings.groups[i].has_explicit_min_ports = given.groups[i].has_explicit_min_ports;
     }
-    const Look look = look_at_every_port(session, settings, {}, check_limit);
+    const CheckResult look = look_at_every_port(session, settings, {}, check_limit);
     const std::vector<Port> ports = ports_of(listed_group(session.options, settings), look.snapshot);
     const std::vector<Probe> probes = probe_ports(session, given, ports);
 

@@ -148,10 +148,10 @@ std::string fault_notes(const Snapshot& snapshot, const Assessment& assessment) 
 
     std::string text;
     for (const auto& [kind, lines] : details) {
-        const auto& [reason, cure] = kind;
+        const auto& [reason, advice] = kind;
         for (const std::string& line : lines)
             text += paragraph(format_text("{}: {}", reason_code(reason), line));
-        text += wrap(format_text("  Try: {}", cure), screen_width, 7);
+        text += wrap(format_text("  Try: {}", advice), screen_width, 7);
     }
     return text;
 }
@@ -226,8 +226,9 @@ std::string status_text(const Snapshot& snapshot, const Assessment& assessment, 
            paint(verdict, assessment.passes() ? Colour::good : Colour::bad, use_colour) + "\n";
 }
 
-Look status_look(Session& session, const Settings& settings, const DetailRequest& request, const WaitsOn& waits_on) {
-    Look look = check_host(session, settings, request, waits_on);
+CheckResult status_look(Session& session, const Settings& settings, const DetailRequest& request,
+                        const WaitsOn& waits_on) {
+    CheckResult look = check_host(session, settings, request, waits_on);
     add_hints(settings, look.snapshot.ports);
     look.assessment.notes = lint(settings, look.snapshot);
     if (!settings.skipped.empty())
@@ -236,7 +237,7 @@ Look status_look(Session& session, const Settings& settings, const DetailRequest
 }
 
 int run_status(Session& session) {
-    const Look look = status_look(session, session.load_settings(), session.detail_request());
+    const CheckResult look = status_look(session, session.load_settings(), session.detail_request());
     if (session.options.format == Format::text)
         session.print(status_text(look.snapshot, look.assessment, wants_colour(STDOUT_FILENO)));
     else

@@ -8,8 +8,8 @@ namespace ib_ready {
 int run_status(Session& session);
 
 // Makes a check, and adds the hints and the notes on the settings that --status shows.
-Look status_look(Session& session, const Settings& settings, const DetailRequest& request,
-                 const WaitsOn& waits_on = {});
+CheckResult status_look(Session& session, const Settings& settings, const DetailRequest& request,
+                        const WaitsOn& waits_on = {});
 
 std::string status_text(const Snapshot& snapshot, const Assessment& assessment, bool use_colour);
 

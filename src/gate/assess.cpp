@@ -54,7 +54,7 @@ static size_t total_wanted(const std::vector<GroupResult>& results, const Settin
 }
 
 static bool lacks_infiniband(const Snapshot& snapshot) {
-    return !snapshot.scan_fault && snapshot.pending.empty() && snapshot.lost.empty() &&
+    return !snapshot.inventory_fault && snapshot.pending.empty() && snapshot.lost.empty() &&
            std::ranges::none_of(snapshot.ports, [](const Port& port) { return port.counted(); });
 }
 
@@ -84,8 +84,8 @@ Assessment assess(const Snapshot& snapshot, const Settings& settings) {
     }
     if (settings.unmatched_fails && !settings.has_rules && surely_has_infiniband(snapshot))
         result.cause = {.fault = {Reason::no_rules, "no [Require] section is for " + settings.host.text()}};
-    if (snapshot.scan_fault)
-        result.cause = {.fault = snapshot.scan_fault};
+    if (snapshot.inventory_fault)
+        result.cause = {.fault = snapshot.inventory_fault};
     result.verdict = result.cause.fault ? Verdict::not_ready : Verdict::ready;
 
     if (settings.infiniband == Expectation::off)

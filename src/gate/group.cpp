@@ -256,7 +256,7 @@ void judge_group(const Group& group, std::vector<Member> members, const Snapshot
 
     const Shortfall shortfall{culprit, result.ready.size(), ports_up, snapshot.expected_ports, empty};
     if (const std::string way = way_to_accept(shortfall, group, settings); !way.empty())
-        result.fault.cure = format_text("{}; {}", culprit.fault.advice(), way);
+        result.fault.own_advice = format_text("{}; {}", culprit.fault.advice(), way);
     if (group.min_ports && gone.empty())
         append(members, absent.unmatched);
     for (const Member& member : members)

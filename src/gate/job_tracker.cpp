@@ -51,7 +51,7 @@ void JobTracker::start_over(Time now) {
 
 void JobTracker::note_starvation(Time now) { starved_until_ = now + stalled_after; }
 
-Fault JobTracker::starvation(Time now) const {
+Fault JobTracker::starvation_fault(Time now) const {
     return now < starved_until_ ? Fault{Reason::no_resources, "ib-ready lacks processor time"} : Fault{};
 }
 
@@ -105,7 +105,7 @@ Result<const JobTracker::Finished*> JobTracker::result(const Job::Key& key, Time
 Fault JobTracker::blame(const Entry& entry, Time now) const {
     const Job::Key& key = entry.job.key;
     const bool awaited = now < entry.stalls_at();
-    if (const Fault starved = starvation(now))
+    if (const Fault starved = starvation_fault(now))
         return {starved.reason, starved.text, awaited};
     if (!running_.contains(key))
         return {Reason::no_resources, no_worker_.text, awaited};

@@ -42,7 +42,7 @@ public:
     [[nodiscard]] bool has_stalled_read(Time now) const;
     [[nodiscard]] Time next_stall(Time now) const;
     // Returns a fault for a while after note_starvation().
-    [[nodiscard]] Fault starvation(Time now) const;
+    [[nodiscard]] Fault starvation_fault(Time now) const;
 
 private:
     struct Entry {

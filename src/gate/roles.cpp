@@ -104,10 +104,11 @@ Fault pending_fault(const std::string& name, const PciFunction& function) {
     Fault fault = fault_about(name, Reason::no_driver, "is an adapter with no RDMA port yet");
     if (function.in_flash_recovery) {
         fault.text = "is an adapter in flash recovery, and runs no firmware";
-        fault.cure = "burn its firmware (mstflint) and power-cycle the host";
+        fault.own_advice = "burn its firmware (mstflint) and power-cycle the host";
     } else if (function.has_driver) {
-        fault.cure = "look for crashed firmware in dmesg, check that mlx5_ib, mlx4_ib or hfi1 is loaded, and look "
-                     "for the device in other network namespaces (rdma system)";
+        fault.own_advice =
+            "look for crashed firmware in dmesg, check that mlx5_ib, mlx4_ib or hfi1 is loaded, and look "
+            "for the device in other network namespaces (rdma system)";
     }
     return fault;
 }

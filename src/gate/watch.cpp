@@ -55,7 +55,7 @@ void Watch::on_answer(const Job::Key& key, Answer answer) {
 }
 
 void Watch::on_findings(uint64_t round, FabricFindings findings) {
-    keep_worst(findings.obstacle, as_obstacle(jobs_.starvation(system_.now())));
+    keep_worst(findings.obstacle, as_obstacle(jobs_.starvation_fault(system_.now())));
     fabric_.finish(round, findings, system_.now());
     has_news_ = true;
     update();
@@ -100,8 +100,8 @@ void Watch::look_by(Time when, std::string_view cause) {
 
 void Watch::look(Time now) {
     system_.debug("look: " + std::string(cause_of_look_));
-    const Inventory before = std::exchange(inventory_, system_.scan());
-    // A scan has only the VPD results that are already in the run record, so newer results are carried over.
+    const Inventory before = std::exchange(inventory_, system_.take_inventory());
+    // An inventory has only the VPD results that are already in the run record, so newer results are carried over.
     for (auto& [address, function] : inventory_.hardware.functions)
         if (const auto old = before.hardware.functions.find(address); function.vpd == Vpd::unread &&
                                                                       old != before.hardware.functions.end() &&
@@ -190,7 +190,7 @@ Snapshot Watch::snapshot(Time now) {
     snapshot.has_stalled_read = jobs_.has_stalled_read(now);
     fabric_.update(snapshot, now);
     for (Port& port : snapshot.ports)
-        keep_worst(port.fabric.obstacle, as_obstacle(jobs_.starvation(now)));
+        keep_worst(port.fabric.obstacle, as_obstacle(jobs_.starvation_fault(now)));
     return snapshot;
 }
 

@@ -50,7 +50,7 @@ public:
 
     virtual Time now() = 0;
     virtual void set_timer(Time when) = 0;
-    virtual Inventory scan() = 0;
+    virtual Inventory take_inventory() = 0;
     // Each returns a fault if the work could not start. Otherwise the Watch gets the answer later.
     virtual Fault start_read(const Job& job) = 0;
     virtual Fault start_round(const FabricSchedule::Round& round) = 0;

@@ -65,7 +65,7 @@ static bool is_being_removed(const Tree& tree, const PciFunction& function) {
 
 static void add_functions(const Tree& tree, Snapshot& snapshot) {
     std::map<std::string, std::string> folders;
-    for (const std::string& address : list_or_fault(tree, "bus/pci/devices", snapshot.scan_fault))
+    for (const std::string& address : list_or_fault(tree, "bus/pci/devices", snapshot.inventory_fault))
         folders[address] = "bus/pci/devices/" + address + "/";
     for (const Port& port : snapshot.ports)
         if (!port.pci.empty())
@@ -109,7 +109,7 @@ static void find_interface_names(const Tree& tree, const Settings& settings, std
             port.interface_names = own_interfaces(tree, port.device, port.number);
 }
 
-Snapshot take_inventory(const Tree& tree, const Settings& settings) {
+Snapshot list_hardware(const Tree& tree, const Settings& settings) {
     Snapshot snapshot;
     // Devices are listed before PCI functions. An adapter that appears in between then counts as pending, and not as
     // absent.
@@ -118,7 +118,7 @@ Snapshot take_inventory(const Tree& tree, const Settings& settings) {
     mark_sub_devices(snapshot.ports);
     find_interface_names(tree, settings, snapshot.ports);
     if (snapshot.ports.empty() && tree.is_live() && tree.access_error("class") != 0)
-        snapshot.scan_fault = {Reason::no_access, "sysfs is not mounted on /sys"};
+        snapshot.inventory_fault = {Reason::no_access, "sysfs is not mounted on /sys"};
     return snapshot;
 }
 

@@ -12,7 +12,7 @@ std::string short_host_name();
 HostIdentity host_identity(const Tree& tree);
 
 // The returned ports have no readings or roles yet. If a port's link layer is unreadable, its `reading.fault` is set.
-Snapshot take_inventory(const Tree& tree, const Settings& settings);
+Snapshot list_hardware(const Tree& tree, const Settings& settings);
 
 // The network interfaces of a port that sysfs lists under its device. IPoIB children may be elsewhere.
 std::vector<std::string> own_interfaces(const Tree& tree, const std::string& device, int port);

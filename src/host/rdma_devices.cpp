@@ -5,11 +5,11 @@
 
 namespace ib_ready {
 
-std::vector<std::string> list_or_fault(const Tree& tree, const std::string& path, Fault& scan_fault) {
+std::vector<std::string> list_or_fault(const Tree& tree, const std::string& path, Fault& inventory_fault) {
     Listing listing = tree.list(path);
     if (listing.error != 0 && listing.error != ENOENT)
-        scan_fault = {listing.error == EACCES || listing.error == EPERM ? Reason::no_access : Reason::unreadable,
-                      "cannot list " + path + " in sysfs: " + error_text(listing.error)};
+        inventory_fault = {listing.error == EACCES || listing.error == EPERM ? Reason::no_access : Reason::unreadable,
+                           "cannot list " + path + " in sysfs: " + error_text(listing.error)};
     return std::move(listing.names);
 }
 
@@ -33,7 +33,7 @@ struct Device {
     // What all its ports have in common.
     Port common;
     std::vector<Port> ports;
-    Fault scan_fault;
+    Fault inventory_fault;
 
     // A device is partial while the kernel adds, renames or removes it.
     [[nodiscard]] bool is_partial() const {
@@ -55,7 +55,7 @@ static Device read_device(const Tree& tree, const std::string& name) {
     common.node_guid = parse_guid(tree.text(folder + "node_guid"));
     common.has_verbs_node = has_verbs_node(tree, name);
 
-    for (const std::string& entry : list_or_fault(tree, folder + "ports", device.scan_fault)) {
+    for (const std::string& entry : list_or_fault(tree, folder + "ports", device.inventory_fault)) {
         const auto number = parse_digits(entry);
         if (!number || *number > UINT16_MAX)
             continue;
@@ -73,12 +73,12 @@ static Device read_device(const Tree& tree, const std::string& name) {
 
 // Devices may be added, removed or renamed while they are read, so the folder is listed again until nothing is new. A
 // device that is no longer listed is dropped. A partial device is read again.
-static std::vector<Device> read_devices(const Tree& tree, Fault& scan_fault) {
+static std::vector<Device> read_devices(const Tree& tree, Fault& inventory_fault) {
     constexpr int last_pass = 3;
     std::map<std::string, Device> known;
     std::vector<std::string> names;
     for (int pass = 0; pass <= last_pass; ++pass) {
-        names = list_or_fault(tree, "class/infiniband", scan_fault);
+        names = list_or_fault(tree, "class/infiniband", inventory_fault);
         // A device that is new in the last pass is left for the next look, since there is no pass to confirm it.
         if (pass == last_pass) {
             std::erase_if(names, [&](const std::string& name) { return !known.contains(name); });
@@ -109,9 +109,9 @@ static bool is_made_by_software(const Tree& tree, const Port& common) {
 }
 
 void add_devices(const Tree& tree, Snapshot& snapshot) {
-    for (Device& device : read_devices(tree, snapshot.scan_fault)) {
-        if (device.scan_fault)
-            snapshot.scan_fault = device.scan_fault;
+    for (Device& device : read_devices(tree, snapshot.inventory_fault)) {
+        if (device.inventory_fault)
+            snapshot.inventory_fault = device.inventory_fault;
         if (device.ports.empty() && !is_made_by_software(tree, device.common))
             snapshot.portless.push_back({device.common.device, device.common.pci});
         std::ranges::move(device.ports, std::back_inserter(snapshot.ports));

@@ -90,7 +90,7 @@ Fault RunRecord::fault() const {
         if (const int error = read(file).error; error != 0 && error != ENOENT && error != ENOTDIR)
             return {.reason = Reason::no_access,
                     .text = format_text("cannot read {}{}: {}", record_folder, file, error_text(error)),
-                    .cure = "let the caller read that folder: check its mode, and look for SELinux denials"};
+                    .own_advice = "let the caller read that folder: check its mode, and look for SELinux denials"};
     return {};
 }
 

@@ -83,20 +83,21 @@ struct Fault {
     // True if the answer may still come. Such a fault is not final, and is not logged.
     bool awaited = false;
     // If not empty, this replaces the usual advice for the reason.
-    std::string cure{};
+    std::string own_advice{};
     // The port, adapter, interface or selector that has the fault. Empty for a fault of the whole host.
     std::string subject{};
 
     explicit operator bool() const { return reason != Reason::none; }
-    [[nodiscard]] Fault about(std::string name) const { return {reason, text, awaited, cure, std::move(name)}; }
+    [[nodiscard]] Fault about(std::string name) const { return {reason, text, awaited, own_advice, std::move(name)}; }
     [[nodiscard]] bool has_subject_of(const Fault& other) const { return !subject.empty() && subject == other.subject; }
     [[nodiscard]] std::string message() const { return sentence_about(subject, text); }
-    [[nodiscard]] std::string_view advice() const { return cure.empty() ? reason_advice(reason) : cure; }
+    [[nodiscard]] std::string_view advice() const { return own_advice.empty() ? reason_advice(reason) : own_advice; }
 };
-IB_WIRE_FIELDS(Fault, reason, text, awaited, cure, subject)
+IB_WIRE_FIELDS(Fault, reason, text, awaited, own_advice, subject)
 
-inline Fault fault_about(std::string subject, Reason reason, std::string text, std::string cure = "") {
-    return {.reason = reason, .text = std::move(text), .cure = std::move(cure), .subject = std::move(subject)};
+inline Fault fault_about(std::string subject, Reason reason, std::string text, std::string own_advice = "") {
+    return {
+        .reason = reason, .text = std::move(text), .own_advice = std::move(own_advice), .subject = std::move(subject)};
 }
 
 // Makes the fault for a `query`, such as "a port query", that gave no result. `why` has the cause, if it is known.

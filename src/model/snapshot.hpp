@@ -96,7 +96,7 @@ struct TrackRecord {
 };
 
 struct Port {
-    // take_inventory() sets the following fields.
+    // list_hardware() sets the following fields.
     std::string device;
     int number = 0;
     // Identifies the device, usually by its PCI address, which a rename does not change.
@@ -223,9 +223,9 @@ struct Snapshot {
     // When the oldest read in `interfaces` began.
     Time interfaces_read_at = forever;
     // Set if sysfs could not be listed. A device that is missing from the snapshot may then still exist.
-    Fault scan_fault;
+    Fault inventory_fault;
     // True if no inventory was taken, because of InfiniBand=off or a lack of resources. No adapter then counts as gone.
-    bool not_scanned = false;
+    bool has_no_inventory = false;
     // Set if the record of this boot could not be read. A lost or flapping port could then go unnoticed.
     Fault record_fault;
 

@@ -19,12 +19,12 @@ std::map<std::string, std::string> verbs_nodes(const Tree& tree) {
 }
 
 // Returns a fault if the file's mode lacks any of the `needed` bits.
-static Fault check_permissions(const std::string& path, mode_t needed, std::string_view cure) {
+static Fault check_permissions(const std::string& path, mode_t needed, std::string_view advice) {
     struct stat status {};
     if (stat(path.c_str(), &status) < 0 || (status.st_mode & needed) == needed)
         return {};
-    return {Reason::no_verbs,
-            format_text("is closed to ordinary users: {} has mode {:04o}; {}", path, status.st_mode & ALLPERMS, cure)};
+    return {Reason::no_verbs, format_text("is closed to ordinary users: {} has mode {:04o}; {}", path,
+                                          status.st_mode & ALLPERMS, advice)};
 }
 
 // Checks that ordinary users can use verbs. It looks at file modes, because the units cannot switch to another user and

@@ -88,7 +88,7 @@ void ChangeLog::log_suppressed(const Snapshot& snapshot, Time now) {
 }
 
 std::vector<LogEntry> ChangeLog::changes(const Snapshot& snapshot, Time now) {
-    if (snapshot.not_scanned)
+    if (snapshot.has_no_inventory)
         return {};
     ++looks_;
     for (const Port& port : snapshot.ports) {

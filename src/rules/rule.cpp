@@ -33,7 +33,8 @@ bool has_counter_rules(const Settings& settings, bool with_defaults) {
 Fault unknown_value(const Port& port, std::string_view what, const Fault& why) {
     if (!why)
         return fault_about(port.name(), Reason::unreadable, format_text("does not report its {}", what));
-    return fault_about(port.name(), why.reason, format_text("does not report its {}: {}", what, why.text), why.cure);
+    return fault_about(port.name(), why.reason, format_text("does not report its {}: {}", what, why.text),
+                       why.own_advice);
 }
 
 Fault fabric_fault(const Port& port, const std::optional<Fault>& outcome, Reason silence, const std::string& asked) {

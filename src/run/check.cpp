@@ -43,12 +43,12 @@ Time deadline_of(const Options& options, const Settings& settings, Time usual) {
     return settings.timeout == 0s ? std::min(usual, check_limit) : settings.timeout;
 }
 
-Look look_once(Session& session, Settings settings, const DetailRequest& request, Terms terms,
-               const WaitsOn& waits_on) {
+CheckResult look_once(Session& session, Settings settings, const DetailRequest& request, Terms terms,
+                      const WaitsOn& waits_on) {
     settings.settle = 0s;
     terms.single_look = true;
     Gate gate(settings, terms);
-    Look look;
+    CheckResult look;
     // Under a longer --timeout the look is repeated, so that a late answer is not judged together with old ones. With
     // `waits_on` it is not repeated, or the reads would never end.
     const Plan plan{
@@ -66,11 +66,12 @@ Look look_once(Session& session, Settings settings, const DetailRequest& request
     return look;
 }
 
-Look check_host(Session& session, const Settings& settings, const DetailRequest& request, const WaitsOn& waits_on) {
+CheckResult check_host(Session& session, const Settings& settings, const DetailRequest& request,
+                       const WaitsOn& waits_on) {
     const Options& options = session.options;
     const Terms terms{.deadline = deadline_of(options, settings, check_limit),
                       .deadline_if_passing = passing_check_limit};
-    Look look = look_once(session, settings, request, terms, waits_on);
+    CheckResult look = look_once(session, settings, request, terms, waits_on);
     if (keeps_metrics(options))
         session.write_metrics(settings, look.snapshot, look.assessment);
     if (session.tree.is_dump() && options.config == options.sysfs_root + "/" + dump::settings &&
@@ -81,7 +82,7 @@ Look check_host(Session& session, const Settings& settings, const DetailRequest&
 
 int run_check(Session& session) {
 
-    const Look look = check_host(session, session.load_settings(), session.detail_request());
+    const CheckResult look = check_host(session, session.load_settings(), session.detail_request());
     session.print_verdict(look.snapshot, look.assessment);
     return look.assessment.status();
 }

@@ -10,7 +10,7 @@ namespace ib_ready {
 int run_check(Session& session);
 int run_health_check(Session& session);
 
-struct Look {
+struct CheckResult {
     Snapshot snapshot;
     Assessment assessment;
 };
@@ -20,9 +20,10 @@ struct Look {
 Time deadline_of(const Options& options, const Settings& settings, Time usual);
 // Returns whether a look that already has its verdict should still wait for the running reads.
 using WaitsOn = std::function<bool(const Assessment&)>;
-Look look_once(Session& session, Settings settings, const DetailRequest& request, Terms terms,
-               const WaitsOn& waits_on = {});
+CheckResult look_once(Session& session, Settings settings, const DetailRequest& request, Terms terms,
+                      const WaitsOn& waits_on = {});
 // Makes the look of --check and --status, and updates the metrics file.
-Look check_host(Session& session, const Settings& settings, const DetailRequest& request, const WaitsOn& waits_on = {});
+CheckResult check_host(Session& session, const Settings& settings, const DetailRequest& request,
+                       const WaitsOn& waits_on = {});
 
 } // namespace ib_ready

@@ -51,18 +51,18 @@ public:
     Duration starvation() override { return std::max(workers_.starvation(), rounds_.starvation()); }
     void debug(const std::string& note) override { session_.logger.log(Severity::debug, note); }
 
-    Inventory scan() override try {
+    Inventory take_inventory() override try {
         if (settings_.infiniband == Expectation::off && !plan_.detail_request.status)
-            return {{.not_scanned = true}};
+            return {{.has_no_inventory = true}};
         session_.tree.reopen();
         if (host_events_)
             host_events_->watch_device_nodes();
-        Inventory inventory{take_inventory(session_.tree, settings_), session_.record.seen()};
+        Inventory inventory{list_hardware(session_.tree, settings_), session_.record.seen()};
         inventory.hardware.record_fault = session_.record.fault();
         session_.record.recall_vpd(inventory.hardware);
         return inventory;
     } catch (const NoResources& error) {
-        return {{.scan_fault = {Reason::no_resources, error.what()}, .not_scanned = true}};
+        return {{.inventory_fault = {Reason::no_resources, error.what()}, .has_no_inventory = true}};
     }
 
     std::optional<Demand> on_snapshot(Snapshot snapshot) override {
@@ -75,7 +75,7 @@ public:
         if (!plan_.events || snapshot.ports.empty())
             workers_.dismiss_idle();
         try {
-            if (!snapshot.scan_fault && !snapshot.record_fault)
+            if (!snapshot.inventory_fault && !snapshot.record_fault)
                 session_.record.remember(snapshot);
             if (has_track_records)
                 session_.worked.save(snapshot, settings_, !demand);
@@ -93,7 +93,7 @@ public:
 private:
     // Returns whether the track records were added. An incomplete inventory must not be compared with the record.
     bool add_track_records(Snapshot& snapshot) try {
-        if (snapshot.scan_fault || snapshot.not_scanned)
+        if (snapshot.inventory_fault || snapshot.has_no_inventory)
             return false;
         session_.worked.apply(snapshot, settings_);
         return true;

@@ -1,5 +1,5 @@
-// Each line of the file "judgements" has RULE, PORT, REASON, MESSAGE and CURE, separated by tabs. A pass has only RULE
-// and PORT.
+// Each line of the file "judgements" has RULE, PORT, REASON, MESSAGE and ADVICE, separated by tabs. A pass has only
+// RULE and PORT.
 #include "run/replay.hpp"
 
 #include "report/json.hpp"
@@ -43,11 +43,11 @@ Reason reason_with_code(const std::string& text) {
 }
 
 // A dump stores a fault's subject as the first word of its message.
-Fault recorded_fault(const std::string& code, const std::string& message, const std::string& cure) {
+Fault recorded_fault(const std::string& code, const std::string& message, const std::string& own_advice) {
     const size_t space = message.find(' ');
     if (space == std::string::npos)
-        return {.reason = reason_with_code(code), .text = message, .cure = cure};
-    return fault_about(message.substr(0, space), reason_with_code(code), message.substr(space + 1), cure);
+        return {.reason = reason_with_code(code), .text = message, .own_advice = own_advice};
+    return fault_about(message.substr(0, space), reason_with_code(code), message.substr(space + 1), own_advice);
 }
 
 } // namespace
@@ -61,7 +61,7 @@ std::string judgements_text(const Settings& settings, const Snapshot& snapshot) 
             const Fault fault = rule->judge(port, snapshot);
             text += printable(rule->text()) + "\t" + printable(port.name()) +
                     (fault ? format_text("\t{}\t{}\t{}\n", reason_code(fault.reason), printable(fault.message()),
-                                         printable(fault.cure))
+                                         printable(fault.own_advice))
                            : "\n");
         }
     }

@@ -55,7 +55,7 @@ static Result<uint64_t> mkey_for(const Settings& settings) try {
         throw;
     return Fault{.reason = Reason::no_access,
                  .text = "cannot ask the fabric: the file with the M_Key is invalid",
-                 .cure = "fix the file that the error in the settings names"};
+                 .own_advice = "fix the file that the error in the settings names"};
 }
 
 FabricOptions Session::fabric_options(const Settings& settings, unsigned tries, Time deadline) const {

@@ -197,12 +197,12 @@ private:
         // Standard output may block, and a signal must end that.
         unblock_signal(SIGTERM);
         unblock_signal(SIGINT);
-        Look look{snapshot_, gate_->assessment()};
+        CheckResult look{snapshot_, gate_->assessment()};
         // The gate may have opened before a slow spare port answered. Look again, so that the port is not shown as
         // stalled.
         const bool shows_ports = options_.format != Format::text || !settings_.textfile.empty();
         if (shows_ports && look.assessment.passes() && !snapshot_.complete)
-            if (Look whole =
+            if (CheckResult whole =
                     look_once(session_, settings_, session_.detail_request(),
                               {.deadline = std::min(time_since_start() + passing_check_limit, terms_.deadline)});
                 whole.assessment.passes())

@@ -111,7 +111,7 @@ private:
         return step.demand;
     }
 
-    Inventory scan() override {
+    Inventory take_inventory() override {
         Host host;
         for (size_t i = 0; i < slot_count; ++i) {
             const Slot& slot = world.at(now_).slots.at(i);

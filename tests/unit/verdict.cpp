@@ -76,7 +76,7 @@ TEST_CASE("an adapter that was lost in this boot is missed") {
 
 TEST_CASE("a sysfs that cannot be listed is no host without InfiniBand") {
     Host host;
-    host.hardware.scan_fault = {Reason::no_access, "denied"};
+    host.hardware.inventory_fault = {Reason::no_access, "denied"};
     CHECK(host.judge().status() == exit_status::cannot_tell);
 }
 

@@ -20,7 +20,7 @@ struct Watched : System {
 
     Time now() override { return clock; }
     void set_timer(Time when) override { timer = when; }
-    Inventory scan() override { return {host.hardware}; }
+    Inventory take_inventory() override { return {host.hardware}; }
     Fault start_read(const Job& job) override {
         if (workers == 0)
             return {Reason::no_resources, "no process"};
