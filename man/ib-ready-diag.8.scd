@@ -2,7 +2,7 @@ ib-ready-diag(8)
 
 # NAME
 
-ib-ready-diag - list cables and counters, test the data path, or record a host
+ib-ready-diag - list cables and counters, test the data path, or save a host's state
 
 # SYNOPSIS
 
@@ -13,57 +13,122 @@ ib-ready-diag - list cables and counters, test the data path, or record a host
 
 # DESCRIPTION
 
-These modes take the options of *ib-ready*(8), but for *--host* and *--product*. The first three run as long as they
-make progress, or until *--timeout*, and *--ports* narrows their list.
+These four modes of *ib-ready*(8) help you find the cause of a fault. There is no separate command called ib-ready-diag.
+
+The modes accept the options of *ib-ready*(8), except *--host* and *--product*. The first three run for as long as they
+make progress, unless you set *--timeout*. Use *--ports* to limit them to some ports.
+
+This page uses the following terms.
+
+*counted port*
+	An InfiniBand or Omni-Path port that ib-ready checks. Ethernet ports, management ports and ports in *Ignore=* are
+	not counted.
+
+*subnet manager (SM)*
+	The service that activates the ports of a fabric. Its _subnet administrator_ (SA) answers queries about the path
+	between two ports.
+
+*group*, *rule*
+	A group is a *[Require]* section of the settings, and a rule is a requirement in it. See *ib-ready.conf*(5).
+
+*verdict*, *reason*
+	The verdict says whether the host is ready. A reason, such as *no-pkey*, says why it is not. *ib-ready*(8) lists the
+	reasons.
 
 # LINKS
 
-*--links* lists the cables from this host outward: 1 hop, the default, is its own, and 2 adds those of its
-switches. It needs root but no subnet manager, and does not work on Omni-Path. A scan with gaps names them and exits 1.
+```
+ib-ready --links           # the cables of this host
+ib-ready --links --hops=2  # also those of its switches
+```
+
+*--links* shows where each cable leads. *--hops* sets how far from this host the scan goes. The default is 1, and *all*
+scans the whole fabric.
+
+This mode needs root, and sends queries to the fabric. It works without an SM. It does not work on Omni-Path. If a part
+of the fabric does not answer, ib-ready names that part and exits with status 1.
 
 # COUNTERS
 
-*--counters* prints each counted port's totals, or their change over _SPAN_, with data in bytes. The driver's
-_hw\_counters_ are included; only they show retries and sequence errors. A counter stuck at its maximum is
-_saturated_, and one that went down within the window _reset_. A port with none is *unsupported*, and the status stays 0.
+```
+ib-ready --counters               # the totals
+ib-ready --counters --window=10s  # the change in 10 s
+```
+
+*--counters* prints the counters of each counted port. Amounts of data are in bytes. The output includes the driver's
+own counters from _hw\_counters_ in sysfs. Only those show retries and sequence errors.
+
+A counter is marked _saturated_ if it has stopped at its maximum. It is marked _reset_ if it decreased during the
+window. A port without counters is shown as *unsupported*, and the exit status is still 0.
 
 # PROBE
 
-*--probe* tests and times each counted port as the calling user; run it inside a job to see that job's limits.
-It loads each port in turn for about a second, and may disturb jobs.
+```
+srun -w gpu007 ib-ready --probe
+```
 
-. It takes the steps of *Verbs=*, with 2 MiB of registered memory. A limited member stops at *no-pkey*.
-. It measures the round trip and throughput of RDMA writes from the port to itself, for four sizes. This tests the
-  adapter and PCIe, and no cable; hfi1 and qib copy in software. Its one queue pair and processor may not fill a fast port.
-. Each port that has passed sends across the switch, to the next one to which the SA gives a path. If the largest MTU
-  that works is below the SA's, that is *small-mtu*. Peers of *Reach=* get no traffic; only the SA's figures are shown.
-  This step needs root, and other users get a note.
+*--probe* sends test data through each counted port, and measures the speed. It runs with the permissions of the user
+who calls it. Run it inside a job, as above, to see the effect of that job's limits.
 
-The status is 0 if each group has its *MinPorts=* up, and every port that is up passes. No other rule is judged. Ports
-that *--timeout* left no time for are *no-resources*.
+The probe loads one port at a time, each for about a second. This can disturb running jobs. It has three steps:
+
+. It runs the test of *Verbs=* in *ib-ready.conf*(5), with 2 MiB of registered memory. If the port is not a full member
+  of any partition, the probe stops with *no-pkey*.
+. It measures the round-trip time and throughput of RDMA writes from the port to itself, with four message sizes. This
+  tests the adapter and its PCIe link, but no cable. The drivers hfi1 and qib copy the data in software instead. The
+  probe uses one queue pair and one CPU, so it may not reach the full rate of a fast port.
+. It sends data through the switch, from each port that has passed to another port of this host. The target is the next
+  port to which the SA knows a path. If the largest MTU that works is smaller than the SA reports, the result is
+  *small-mtu*. This step needs root. Other users see a note instead.
+
+The probe sends no data to the peers in *Reach=*. It only shows the MTU and rate that the SA reports for them.
+
+The exit status is 0 if each group has at least *MinPorts=* ports up, and every port that is up passes the probe. Other
+rules are not checked. If *--timeout* expires before a port is tested, that port gets the reason *no-resources*.
 
 # DUMP
 
-*--dump* records what *--status* reads, and the counters, in a new or empty _DIR_. Run it as root if you can. The
-status is 0 once it is written, whatever the verdict. Groups with *When=boot* are not judged. Under bad settings it
-warns, and goes by the last good ones or the defaults.
+```
+ib-ready --dump=dump                # on the host, as root
+ib-ready --check --sysfs-root=dump  # on any machine
+```
 
-It waits for slow ports until no read has ended for 5 s, or until *--timeout*. If a check would say *stalled*, it ends
-when the check would.
+*--dump* saves the state of the host, for example for a bug report. _DIR_ must be new or empty. Run the command as root
+if you can, because other users cannot read everything. The exit status is 0 if the dump was written, whatever the
+verdict is.
 
-Beside the sysfs tree are _status.json_, the settings in force as _ib-ready.conf_, and in _ib-ready/_ the host's name,
-its records from _/run_, the findings of rules that need more than sysfs, and a list of contents. A dump has GUIDs,
-interface names and perhaps serial numbers, but no M\_Key. What other users may not read on the host, such as the VPD,
-they may not read in the dump.
+A dump contains:
 
-*--check* *--sysfs-root*=_DIR_ gives the same verdict elsewhere, which a tar of _/sys_ does not, and warns if it does
-not. It uses the dump's host name and records, and its settings unless *--config* is given. A read that failed or hung
-does so again. Rules that need more than sysfs repeat their findings and send nothing; with another value they are
-*unsupported*. A dump that has lost a file is refused.
+- The counters, and the part of sysfs that *--status* reads.
+- _status.json_, which has the verdict.
+- _ib-ready.conf_, which has the settings that apply to the host.
+- _ib-ready/_, which has the host name, the records from _/run/ib-ready_, and a list of the dump's files. It also has
+  the results of the rules that need more than sysfs.
 
-A dump of format 3, the present format, has the record of what has worked in _ib-ready/worked_. A replay therefore
-reports the same lost or slow port as the host did. Dumps of formats 1 and 2 have no such record, and can still be
-replayed.
+A dump includes the hardware identifiers (GUIDs) of the ports, interface names and possibly serial numbers. It does not
+include the fabric's management key (M\_Key). Some data on the host is readable only by root, such as the vital product
+data (VPD) of the adapters. That data is protected in the same way in the dump.
+
+Groups with *When=boot* are not checked. If the settings are invalid, ib-ready prints a warning. It then uses the last
+valid settings, or else the defaults.
+
+*--dump* waits for slow ports. It stops waiting when no read has finished for 5 s, or when *--timeout* expires. If
+*--check* would give the reason *stalled*, the dump ends when that check would end.
+
+## Replaying a dump
+
+*--check* with *--sysfs-root*=_DIR_ gives the same verdict as the original host, and warns if the verdict differs. A
+plain copy of _/sys_ is not enough for this. ib-ready rejects a dump in which a file is missing.
+
+The replay uses the host name, the records and the settings in the dump. Use *--config* to try other settings. A read
+that failed or hung on the host also fails or hangs in the replay.
+
+Rules that need more than sysfs repeat their saved results, and send nothing to the fabric. If you change the value of
+such a rule, its result is *unsupported*.
+
+ib-ready writes dumps in format 3. That format includes the record of the ports that have worked, in _ib-ready/worked_.
+So a replay reports the same lost or slow port as the host did. ib-ready can also replay formats 1 and 2, which do not
+have this record.
 
 # SEE ALSO
 

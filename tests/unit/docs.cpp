@@ -87,7 +87,7 @@ TEST_CASE("ib-ready.conf(5) and the shipped file have the settings there are, wi
 
 TEST_CASE("the examples of ib-ready.conf(5) are valid settings") {
     const Words examples = words_after(project_file("man/ib-ready.conf.5.scd"), "\n```\n[", "`");
-    CHECK(examples.size() == 4);
+    CHECK(examples.size() == 5);
     for (const std::string& example : examples)
         CHECK_NOTHROW(settings_from("[" + example));
 }
