@@ -193,7 +193,7 @@ anyway.
 
 # SLURM
 
-The package alone drains no node. _guide.md_ shows the setup, and _integrations.md_ has the details. Both are in
+The package alone drains no node. _guide.md_ shows the setup, and _slurm.md_ has the details. Both are in
 _/usr/share/doc/ib-ready/docs/_. The setup uses these parts:
 
 _ib-ready-slurm.service_

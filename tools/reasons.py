@@ -84,7 +84,7 @@ This page uses these words:
 ## Reasons from the Slurm scripts
 
 A drained node can have three more reasons. They come from ib-ready's Slurm scripts, so `ib-ready --check` and
-`ib-ready --status` do not show them. [Reasons in sinfo](integrations.md#reasons-in-sinfo) has the details.
+`ib-ready --status` do not show them. [Reasons in sinfo](slurm.md#reasons-in-sinfo) has the details.
 
 | Reason | Meaning | What to try |
 |---|---|---|
