@@ -7,10 +7,6 @@ namespace ib_ready {
 
 namespace {
 
-// This marks a line whose count comes only from the settings. The count must not enter the record, because the settings
-// may be a mistake.
-constexpr std::string_view unproven_count = "; more ports are required than have worked here";
-
 // Returns the 8 of "(7/8 ports ready)", or 0 if there is no count. An unproven count gives at most 1.
 size_t proven_count(const std::string& reason) {
     constexpr uint64_t largest = 256;
@@ -19,7 +15,7 @@ size_t proven_count(const std::string& reason) {
     if (end == std::string::npos || slash == std::string::npos)
         return 0;
     const uint64_t count = parse_digits(reason.substr(slash + 1, end - slash - 1)).value_or(0);
-    return std::min(count, reason.find(unproven_count) == std::string::npos ? largest : 1);
+    return std::min(count, reason.find(unproven_count_words) == std::string::npos ? largest : 1);
 }
 
 Port absent_port(const std::string& device, int number) {
@@ -69,6 +65,39 @@ void expect(std::vector<Port>& worked, const Port& port) {
     (known == worked.end() ? worked.emplace_back(port) : *known).past.expected = true;
 }
 
+// Returns the group whose ports the reason counts, or null if the settings no longer have it.
+const Group* group_of(const std::string& reason, const Settings& settings) {
+    const bool names_group = reason.find(group_words) != std::string::npos;
+    for (const Group& group : settings.groups)
+        if (group.name.empty() ? !names_group
+                               : reason.find(format_text("{}{} (", group_words, group.name)) != std::string::npos)
+            return &group;
+    return nullptr;
+}
+
+// A wildcard in Ports= does not miss a port that is gone, and ports outside the group make up for it in the record. So
+// this adds such ports to the record, until the group has `count` ports.
+void expect_lost_members(std::vector<Port>& worked, const Group& group, const Snapshot& snapshot,
+                         const std::vector<Port>& named, size_t count) {
+    std::set<std::string> members;
+    for (const Port& port : snapshot.ports)
+        if (port.is_infiniband() && group.contains(port))
+            members.insert(port.name());
+    for (const Port& port : worked)
+        if (port.past.expected && group.contains(port))
+            members.insert(port.name());
+    for (const Port& port : named) {
+        const auto has_port = [&](const Selector& selector) {
+            return selector.is_wildcard() && selector.matches(port);
+        };
+        // A name with a wildcard is a selector that matches nothing, and not a port.
+        if (members.size() < count && !has_wildcard(port.device) && std::ranges::any_of(group.ports, has_port) &&
+            members.insert(port.name()).second)
+            expect(worked, port);
+    }
+}
+
+// The reason describes only its first port. The other ports that it names may have other faults and other rates.
 void restore_track_record(TrackRecord& past, const std::string& reason) {
     past.had_verbs_node |= reason.starts_with(reason_code(Reason::no_verbs));
     if (const size_t at = reason.find(earlier_rate_words); at != std::string::npos)
@@ -83,30 +112,26 @@ std::string drain_reason(const Assessment& assessment, const Snapshot& snapshot)
     if (assessment.passes())
         return reason;
     if (assessment.cause.wanted_ports > std::max<size_t>(snapshot.expected_ports, 1))
-        reason += unproven_count;
+        reason += unproven_count_words;
     if (!assessment.settings_error.empty())
         reason += "; decided while the settings are invalid";
     return reason;
 }
 
-std::vector<Port> with_ports_of_reason(const Snapshot& snapshot, std::vector<Port> worked, const std::string& reason) {
+std::vector<Port> with_ports_of_reason(const Snapshot& snapshot, const Settings& settings, std::vector<Port> worked,
+                                       const std::string& reason) {
     const size_t count = proven_count(reason);
     const std::vector<std::string> words = split(reason, " ,;\n");
     if (count == 0 || ignores_every_port(snapshot))
         return worked;
 
-    // The count may be that of one group. Ports outside the group must not make up for a port that is gone.
-    const bool is_of_group = reason.find(group_words) != std::string::npos || count_expected(worked) > count;
-    if (is_of_group && reason.starts_with(reason_code(Reason::too_few_ports)))
-        for (const Port& port : named_ports(snapshot, words))
-            if (std::ranges::count(snapshot.ports, port.id(), &Port::id) == 0)
-                expect(worked, port);
+    if (const Group* group = group_of(reason, settings))
+        expect_lost_members(worked, *group, snapshot, named_ports(snapshot, words), count);
     for (const Port& port : likely_ports(snapshot, words, count))
         if (count_expected(worked) < count)
             expect(worked, port);
-    // The line describes only its first port. The other ports that it names probably have the same fault.
     for (Port& port : worked)
-        if (std::ranges::count(words, port.name()) > 0)
+        if (words.size() > 1 && words[1] == port.name())
             restore_track_record(port.past, reason);
     return worked;
 }

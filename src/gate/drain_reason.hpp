@@ -12,6 +12,7 @@ namespace ib_ready {
 std::string drain_reason(const Assessment& assessment, const Snapshot& snapshot);
 
 // Returns `worked` with the ports and the rate that the host must have had according to `reason`.
-std::vector<Port> with_ports_of_reason(const Snapshot& snapshot, std::vector<Port> worked, const std::string& reason);
+std::vector<Port> with_ports_of_reason(const Snapshot& snapshot, const Settings& settings, std::vector<Port> worked,
+                                       const std::string& reason);
 
 } // namespace ib_ready

@@ -83,7 +83,7 @@ void WorkedRecord::apply(Snapshot& snapshot, const Settings& settings) {
         merged_text_ = merge_stored(snapshot);
     record_.ports = updated_worked(snapshot, settings, record_.ports);
     if (settings.requires_what_has_worked)
-        record_.ports = with_ports_of_reason(snapshot, record_.ports, run_.recall_text(earlier_drain_file));
+        record_.ports = with_ports_of_reason(snapshot, settings, record_.ports, run_.recall_text(earlier_drain_file));
     apply_worked(snapshot, settings, record_.ports);
 }
 

@@ -53,6 +53,9 @@ inline constexpr std::string_view forget_advice = "run ib-ready --forget";
 inline constexpr std::string_view ready_count_words = " ports ready)";
 inline constexpr std::string_view group_words = "; group ";
 inline constexpr std::string_view earlier_rate_words = "below its earlier ";
+// These words mark a count that comes only from the settings. Such a count must not enter the record of what has
+// worked, because the settings may be a mistake.
+inline constexpr std::string_view unproven_count_words = "; more ports are required than have worked here";
 
 namespace exit_status {
 inline constexpr int ok = 0, not_ready = 1, usage = 2, cannot_tell = 3;

@@ -123,13 +123,16 @@ def test_a_lost_rate_stays_lost(host, tree, count, rate):
     assert host.health().startswith("ready: ")
 
 
-def test_a_second_slow_port_of_the_reason_stays_slow(host, tree, rails):
-    rails(4)
+def test_a_second_port_of_the_reason_does_not_get_the_rate_of_the_first(host, tree):
+    fast = {**ACTIVE, "rate": "400 Gb/sec (4X NDR)"}
+    tree.rails(fast, ACTIVE, stem="ibrail")
+    assert host.health() == "ready: 2/2 ports"
     tree.set("ibrail0", SLOW)
     tree.set("ibrail1", SLOW)
-    assert "also not ready: ibrail1:1" in host.drain_and_reboot()
-    tree.set("ibrail0", ACTIVE)
-    assert host.health().startswith("slow-link: ibrail1:1 ")
+    assert "earlier 400 Gb/s; also not ready: ibrail1:1" in host.drain_and_reboot()
+    tree.set("ibrail0", fast)
+    tree.set("ibrail1", ACTIVE)
+    assert host.health() == "ready: 2/2 ports"
 
 
 def test_a_lost_verbs_node_stays_lost(host, tree):
@@ -231,14 +234,39 @@ def test_a_count_that_only_the_settings_asked_for_goes_with_them(host, rails, co
 
 
 @pytest.mark.parametrize("header", ["[Require rails]", "[Require]"])
-def test_a_card_that_one_group_has_lost_is_not_made_up_for_by_other_ports(host, tree, rails, header):
+@pytest.mark.parametrize("harm", ["no-link", "gone"])
+@pytest.mark.parametrize("new_name", ["ibrail0", "ibrail0b"])
+def test_a_card_that_one_group_has_lost_is_not_made_up_for_by_other_ports(host, tree, rails, header, harm, new_name):
     rails(8)
-    host.configure(f"{header}\nPorts=ibrail[0-3]\n")
-    tree.unplug("ibrail1")
-    assert host.drain_and_reboot().startswith("too-few-ports: ibrail1:1 ")
-    assert host.health().startswith("too-few-ports: ibrail1:1 ")
-    tree.add("ibrail1", ACTIVE, address="0000:11:00.0")
-    assert host.health().startswith("ready: ")
+    host.configure(f"{header}\nPorts=ibrail[0-3]*\n")
+    HARMS[harm](tree)
+    host.drain_and_reboot()
+    if harm != "gone":
+        tree.unplug("ibrail0")
+    assert host.health().startswith("too-few-ports: ibrail0:1 ")
+    tree.add(new_name, ACTIVE, address="0000:51:00.0")
+    assert host.health() == "ready: 8/4 ports"
+    host.configure("")
+    assert host.health() == "ready: 8/8 ports"
+
+
+def test_a_stored_record_and_the_reason_count_a_lost_card_once(host, sandbox, tree, rails):
+    rails(8)
+    host.configure("[Require rails]\nPorts=ibrail[0-3]*\n")
+    tree.unplug("ibrail0")
+    line = host.health()
+    sandbox.reboot()
+    sandbox.path(EARLIER_DRAIN).write_text(line)
+    assert host.health() == line and line.endswith("(3/4 ports ready)")
+
+
+@pytest.mark.parametrize("typo", ["ibrial2:1", "ibrial*:1"])
+def test_a_mistyped_port_does_not_enter_the_record(host, rails, typo):
+    rails(4)
+    host.configure(f"[Require rails]\nPorts=ibrail0:1 ibrail1:1 {typo}\nMinPorts=3\n")
+    assert host.drain_and_reboot() == host.health()
+    host.configure("")
+    assert host.health() == "ready: 4/4 ports"
 
 
 def test_a_count_that_has_worked_outlives_the_settings(host, tree, rails):
