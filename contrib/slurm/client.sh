@@ -66,13 +66,20 @@ find_node_name() {
   fi
   # This finds the name by NodeHostname=. A dynamic node has no entry there.
   call_slurm scontrol show aliases "${HOSTNAME%%.*}"
-  take_alias || node=${HOSTNAME%%.*} name_is_guessed=true
+  ! take_alias || return 0
+  if [[ $HOSTNAME == *.* ]]; then
+    call_slurm scontrol show aliases "$HOSTNAME"
+    ! take_alias || return 0
+  fi
+  node=${HOSTNAME%%.*} name_is_guessed=true
 }
 
-# Call this if Slurm does not know the name that find_node_name has guessed. It looks up the full host name instead.
-# That lookup comes last, since it may wait for DNS.
+# Call this if Slurm does not know the name that find_node_name has guessed. It asks the resolver for the full host
+# name. That lookup comes last, since it may wait for DNS.
 find_other_node_name() {
+  local full_name
   $name_is_guessed || return 1
   name_is_guessed=false
-  try_slurm scontrol show aliases && take_alias
+  full_name=$(timeout $call_limit hostname --fqdn 2>/dev/null) || return 1
+  try_slurm scontrol show aliases "$full_name" && take_alias
 }

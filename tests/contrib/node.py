@@ -52,6 +52,7 @@ class Node:
             write_script(root / command, f"#!/bin/sh\nexec {sys.executable} -IS {Path(__file__).parent}/stand_in.py "
                                          f'{root} {Path(command).name} "$@"\n')
         write_script(root / "system/logger", f'#!/bin/sh\nprintf "%s\\n" "$*" >>{root}/syslog\n')
+        write_script(root / "system/hostname", "#!/bin/sh\necho host3.example\n")
         (root / "syslog").touch()
         (root / "world").write_bytes(marshal.dumps({
             "release": "22.05", "keeps_reasons": False, "name": "n7", "aliases": "n7", "partitions": ["batch", "debug"],

@@ -132,8 +132,7 @@ def scontrol(world, *arguments):
         print("\nSlurmctld(primary) at head is UP")
     else:
         assert arguments[:2] == ("show", "aliases")
-        # Without a host name, scontrol also tries the full host name.
-        if names := world["aliases"] or (len(arguments) == 2 and world["aliases_of_full_name"]):
+        if names := world["aliases_of_full_name" if "." in arguments[2] else "aliases"]:
             print(names)
 
 

@@ -109,12 +109,20 @@ def test_the_name_comes_from_the_options_of_slurmd(node, tree, options, source):
     assert node.check("IDLE", env={**BY_HAND, "SLURMD_OPTIONS": options if source != "ExecStart" else None}) == [DRAIN]
 
 
-def test_the_full_host_name_is_tried_only_if_slurm_does_not_know_the_short_one(node, tree):
+def test_the_resolver_is_asked_only_if_slurm_does_not_know_the_short_name(node, tree):
     tree.rails(INIT)
     node.change(aliases="", aliases_of_full_name="n7")
-    assert node.check("IDLE", env=BY_HAND) == [DRAIN] and "drained n7: " in node.syslog
+    short = {**BY_HAND, "HOSTNAME": "host3"}
+    assert node.check("IDLE", env=short) == [DRAIN] and "drained n7: " in node.syslog
     node.change(name="host3")
-    assert node.check("IDLE", env=BY_HAND) == [DRAIN] and "drained host3: " in node.syslog
+    assert node.check("IDLE", env=short) == [DRAIN] and "drained host3: " in node.syslog
+
+
+def test_a_full_host_name_wins_over_another_node_with_the_short_name(node, tree):
+    tree.rails(INIT)
+    node.change(aliases="", aliases_of_full_name="n7", name="host3")
+    assert node.check("IDLE", env={**BY_HAND, "HOSTNAME": "host3.example"}) == []
+    assert "Slurm has no node n7" in node.syslog
 
 
 def test_a_run_by_hand_takes_the_name_from_the_file_that_the_log_names(node, tree):
