@@ -172,7 +172,9 @@ void serve_jobs(const Channel& channel, const std::string& sysfs_root, const Set
         } catch (const NoResources& error) {
             answer.failure = {Reason::no_resources, error.what()};
         }
-        channel.send(wire::pack(std::move(answer)));
+        // The answer may be too large for the socket. The worker then ends, or the parent would blame the adapter.
+        if (!channel.send(wire::pack(std::move(answer))))
+            return;
     }
 }
 

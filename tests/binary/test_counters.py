@@ -89,3 +89,8 @@ def test_counters_of_management_functions_are_never_read(ib, tree, monitor, open
         ib.run(*flags)
     monitor()
     assert management.count() == 0 < rail.count()
+
+
+def test_an_answer_that_is_too_large_to_pass_on_does_not_blame_the_adapter(ib, tree):
+    tree.rails({**ACTIVE, **{f"hw_counters/{number:0240}": "1" for number in range(2000)}})
+    assert "no-resources: " in ib.run("--counters").out
