@@ -5,25 +5,27 @@ namespace ib_ready {
 // clang-format off
 static constexpr auto mode_table = std::to_array<ModeTraits>({
     {.kind = RunKind::wait,
-     .prints_verdict = true, .waits = true, .gates_boot = true, .notifies_errors = true, .writes_journal = true,
-     .fallback = Fallback::saves},
+     .prints_verdict = true, .waits = true, .gates_boot = true, .notifies_errors = true,
+     .journal = Journal::all_changes, .fallback = Fallback::saves},
     {.kind = RunKind::wait_retry,
-     .prints_verdict = true, .waits = true, .gates_boot = true, .notifies_errors = true, .writes_journal = true,
-     .fallback = Fallback::saves, .reloads = true, .has_deadline = false},
+     .prints_verdict = true, .waits = true, .gates_boot = true, .notifies_errors = true,
+     .journal = Journal::all_changes, .fallback = Fallback::saves, .reloads = true, .has_deadline = false,
+     .is_retry = true},
     {.kind = RunKind::check,
      .prints_verdict = true, .fallback = Fallback::saves, .applies_check_defaults = true},
     // This mode does not write to the journal. Otherwise each delayed unit would repeat what the gate has logged.
     {.kind = RunKind::check_retry,
      .prints_verdict = true, .waits = true, .fallback = Fallback::saves, .reloads = true,
-     .applies_check_defaults = true, .has_deadline = false},
+     .applies_check_defaults = true, .has_deadline = false, .is_retry = true},
     // This mode writes to the journal only when the verdict changes. See log_if_new() in run/check.cpp.
     {.kind = RunKind::health_check,
-     .prints_verdict = true, .fallback = Fallback::saves_and_uses, .applies_check_defaults = true},
+     .prints_verdict = true, .journal = Journal::result, .fallback = Fallback::saves_and_uses,
+     .applies_check_defaults = true},
     {.kind = RunKind::status,
      .prints_verdict = true, .applies_check_defaults = true, .shows_all_ports = true},
     // This mode sends READY=1 as soon as it has a verdict, even if the host is not ready.
     {.kind = RunKind::monitor,
-     .notifies_errors = true, .writes_journal = true, .fallback = Fallback::saves_and_uses, .reloads = true,
+     .notifies_errors = true, .journal = Journal::all_changes, .fallback = Fallback::saves_and_uses, .reloads = true,
      .applies_check_defaults = true, .has_deadline = false, .reserves_metrics_file = true},
     {.kind = RunKind::links},
     {.kind = RunKind::counters},
@@ -34,7 +36,7 @@ static constexpr auto mode_table = std::to_array<ModeTraits>({
     {.kind = RunKind::from_host, .applies_check_defaults = true},
     // This mode checks files that may be meant for other hosts.
     {.kind = RunKind::check_config, .reads_kernel_command_line = false},
-    {.kind = RunKind::forget, .applies_check_defaults = true},
+    {.kind = RunKind::forget, .journal = Journal::result, .applies_check_defaults = true},
     {.kind = RunKind::help},
     {.kind = RunKind::version},
 });

@@ -41,6 +41,15 @@ enum class Fallback {
     saves_and_uses,
 };
 
+// What a mode writes to the journal.
+enum class Journal {
+    nothing,
+    // One entry with the result of the run.
+    result,
+    // Each change of the host.
+    all_changes,
+};
+
 struct ModeTraits {
     RunKind kind;
     // It prints one verdict to standard output.
@@ -51,8 +60,7 @@ struct ModeTraits {
     bool gates_boot = false;
     // It tells systemd of an error that ends the program.
     bool notifies_errors = false;
-    // It logs each change of the host to the journal.
-    bool writes_journal = false;
+    Journal journal = Journal::nothing;
     Fallback fallback = Fallback::none;
     // It reads the settings again when a file changes.
     bool reloads = false;
@@ -60,6 +68,8 @@ struct ModeTraits {
     // rules never delay a unit at boot.
     bool applies_check_defaults = false;
     bool has_deadline = true;
+    // It takes over from a wait that has failed. It polls more slowly, and holds no verbs handle between polls.
+    bool is_retry = false;
     // It reads all values that --status shows, including those of ports that do not count.
     bool shows_all_ports = false;
     // It keeps other runs from writing its metrics file.

@@ -17,7 +17,7 @@ std::string describe(const Outcome& outcome) {
         return join(headers, " ");
     if (outcome.is_off)
         return "InfiniBand=off";
-    return outcome.unmatched_at.empty() ? "no group, so one ready port is enough" : "no-rules, if they have InfiniBand";
+    return outcome.unmatched_at.empty() ? "no group, so the defaults apply" : "no-rules, if they have InfiniBand";
 }
 
 std::string counted(size_t count, const char* noun) {

@@ -45,7 +45,7 @@ public:
             end.lid = own[2].field(IB_PORT_LID_F);
             pending_.push_back({&mad, {}, end, own[2], {port.number}, 1});
         } else {
-            note_gap(port.name() + " does not answer, and may want an M_Key");
+            note_gap(port.name(), "does not answer, and may want an M_Key");
         }
         flush();
     }
@@ -81,14 +81,14 @@ private:
     }
 
     // After the deadline nothing is sent, so a missing answer is not the node's fault.
-    void note_gap(const std::string& what) {
+    void note_gap(const std::string& subject, const std::string& what) {
         cut_short_ = time_since_start() >= options_.deadline;
         if (!cut_short_)
-            unreported_.gaps.push_back({Reason::unreachable, what});
+            unreported_.gaps.push_back(fault_about(subject, Reason::unreachable, what));
     }
 
     void note_gap(const CableEnd& node, int port, const std::string& what) {
-        note_gap(node.description.value_or(format_guid(node.node_guid)) + "[" + std::to_string(port) + "] " + what);
+        note_gap(node.description.value_or(format_guid(node.node_guid)) + "[" + std::to_string(port) + "]", what);
     }
 
     // The ports with a trained link whose cable has not been listed from its other end.

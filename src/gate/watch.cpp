@@ -151,7 +151,7 @@ void Watch::fill_in(Port& port, Time now) const {
     if (const auto drops = drops_.find(port.id()); drops != drops_.end()) {
         port.drops = drops->second.count;
         if (port.is_up() && port.read_at < drops->second.latest)
-            port.reading = {.fault = {Reason::no_link, "the link was lost after the last one", true}};
+            port.reading = {.fault = {Reason::no_link, "the link was lost after the last query", true}};
     }
     // Values that a rule has read are displayed too.
     PortReading& shown = port.details;

@@ -62,7 +62,7 @@ std::string prometheus_text(const Snapshot& snapshot, const Assessment& assessme
     return verdict.text() + reason.text() +
            Gauge("ports_ready", "Ports that are counted and ready.").add(assessment.ready_ports).text() +
            Gauge("ports_wanted", "Ports that the rules ask for.").add(assessment.wanted_ports).text() +
-           Gauge("settings_ok", "0 while the settings on disk are bad, and older ones are in force.")
+           Gauge("settings_ok", "0 while the settings on disk are invalid, and older ones are in force.")
                .add(assessment.settings_error.empty() ? 1 : 0)
                .text() +
            port_gauges(snapshot, assessment) + boot.text();

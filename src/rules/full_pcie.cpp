@@ -57,7 +57,7 @@ Result<PciePath> read_pcie(PortSource& source) {
             continue;
         if (link.bandwidth() < own.bandwidth() && link.bandwidth() <= path.slowest.bandwidth())
             std::tie(path.slowest, path.bridge) = std::pair(link, bridge);
-        // A bridge's capacity only words the message, so a failed read of it is no fault.
+        // A bridge's capacity is used only in the message, so a failed read of it is not a fault.
         Fault ignored;
         PcieLanes most = read_lanes(source, up + "max", ignored);
         // The adapter's link has the lesser width and the lesser speed of its two ends.

@@ -14,7 +14,7 @@ std::string version_text(const Version& version) {
 
 class MinFirmware : public Rule {
 public:
-    // Of two versions of one family the higher counts, so that a drop-in can raise it.
+    // If a family is listed twice, the higher version counts. A drop-in can therefore raise the minimum.
     void add(const Version& version) { least_[version.front()] = std::max(least_[version.front()], version); }
 
     void read(PortSource& source, PortReading& reading) const override {
@@ -41,7 +41,7 @@ public:
     }
 
 private:
-    // By family.
+    // The lowest accepted version of each family.
     std::map<uint64_t, Version> least_;
 };
 

@@ -5,7 +5,7 @@ namespace ib_ready {
 
 namespace {
 
-// In Mb/s.
+// The bandwidth is in Mb/s.
 uint64_t bandwidth_value(std::string_view text) {
     std::string word = lower(text);
     std::erase(word, ' ');

@@ -45,7 +45,8 @@ public:
     // Returns a remark that --status shows for a port without a link, or "".
     [[nodiscard]] virtual std::string hint_without_link(const Port& /*port*/) const { return ""; }
 
-    // Returns text such as "MinRate=NDR" or "the default MaxFlaps=3/1h".
+    // Returns text such as "MinRate=NDR" or "the default MaxFlaps=3/1h". Dumps name a rule by this text, so its
+    // form must not change.
     [[nodiscard]] std::string text() const {
         return format_text("{}{}={}", is_default ? "the default " : "", setting->key, value);
     }

@@ -14,7 +14,7 @@ constexpr const char* retry_passed_mark = "retry_passed";
 static std::string gave_up_mark() { return "gave_up:" + own_unit_name(); }
 
 BootWait::BootWait(Session& session)
-    : record_(session.record), is_retry_(!session.traits.has_deadline),
+    : record_(session.record), is_retry_(session.traits.is_retry),
       is_run_by_unit_(session.traits.gates_boot &&
                       (std::getenv("NOTIFY_SOCKET") != nullptr || !session.tree.is_live())) {
     if (!is_run_by_unit_)

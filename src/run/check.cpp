@@ -32,7 +32,7 @@ void log_if_new(Session& session, const Assessment& assessment) {
     entry.message = "health check: " + entry.message + (error.empty() ? "" : "; " + error);
     entry.severity = assessment.passes() && error.empty() ? Severity::info : Severity::warning;
     if (session.record.is_saved() && session.record.keep_text(health_file, entry.message + "\n"))
-        Logger({.quiet = true, .to_journal = true}).log(entry);
+        session.log_result(entry);
 }
 
 } // namespace

@@ -20,7 +20,7 @@ int run_forget(Session& session) {
         session.warn(std::string("cannot forget the record in ") + error.what());
         return exit_status::cannot_tell;
     }
-    Logger({.quiet = true, .to_journal = true}).log(Severity::notice, "--forget: the host is accepted as it is now");
+    session.log_result({.severity = Severity::notice, .message = "--forget: the host is accepted as it is now"});
     session.print("Forgot which ports have worked, their rates and their link history.\nThe verdict is now " +
                   verdict_after_forgetting(session) + "\n");
     return exit_status::ok;

@@ -113,7 +113,7 @@ void compare_with_recorded(Session& session, const Assessment& assessment) {
         return recorded[key].is_string() ? recorded[key].get<std::string>() : "";
     };
     if (!text("settings_error").empty())
-        session.warn("the host had bad settings: " + printable(text("settings_error")));
+        session.warn("the host had invalid settings: " + printable(text("settings_error")));
     // The verdict lines are not compared, because their wording may differ between releases.
     if (text("verdict") != verdict_name(assessment.verdict) || text("reason") != reason_code(assessment.reason()) ||
         recorded["ready_ports"] != assessment.ready_ports)

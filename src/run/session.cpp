@@ -9,10 +9,11 @@ namespace ib_ready {
 // A run under --sysfs-root writes to the journal only if its standard error is connected to the journal.
 static Logger::Style log_style(const Options& options) {
     const ModeTraits& traits = traits_of(options);
+    const bool logs_changes = traits.journal == Journal::all_changes;
     return {.quiet = options.quiet,
             .debug = options.debug,
-            .to_journal = traits.writes_journal && (options.sysfs_root.empty() || leads_to_journal(STDERR_FILENO)),
-            .with_time = traits.writes_journal || traits.waits || options.debug,
+            .to_journal = logs_changes && (options.sysfs_root.empty() || leads_to_journal(STDERR_FILENO)),
+            .with_time = logs_changes || traits.waits || options.debug,
             .with_time_in_journal = traits.gates_boot};
 }
 
@@ -172,7 +173,7 @@ Settings Session::load_settings() {
         settings = usable_settings({}, flags_alone);
         text.clear();
     }
-    settings.error = error + (text.empty() ? "; using the defaults" : "; using the last good settings");
+    settings.error = error + (text.empty() ? "; using the defaults" : "; using the last valid settings");
     return settings;
 }
 

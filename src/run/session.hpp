@@ -36,6 +36,10 @@ public:
     void print_verdict(const Snapshot& snapshot, const Assessment& assessment);
     void write_metrics(const Settings& settings, const Snapshot& snapshot, const Assessment& assessment);
     void warn(const std::string& message) { logger.log(Severity::warning, message); }
+    // Writes to the journal alone, and only in a mode that logs its result there.
+    void log_result(const LogEntry& entry) const {
+        Logger({.quiet = true, .to_journal = traits.journal == Journal::result}).log(entry);
+    }
 
     const Options options;
     const ModeTraits& traits;

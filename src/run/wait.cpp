@@ -44,7 +44,7 @@ Terms terms_of(const Settings& settings, const BootWait& boot) {
 
 // systemd shows the last status for as long as the unit stays active, also during a later outage.
 std::string final_status(const Assessment& assessment, const ModeTraits& traits) {
-    if (!traits.has_deadline)
+    if (traits.is_retry)
         return assessment.line();
     return assessment.line() +
            "; this was at boot, or when this unit last started; for the present state, run ib-ready --status";
@@ -99,11 +99,11 @@ private:
     }
 
     [[nodiscard]] Plan plan() const {
-        const Duration period = traits_.has_deadline ? wait_period : retry_period;
+        const Duration period = traits_.is_retry ? retry_period : wait_period;
         return {.detail_request = session_.detail_request(),
                 .period = terms_.single_look ? forever : period,
                 // Events need open verbs handles, which would block the driver restart that may end an outage.
-                .events = !terms_.single_look && traits_.has_deadline && !boot_.continues_earlier_wait(),
+                .events = !terms_.single_look && !traits_.is_retry && !boot_.continues_earlier_wait(),
                 // The SM activates all nodes at once, so their queries are spread out.
                 .fabric = {.spread = std::min<Duration>(1s, terms_.deadline / 20),
                            .deadline = terms_.deadline,
@@ -143,7 +143,7 @@ private:
         }
         if (assessment.verdict == Verdict::ready) {
             boot_.record_success();
-            if (boot_.continues_earlier_wait() && traits_.has_deadline)
+            if (boot_.continues_earlier_wait() && !traits_.is_retry)
                 entry.message += "; the whole wait took " + format_timespan(boot_.waited());
         }
         session_.logger.log(entry);

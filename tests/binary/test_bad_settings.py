@@ -33,7 +33,7 @@ def test_the_last_good_rules_fail_a_node_but_pass_none(root, sandbox, tree, firs
     sandbox.write(TYPO, typo)
     assert health(root) == (2, "ready")
     tree.set("ibrail1", POLLING)
-    assert health(root) == (1, "no-link") and "last good settings" in root.run("--check", "--health").err
+    assert health(root) == (1, "no-link") and "last valid settings" in root.run("--check", "--health").err
     assert root.run("--check").code == 2
     sandbox.path(TYPO).unlink()
     tree.set("ibrail1", ACTIVE)

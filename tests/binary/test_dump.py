@@ -184,7 +184,7 @@ def test_bad_settings_are_recorded_and_told_again_by_the_replay(ib, tree, config
     quoting = [path for path in (tmp_path / "dump").iterdir() if path.is_file() and "Timeuot" in path.read_text()]
     assert [path.stat().st_mode & 0o777 for path in quoting] == [0o600] * 2
     result = replay(tmp_path / "dump").run("--check")
-    assert result.code == 0 and "the host had bad settings: " in result.err and "Timeuot" in result.err
+    assert result.code == 0 and "the host had invalid settings: " in result.err and "Timeuot" in result.err
 
 
 def test_under_bad_settings_it_goes_by_the_last_good_ones(sandbox, tree):

@@ -56,7 +56,7 @@ def test_the_monitor_keeps_the_last_good_rules(host, key_file, notify, damage):
         # As a configuration run would. The rule is dropped in a file that cannot be used, so it stays in force.
         replace(host.config, host.config.read_text().replace("PKey=0x7fff\n", ""))
         monitor.await_err("; using the")
-        assert "last good settings" in monitor.err
+        assert "last valid settings" in monitor.err
         leave_partition(host)
         notify.await_status("no-pkey: ")
 
