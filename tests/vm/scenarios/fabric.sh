@@ -25,6 +25,25 @@ test_the_gate_waits_for_ib_umad_and_then_for_a_live_SM() {
   exits 3 'no-access: mlx5_0:1 *' as_nobody ib-ready --check
 }
 
+# The times and the LIDs differ between runs, and a poll sees the short state ARMED only now and then.
+without_chance() { sed -E 's/^\S+ //; s/LID [0-9]+/LID/g; /ARMED/d'; }
+
+test_the_journal_of_a_bring_up_is_the_one_in_the_README() {
+  local sample story
+  trap unload_umad EXIT
+  add_port down mlx5_0 switched
+  modprobe ib_umad
+  start_gate
+  gate_awaits 'no-link: '
+  link_init mlx5_0
+  gate_awaits 'no-sm: '
+  start_opensm mlx5_0
+  logged '*ready: 1/1 ports' IB_EVENT=verdict
+  sample=$(block README.md ib-ready 3)
+  story=$(bash -c "$(sed -n 's/^\$ //p' <<<"$sample")")
+  diff <(tail -n +2 <<<"$sample" | without_chance) <(without_chance <<<"$story")
+}
+
 # With scripted answers, since OpenSM would hold the module too.
 test_the_monitor_holds_no_umad_handle_between_looks() {
   trap unload_umad EXIT

@@ -29,7 +29,6 @@ test_home_is_mounted_after_the_link_and_the_first_job_sees_it() {
   started_after home.mount ib-ready
   within 120 node_is idle
   exits 0 data timeout 120 srun cat /home/file
-  journalctl -t ib-ready -o short-monotonic --no-hostname >&3
 }
 
 test_with_an_automount_users_can_log_in_while_the_gate_waits() {
