@@ -6,8 +6,6 @@
 
 #include <cstring>
 
-namespace ib_ready {
-
 // Makes a struct serializable. The structured binding fails to compile unless every field is listed.
 // NOLINTBEGIN(*-macro-parentheses): a type name cannot be parenthesised
 #define IB_WIRE_FIELDS(Type, ...)                                         \
@@ -17,7 +15,7 @@ namespace ib_ready {
     }
 // NOLINTEND(*-macro-parentheses)
 
-namespace wire {
+namespace ib_ready::wire {
 
 class Encoder {
 public:
@@ -92,6 +90,4 @@ template <typename Value> Value unpack(std::string_view bytes) {
     return value;
 }
 
-} // namespace wire
-
-} // namespace ib_ready
+} // namespace ib_ready::wire

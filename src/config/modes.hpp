@@ -51,7 +51,7 @@ enum class Journal {
 };
 
 struct ModeTraits {
-    RunKind kind;
+    RunKind kind{};
     // It prints one verdict to standard output.
     bool prints_verdict = false;
     // It polls until the host is ready. Its progress and READY=1 go to the notify socket, if there is one.
