@@ -1,12 +1,9 @@
 # shellcheck shell=bash
-# Debian's dnf upgrades, removes and installs the portable RPM on a Slurm node that booted with release 1.1.0.
+# Debian's dnf upgrades, removes and installs the portable RPM on a Slurm node that booted with release 1.2.0.
 # kernel: 6.1
 # disk: platforms
 # product: dnf
 # cmdline: lsm=yama
-
-# Debian's rpm keeps its database in $HOME.
-dnf() { HOME=/root command dnf --assumeyes --releasever=9 --disablerepo='*' "$@"; }
 
 before_boot() {
   dnf install /lab/base.rpm /lab/released.rpm
@@ -42,10 +39,10 @@ removes() {
 test_an_upgrade_under_a_job_restarts_only_the_monitor() {
   local before
   start_job
-  prints 'ib-ready 1.1.0' ib-ready --version
+  prints 'ib-ready 1.2.0' ib-ready --version
   before=$(kept)
   dnf upgrade /lab/ib-ready.rpm
-  not prints 'ib-ready 1.1.0' ib-ready --version
+  not prints 'ib-ready 1.2.0' ib-ready --version
   diff <(echo "$before") <(kept)
   prints /usr/bin/ib-ready readlink "/proc/$(property ib-ready-monitor MainPID)/exe"
   prints $'enabled\nenabled\ndisabled' systemctl is-enabled ib-ready ib-ready-monitor ib-ready-slurm

@@ -1,0 +1,17 @@
+# shellcheck shell=bash
+# dnf upgrades a Slurm node from release 1.2.0. The steps are in upgrade/from-1.2.0.sh.
+# The node has no rules, three rails and a port without a cable.
+# kernel: 6.12
+# product: dnf
+# disk: platforms
+# cmdline: lsm=yama
+
+before_boot() {
+  set_up_old_node dnf
+  add_three_rails
+  add_adapter down 3
+}
+
+test_the_upgrade_under_a_job_never_drains_the_node() { upgrade_under_a_job dnf; }
+
+test_a_lost_rail_drains_the_node_and_its_return_resumes_it() { lose_and_regain_a_rail; }
