@@ -428,7 +428,8 @@ Waits and checks update the record when they run as root. Other users only read 
 These changes do not make a check fail, and need no action:
 
 - A device is renamed, or a card is moved to another slot.
-- A card is replaced. The new card may be slower than the old one.
+- A card is replaced. The new card may be slower than the old one, unless Slurm shows the node as drained for
+  *slow-link*.
 - A cable is moved to another port, so that the same number of ports is up.
 - The host boots an image that was made on another machine. ib-ready ignores the record of that machine.
 - A port that was never up changes to Ethernet.

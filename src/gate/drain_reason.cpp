@@ -22,6 +22,12 @@ Port absent_port(const std::string& device, int number) {
     return {.device = device, .number = number, .adapter = device, .pci = is_pci_address(device) ? device : ""};
 }
 
+// The reason of a port that is gone also has its address: "too-few-ports: mlx5_0:1 at 0000:10:00.0 has worked".
+void take_address(Port& first_port, const std::vector<std::string>& words) {
+    if (words.size() > 3 && words[1] == first_port.name() && words[2] == address_word && is_pci_address(words[3]))
+        first_port.adapter = first_port.pci = words[3];
+}
+
 // Returns the ports that the reason names, including absent ones. The second word may be an adapter's PCI address.
 std::vector<Port> named_ports(const Snapshot& snapshot, const std::vector<std::string>& words) {
     std::vector<Port> named;
@@ -31,16 +37,27 @@ std::vector<Port> named_ports(const Snapshot& snapshot, const std::vector<std::s
         if (const auto port = std::ranges::find(snapshot.ports, word, &Port::name); port != snapshot.ports.end())
             named.push_back(*port);
         else if (colon > 0 && colon != std::string::npos && number <= UINT8_MAX)
-            named.push_back(absent_port(word.substr(0, colon), static_cast<int>(number)));
+            take_address(named.emplace_back(absent_port(word.substr(0, colon), static_cast<int>(number))), words);
         else if (word == words.at(1) && is_pci_address(word))
             named.push_back(absent_port(word, 1));
     }
     return named;
 }
 
+// An adapter without a driver has no port name. If such adapters explain all missing ports, an absent name belongs to
+// one of them, and must not count as one more port.
+void drop_names_of_pending_adapters(std::vector<Port>& named, const Snapshot& snapshot, size_t count) {
+    const auto present = static_cast<size_t>(std::ranges::count_if(snapshot.ports, &Port::counted));
+    if (snapshot.pending.empty() || present + snapshot.pending.size() < count)
+        return;
+    std::erase_if(named, [&](const Port& port) {
+        return port.pci.empty() && std::ranges::count(snapshot.ports, port.name(), &Port::name) == 0;
+    });
+}
+
 // Returns the candidates for the `count` expected ports, with the most likely first.
-std::vector<Port> likely_ports(const Snapshot& snapshot, const std::vector<std::string>& words, size_t count) {
-    std::vector<Port> likely = named_ports(snapshot, words);
+std::vector<Port> likely_ports(const Snapshot& snapshot, const std::vector<Port>& named, size_t count) {
+    std::vector<Port> likely = named;
     // Every host needs at least one port, so a count of 1 says nothing about ports that are not named.
     if (count == 1)
         return likely;
@@ -87,11 +104,9 @@ void expect_lost_members(std::vector<Port>& worked, const Group& group, const Sn
         if (port.past.expected && group.contains(port))
             members.insert(port.name());
     for (const Port& port : named) {
-        const auto has_port = [&](const Selector& selector) {
-            return selector.is_wildcard() && selector.matches(port);
-        };
-        // A name with a wildcard is a selector that matches nothing, and not a port.
-        if (members.size() < count && !has_wildcard(port.device) && std::ranges::any_of(group.ports, has_port) &&
+        // The reason also names the selectors that match nothing. They may be typing errors.
+        const bool is_selector = std::ranges::count(group.ports, port.name(), &Selector::text) > 0;
+        if (members.size() < count && !is_selector && any_matches(group.ports, port) &&
             members.insert(port.name()).second)
             expect(worked, port);
     }
@@ -125,9 +140,11 @@ std::vector<Port> with_ports_of_reason(const Snapshot& snapshot, const Settings&
     if (count == 0 || ignores_every_port(snapshot))
         return worked;
 
+    std::vector<Port> named = named_ports(snapshot, words);
+    drop_names_of_pending_adapters(named, snapshot, count);
     if (const Group* group = group_of(reason, settings))
-        expect_lost_members(worked, *group, snapshot, named_ports(snapshot, words), count);
-    for (const Port& port : likely_ports(snapshot, words, count))
+        expect_lost_members(worked, *group, snapshot, named, count);
+    for (const Port& port : likely_ports(snapshot, named, count))
         if (count_expected(worked) < count)
             expect(worked, port);
     for (Port& port : worked)

@@ -15,7 +15,7 @@ Member lost_member(const Port& port, Reason reason, const Snapshot& snapshot) {
     std::string fate = passed_through ? "has been handed to a VM since" : "is gone";
     if (port.role == Role::ethernet)
         fate = "has come back as Ethernet";
-    const std::string subject = port.name() + (port.pci.empty() ? "" : " at " + port.pci);
+    const std::string subject = port.name() + (port.pci.empty() ? "" : format_text(" {} {}", address_word, port.pci));
     const std::string history = port.past.expected ? "has worked on this host" : "was here earlier in this boot";
     return {.name = port.name(),
             .fault = fault_about(subject, reason, history + " and " + fate),

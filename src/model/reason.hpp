@@ -49,8 +49,9 @@ std::string_view reason_advice(Reason reason);
 // If a default rule fails a host after an intended change, this is how an administrator accepts the change.
 inline constexpr std::string_view forget_advice = "run ib-ready --forget";
 // A drain reason is parsed after a reboot, perhaps by a later release, so these words must not change. Examples are
-// "(7/8 ports ready)", "; group rails" and "below its earlier 400 Gb/s".
+// "(7/8 ports ready)", "mlx5_0:1 at 0000:10:00.0", "; group rails" and "below its earlier 400 Gb/s".
 inline constexpr std::string_view ready_count_words = " ports ready)";
+inline constexpr std::string_view address_word = "at";
 inline constexpr std::string_view group_words = "; group ";
 inline constexpr std::string_view earlier_rate_words = "below its earlier ";
 // These words mark a count that comes only from the settings. Such a count must not enter the record of what has

@@ -260,7 +260,26 @@ def test_a_stored_record_and_the_reason_count_a_lost_card_once(host, sandbox, tr
     assert host.health() == line and line.endswith("(3/4 ports ready)")
 
 
-@pytest.mark.parametrize("typo", ["ibrial2:1", "ibrial*:1"])
+def test_the_address_of_a_lost_card_outlives_the_reboot(host, tree, rails):
+    rails(8)
+    host.configure("[Require rails]\nPorts=pci:0000:1[0-3]:00.0\n")
+    tree.unplug("ibrail0")
+    assert host.drain_and_reboot() == host.health()
+    host.configure("[Gate]\nIgnore=pci:0000:10:00.0\n")
+    assert host.health() == "ready: 7/7 ports"
+
+
+def test_a_named_port_that_loses_its_driver_is_counted_once(host, tree, rails):
+    rails(8)
+    host.configure("[Require rails]\nPorts=ibrail*\n")
+    tree.set("ibrail0", POLLING)
+    host.drain_and_reboot()
+    tree.unbind("ibrail0")
+    line = host.health()
+    assert line.startswith("no-driver: 0000:10:00.0 ") and line.endswith("(7/8 ports ready)")
+
+
+@pytest.mark.parametrize("typo", ["ibrial2:1", "ibrial*:1", "ibrail[01]* ibrail1b:1"])
 def test_a_mistyped_port_does_not_enter_the_record(host, rails, typo):
     rails(4)
     host.configure(f"[Require rails]\nPorts=ibrail0:1 ibrail1:1 {typo}\nMinPorts=3\n")
