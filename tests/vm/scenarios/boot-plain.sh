@@ -37,7 +37,7 @@ test_a_loss_is_noticed_although_the_folder_is_read_only() {
   exits 0 'ready: 2/2 ports' ib-ready --check
   exits 0 '' bash <(block README.md ib-ready 2)
   link_down mlx5_1
-  exits 1 'no-link: mlx5_1:1 * (1/2 ports ready)' bash <(block README.md ib-ready 2)
+  exits 1 'no-link: mlx5_1:1 * (1/2 ports ready)*Try: *' bash <(block README.md ib-ready 2)
   prints '' ls /var/lib/ib-ready
 }
 

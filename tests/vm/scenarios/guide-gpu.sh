@@ -68,7 +68,7 @@ test_take_a_rail_out_for_a_week() {
   task 'Take a rail out for a week' 1
   job_runs
   link_active mlx5_3
-  prints '*mlx5_3*ACTIVE*' ib-ready --status
+  prints '*mlx5_3*ACTIVE*ignored*' ib-ready --status
   # The ignored rail cannot stand in for another one.
   link_down mlx5_5
   eventually reason_is 'no-link: mlx5_5:1 *(6/7 ports ready)*'
