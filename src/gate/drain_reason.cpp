@@ -23,8 +23,11 @@ Port absent_port(const std::string& device, int number) {
 }
 
 // The reason of a port that is gone also has its address: "too-few-ports: mlx5_0:1 at 0000:10:00.0 has worked".
-void take_address(Port& first_port, const std::vector<std::string>& words) {
-    if (words.size() > 3 && words[1] == first_port.name() && words[2] == address_word && is_pci_address(words[3]))
+// Firmware may give that address to another card at the next boot, so it is taken only while it is free.
+void take_address(Port& first_port, const Snapshot& snapshot, const std::vector<std::string>& words) {
+    const bool has_address =
+        words.size() > 3 && words[1] == first_port.name() && words[2] == address_word && is_pci_address(words[3]);
+    if (has_address && std::ranges::count(snapshot.ports, words[3], &Port::pci) == 0)
         first_port.adapter = first_port.pci = words[3];
 }
 
@@ -37,7 +40,8 @@ std::vector<Port> named_ports(const Snapshot& snapshot, const std::vector<std::s
         if (const auto port = std::ranges::find(snapshot.ports, word, &Port::name); port != snapshot.ports.end())
             named.push_back(*port);
         else if (colon > 0 && colon != std::string::npos && number <= UINT8_MAX)
-            take_address(named.emplace_back(absent_port(word.substr(0, colon), static_cast<int>(number))), words);
+            take_address(named.emplace_back(absent_port(word.substr(0, colon), static_cast<int>(number))), snapshot,
+                         words);
         else if (word == words.at(1) && is_pci_address(word))
             named.push_back(absent_port(word, 1));
     }

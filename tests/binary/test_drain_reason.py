@@ -269,6 +269,15 @@ def test_the_address_of_a_lost_card_outlives_the_reboot(host, tree, rails):
     assert host.health() == "ready: 7/7 ports"
 
 
+def test_an_ignored_card_that_gets_the_address_of_a_lost_one_does_not_hide_the_loss(host, tree, rails):
+    rails(3)
+    tree.unplug("ibrail0")
+    host.drain_and_reboot()
+    tree.add("ibspare", ACTIVE, address="0000:10:00.0")
+    host.configure("[Gate]\nIgnore=ibspare\n")
+    assert host.health().startswith("too-few-ports: ibrail0:1 ")
+
+
 def test_a_named_port_that_loses_its_driver_is_counted_once(host, tree, rails):
     rails(8)
     host.configure("[Require rails]\nPorts=ibrail*\n")
