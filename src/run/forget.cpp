@@ -1,5 +1,7 @@
 #include "run/forget.hpp"
 
+#include "run/check.hpp"
+
 namespace ib_ready {
 
 // A check starts the new record at once, so that the next loss is noticed even if root never checks again.
