@@ -29,7 +29,7 @@ class Result:
 
 
 def contents(file: IO[bytes]) -> str:
-    return os.pread(file.fileno(), 1 << 28, 0).decode()
+    return os.pread(file.fileno(), os.fstat(file.fileno()).st_size, 0).decode()
 
 
 class Process:
