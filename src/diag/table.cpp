@@ -1,5 +1,7 @@
 #include "diag/table.hpp"
 
+#include <array>
+
 #include <numeric>
 
 namespace ib_ready {
