@@ -103,7 +103,7 @@ test_the_unit_goes_on_through_a_typo_and_resumes_once_it_is_mended() {
   both_rails '[Monitor]' Interval=1s
   systemctl reload ib-ready-monitor
   add_typo
-  logged '*typo.conf:3: *last good settings*' --unit=ib-ready-monitor
+  logged '*typo.conf:3: *last valid settings*' --unit=ib-ready-monitor
   link_down mlx5_1
   # The check that the typo has woken may drain first, and a link that is back by the next look is no news.
   eventually prints 'no-link: *' property ib-ready-monitor StatusText
