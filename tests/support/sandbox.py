@@ -40,9 +40,8 @@ class Sandbox:
         own = ["dev", "etc", "host", "run", "sys", "usr", "usr/lib", "usr/local", "var", "var/lib", "var/lib/ib-ready"]
         for folder in own:
             (root / folder).mkdir(parents=True)
-        # tools/portability unpacks the Arm program in /var/tmp.
         for entry in [*Path("/").iterdir(), *Path("/usr").iterdir(), *Path("/usr/lib").iterdir(),
-                      Path("/etc/ld.so.cache"), Path("/var/tmp")]:
+                      Path("/etc/ld.so.cache")]:
             inside = entry.relative_to("/")
             if str(inside) not in own and not entry.name.startswith("ib-ready"):
                 (root / inside).symlink_to("/host" / inside)
