@@ -120,7 +120,7 @@ test_the_unit_outlasts_an_absent_slurmctld_and_catches_up() {
   pid=$(property ib-ready-slurm MainPID)
   systemctl stop slurmctld
   link_down mlx5_1
-  within 120 prints '*sinfo *neither drained nor resumed*' journal --output=cat --unit=ib-ready-slurm
+  within 120 prints '*sinfo *neither drained nor resumed*' journal --output=cat --identifier=ib-ready-slurm
   systemctl start slurmctld
   within 90 reason_is 'no-link: mlx5_1:1 *'
   prints "$pid" property ib-ready-slurm MainPID
