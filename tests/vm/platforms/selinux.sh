@@ -21,7 +21,7 @@ before_boot() {
 
   # What was written before the policy is loaded has no label.
   # shellcheck disable=SC2046 # a word for each file
-  setfiles -F /etc/selinux/default/contexts/files/file_contexts /etc /lab /var $(rpm --query --list ib-ready)
+  setfiles -F /etc/selinux/default/contexts/files/file_contexts /etc /lab /var $(rpm --query --list --noghost ib-ready)
   chcon -t bin_t /lab/main /lab/call
   chcon -t etc_t /lab/environment
   chcon -t modules_object_t /lab /lab/vhca.ko
