@@ -76,6 +76,7 @@ test_the_service_alone_drains_and_resumes() {
 test_slurmd_alone_drains_and_resumes() {
   systemctl stop ib-ready-slurm
   block README.md "$setup" 2 >>/etc/slurm/slurm.conf
+  block slurm.md 'slurm-health-check as HealthCheckProgram' 1 | sed s/=300$/=10/ >>/etc/slurm/slurm.conf
   scontrol reconfigure
   restart_slurmd
   drains_and_resumes
