@@ -23,11 +23,13 @@ Port absent_port(const std::string& device, int number) {
 }
 
 // The reason of a port that is gone also has its address: "too-few-ports: mlx5_0:1 at 0000:10:00.0 has worked".
-// Firmware may give that address to another card at the next boot, so it is taken only while it is free.
+// Firmware may give that address to another card at the next boot. So the lost port gets the address only if no other
+// InfiniBand port has it. An Ethernet port there may be the lost card itself.
 void take_address(Port& first_port, const Snapshot& snapshot, const std::vector<std::string>& words) {
     const bool has_address =
         words.size() > 3 && words[1] == first_port.name() && words[2] == address_word && is_pci_address(words[3]);
-    if (has_address && std::ranges::count(snapshot.ports, words[3], &Port::pci) == 0)
+    const auto uses_address = [&](const Port& port) { return port.is_infiniband() && port.pci == words[3]; };
+    if (has_address && std::ranges::none_of(snapshot.ports, uses_address))
         first_port.adapter = first_port.pci = words[3];
 }
 

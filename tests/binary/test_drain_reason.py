@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from support.sysfs import ACTIVE, INIT, POLLING
+from support.sysfs import ACTIVE, ETHERNET, INIT, POLLING
 
 EARLIER_DRAIN, STORED = "/run/ib-ready/earlier-drain", "/var/lib/ib-ready/worked"
 SLOW = {**ACTIVE, "rate": "50 Gb/sec (1X HDR)"}
@@ -276,6 +276,15 @@ def test_an_ignored_card_that_gets_the_address_of_a_lost_one_does_not_hide_the_l
     tree.add("ibspare", ACTIVE, address="0000:10:00.0")
     host.configure("[Gate]\nIgnore=ibspare\n")
     assert host.health().startswith("too-few-ports: ibrail0:1 ")
+
+
+def test_a_lost_card_that_returns_as_ethernet_under_another_name_keeps_the_drain(host, tree, rails):
+    rails(8)
+    host.configure("[Require rails]\nPorts=pci:0000:1[0-3]:00.0\n")
+    tree.unplug("ibrail0")
+    host.drain_and_reboot()
+    tree.add("roce0", ETHERNET, address="0000:10:00.0")
+    assert host.health().startswith("too-few-ports: ")
 
 
 def test_a_named_port_that_loses_its_driver_is_counted_once(host, tree, rails):
