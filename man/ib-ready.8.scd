@@ -56,8 +56,8 @@ This page uses the following terms.
 	The unit _ib-ready-monitor.service_. It repeats the check every 10 s, and logs each change.
 
 *hold*
-	To delay the first start of a unit in a boot until InfiniBand is ready. A unit is held only if you give it one of
-	the drop-ins in HOLDING A UNIT.
+	To delay the first start of a unit in a boot. A unit is held only if you link one of the three drop-ins in HOLDING A
+	UNIT.
 
 For step-by-step instructions, see _guide.md_ and _rollout.md_ in _/usr/share/doc/ib-ready/docs/_.
 
@@ -250,7 +250,7 @@ file.
 
 ```
 ib-ready --print-config --from-host \\
-    >/etc/ib-ready.conf.d/ports.conf
+    >/etc/ib-ready.conf.d/50-ports.conf
 ```
 
 Check a new settings file for 64 hosts, and then print the settings that one of them would use:
@@ -271,8 +271,8 @@ Without a mode, ib-ready runs a wait.
 	*--unit* applies only the rules that delay that unit; see *Units=* in *ib-ready.conf*(5). It uses the defaults of a
 	wait, so one ready port is enough unless your rules require more.
 
-	*--health* is for scripts that drain nodes. If the host fails, a second line says what to try. Each new verdict is
-	also written to the journal.
+	*--health* is for scripts that drain nodes. If the host fails, a second line says what to try. When root runs it,
+	each new verdict is also written to the journal. It works only with the text format.
 
 	If the settings are invalid, *--health* uses the last valid settings of this boot, or else the defaults. The exit
 	status is then 1 if the host fails, and 2 otherwise.
@@ -489,9 +489,9 @@ no-infiniband: irdma0, irdma1 are Ethernet
 There are three verdicts.
 
 *ready*
-	Every group has enough ready ports. The line shows the number of ready ports, and then the sum of *MinPorts=* over
-	all groups. Eight healthy ports give 8/8 with no settings, and 8/1 with *MinPorts=1*. One port that is in two groups
-	gives 1/2.
+	Every group has enough ready ports. The line shows the number of ready ports, and then the number of required ports.
+	With no settings, eight healthy ports give 8/8. With *MinPorts=1*, they give 8/1. The required ports of all groups
+	are added, so one port that is in two groups gives 1/2.
 
 *not-ready*
 	The line starts with a reason instead of this word, and names the device at fault. It ends with the number of ready
@@ -554,8 +554,8 @@ they log only changes:
 - The verdict changes.
 
 The Slurm scripts log each drain and resume. If a device causes 15 entries in a short time, ib-ready logs only one
-summary for it every 30 s. Outside a unit, the entries go to standard error. On a terminal, a wait also shows the time
-that is left.
+summary for it every 30 s. Outside a unit, the entries also go to standard error. On a terminal, a wait also shows the
+time that is left.
 
 You can select entries by field, as in *journalctl IB\_DEVICE=mlx5\_0*. Every entry has IB\_EVENT and IB\_ELAPSED\_USEC,
 which is the time since ib-ready started. These fields are present where they apply: IB\_DEVICE, IB\_PORT, IB\_STATE,

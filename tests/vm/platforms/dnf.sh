@@ -110,7 +110,7 @@ test_the_recipe_for_an_image() {
   cd /tmp || return
   cp /lab/ib-ready.rpm ib-ready-1.x86_64.rpm
   export -f dnf
-  exits 0 '*cn?0001-1900? (1900 hosts): no group*gpu?001-064? (64 hosts): ?Require?*0 findings*' \
+  exits 0 '*cn?0001-1900? (1900 hosts): no group*gpu?001-064? (64 hosts): ?Require rails?*0 findings*' \
     follow install.md 'A stateless image' 1
   prints $'enabled\nenabled' systemctl --root=$root is-enabled ib-ready ib-ready-slurm
   test ! -e /usr/bin/ib-ready

@@ -31,6 +31,11 @@ test_home_is_mounted_after_the_link_and_the_first_job_sees_it() {
   exits 0 data timeout 120 srun cat /home/file
 }
 
+test_a_node_that_has_never_shown_an_adapter_fails() {
+  mkdir -p /tmp/no-adapter/{class,bus/pci/devices}
+  exits 1 'no-adapter: *' ib-ready --check --sysfs-root=/tmp/no-adapter
+}
+
 test_with_an_automount_users_can_log_in_while_the_gate_waits() {
   if ! has_rebooted; then
     sed -i /nfs4/d /etc/fstab
