@@ -97,7 +97,9 @@ A wait does not use these defaults, and neither does *--check* with *--unit*. Bo
 the stricter defaults never delay a boot or a mount.
 
 If a host may run with a lost port, because its ports are redundant, set *MinPorts=1* in each group that includes those
-ports. If you have removed a port or lowered its rate on purpose, run *ib-ready --forget*.
+ports. Limit the section with *Host=*, because *MinPorts=1* also makes a host without InfiniBand fail.
+
+If you have removed a port or lowered its rate on purpose, run *ib-ready --forget*.
 
 The defaults apply to each group separately. A setting in a group replaces the default only in that group. A port that
 is in no group cannot make the host fail.
@@ -144,6 +146,7 @@ keywords such as *yes*, and the values of *Host=* and *Product=* are not.
 ## Invalid settings
 
 An unknown key or an invalid value is an error, even in a section for other hosts. ib-ready then exits with status 2.
+So the gate fails at once, and the boot does not wait for InfiniBand.
 
 The monitor, the Slurm scripts and the check for NHC (Node Health Check) keep working. They use the last valid settings
 of this boot, or else the defaults. If they find a fault, the node is drained, and the reason says that the settings are
@@ -281,7 +284,8 @@ enough ready ports.
 A *[Require]* section without a name is the _unnamed group_. Flags such as *--min-ports* change this group. The unnamed
 group applies if it has a setting, or if no other group applies.
 
-This table shows what each rule needs. "To count" means that only a run as root records the history; see LINK HISTORY.
+This table shows what each rule needs. "History" means that root is needed only to record the link's history; see LINK
+HISTORY.
 
 ```
 Rule            Requires          Root      Packets    Module
@@ -293,8 +297,8 @@ MinMTU=         a port MTU        no        no         ib_uverbs
 PKey=           partitions        no        no
 Verbs=          use by a job      no        to itself  ib_uverbs
 Interface=      an IP address     no        no         ib_ipoib
-MaxFlaps=       few link losses   to count  no
-MaxLinkErrors=  few link errors   to count  no
+MaxFlaps=       few link losses   history   no
+MaxLinkErrors=  few link errors   history   no
 LiveSM=         a running SM      yes       yes        ib_umad
 Reach=          routes to peers   yes       yes        ib_umad
 Neighbor=       the right cable   yes       yes        ib_umad

@@ -1,7 +1,6 @@
 #include "diag/table.hpp"
 
 #include <array>
-
 #include <numeric>
 
 namespace ib_ready {
