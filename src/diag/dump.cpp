@@ -35,7 +35,7 @@ std::string read_and_remove(const std::string& path) {
 // child of an earlier run.
 std::vector<Access> stalled_reads(const Snapshot& snapshot) {
     std::vector<Access> accesses;
-    const std::string text = std::string(dump::stuck) + "\n";
+    const std::string text = format_text("{}\n", dump::stuck);
     for (const Port& port : snapshot.ports)
         if (port.counted() && port.reading.fault.reason == Reason::stalled)
             accesses.push_back({Access::Kind::ended_read, port_folder(port.device, port.number) + "state", text});

@@ -5,7 +5,7 @@
 
 namespace ib_ready {
 
-static std::string state_path() { return std::string(state_folder) + "worked"; }
+static std::string state_path() { return format_text("{}worked", state_folder); }
 
 std::string state_device() {
     constexpr size_t largest = size_t{1} << 24U;
