@@ -272,7 +272,7 @@ Without a mode, ib-ready runs a wait.
 	wait, so one ready port is enough unless your rules require more.
 
 	*--health* is for scripts that drain nodes. If the host fails, a second line says what to try. When root runs it,
-	each new verdict is also written to the journal. It works only with the text format.
+	each new verdict is also written to the journal. *--health* works only with the text format.
 
 	If the settings are invalid, *--health* uses the last valid settings of this boot, or else the defaults. The exit
 	status is then 1 if the host fails, and 2 otherwise.

@@ -68,7 +68,7 @@ static std::vector<Setting> plain_settings() {
          "The group of ports that the options below apply to (default: every port)",
          [](Value v, Settings&, Group& g) { g.ports.push_back(parse_selector(v)); }},
         {require, "MinPorts", "min-ports", single, "N|all", "1",
-         "How many ports of the group must be ready. With --ports alone, all must be ready",
+         "How many ports of the group must be ready. If you give --ports but not this option, all must be ready",
          [](Value v, Settings&, Group& g) { g.min_ports = count_value(v); },
          false, "as many as have been up together"},
         {require, "When", "when", single, "WHEN", "always",
@@ -77,7 +77,7 @@ static std::vector<Setting> plain_settings() {
              g.when = static_cast<When>(keyword_value(v, {"always", "boot", "check"}));
          }},
         {require, "Units", "units", list, "UNITS", "",
-         "The units that wait for this group. See --unit",
+         "The units that need only this group. See --unit",
          [](Value v, Settings&, Group& g) { g.units.insert(unit_value(v)); }},
     };
     // clang-format on
