@@ -40,7 +40,8 @@ test_a_lost_rail_drains_the_node_with_its_name() {
 test_the_node_stays_drained_over_a_reboot_and_the_gate_opens_at_once() {
   reboot_once
   gate_opens
-  prints 'ready: 2/2 ports*' property ib-ready StatusText
+  # The gate opens on the first ready port. The other port may not have answered by then.
+  prints 'ready: [12]/[12] ports*' property ib-ready StatusText
   within 120 unit_is slurmd active
   eventually exits 1 "no-link: $rail * (2/3 ports ready)" as_nobody ib-ready --check
   health_check
