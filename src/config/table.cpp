@@ -77,7 +77,7 @@ static std::vector<Setting> plain_settings() {
              g.when = static_cast<When>(keyword_value(v, {"always", "boot", "check"}));
          }},
         {require, "Units", "units", list, "UNITS", "",
-         "The units that need only this group. See --unit",
+         "The units that need this group. See --unit",
          [](Value v, Settings&, Group& g) { g.units.insert(unit_value(v)); }},
     };
     // clang-format on
