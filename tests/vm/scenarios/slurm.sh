@@ -66,6 +66,9 @@ test_a_drain_is_lifted_whatever_Slurm_has_appended() {
 shows() { scontrol show node node1 | grep -E "$1"; }
 
 test_a_mended_node_returns_whatever_other_flags_its_state_has() {
+  eventually node_is idle
+  # Any answer from slurmd would end a DOWN with the reason "Not responding".
+  systemctl stop slurmd
   scontrol create reservation ReservationName=work Nodes=node1 Users=root StartTime=now Duration=60 Flags=MAINT
   scontrol update NodeName=node1 State=DOWN 'Reason=Not responding'
   link_down mlx5_0
@@ -75,7 +78,7 @@ test_a_mended_node_returns_whatever_other_flags_its_state_has() {
   link_active mlx5_0
   health_check
   not prints '*DRAIN*' scontrol show node node1
-  systemctl restart slurmd
+  systemctl start slurmd
   scontrol delete ReservationName=work
   job_runs
 }
